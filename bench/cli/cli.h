@@ -1,0 +1,67 @@
+/* Commands and their options. One table a command feeds parsing and --help. */
+#ifndef CLI_H
+#define CLI_H
+
+#include "gen.h"
+#include "system/system.h"
+
+typedef struct cli_option {
+    const char *name;  /* without the dashes; NULL ends a table */
+    const char *value; /* "N", "FILE", or choices such as "text|json"; NULL for a switch */
+    const char *help;
+} cli_option;
+
+typedef struct cli_args cli_args;
+
+typedef struct cli_command {
+    const char *name, *summary;
+    const char *usage;         /* what follows the name */
+    const char *details;       /* optional paragraphs, already wrapped */
+    const char *examples;      /* command lines, each ending in a newline */
+    const cli_option *options; /* or NULL */
+    bool takes_workload;       /* adds cli_workload_options */
+    size_t min_operands, max_operands;
+    int (*run)(const cli_args *args); /* returns the exit status */
+} cli_command;
+
+enum { CLI_MAX_OPTIONS = 48 };
+
+struct cli_args {
+    const cli_command *command;
+    const char *const *operands;
+    size_t operand_count;
+    gm_setting given[CLI_MAX_OPTIONS]; /* each option once, with its last value */
+    size_t given_count;
+};
+
+extern const cli_command *const cli_commands[]; /* ends with NULL */
+extern const cli_option cli_workload_options[];
+
+/* Parses a command's own arguments, argv[0] being its name, and runs it. */
+int cli_run(const cli_command *command, int argc, char **argv);
+void cli_print_help(const cli_command *command);
+
+/* Bad usage ends the program with status 2 and a pointer to --help, here and in all below, so a
+ * command reads its options before it acquires anything. */
+GM_PRINTF(2) _Noreturn void cli_refuse(const cli_args *args, const char *format, ...);
+
+bool cli_given(const cli_args *args, const char *name);
+/* An option with choices has been checked against them. */
+const char *cli_text(const cli_args *args, const char *name, const char *fallback);
+uint64_t cli_integer(const cli_args *args, const char *name, uint64_t min, uint64_t max,
+                     uint64_t fallback);
+double cli_real(const cli_args *args, const char *name, double min, double max, double fallback);
+/* Refuses a command line that has both options. */
+void cli_exclude(const cli_args *args, const char *one, const char *other);
+
+const gm_problem *cli_problem(const cli_args *args, const char *name); /* NULL gives NULL */
+/* --kernel, checked to be "auto", the default, or a kernel of some problem on this CPU. */
+const char *cli_kernel(const cli_args *args);
+/* --threads, or gm_default_threads(). */
+unsigned cli_threads(const cli_args *args);
+/* The workload `name` with the workload flags that were given. */
+gm_workload cli_workload(const cli_args *args, const char *name);
+/* Refuses workload flags, for a command line whose instances come from a file. */
+void cli_no_workload(const cli_args *args);
+
+#endif

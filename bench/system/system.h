@@ -1,0 +1,46 @@
+/* What the program needs from the operating system, processes apart. */
+#ifndef SYSTEM_H
+#define SYSTEM_H
+
+#include "base/base.h"
+#include <stdio.h>
+
+/* ---- Messages and exit statuses ---- */
+
+enum { EXIT_DONE = 0, EXIT_CHECK_FAILED = 1, EXIT_BAD_INPUT = 2, EXIT_SYSTEM = 3 };
+
+/* Prints "gridmill: ..." and a newline on standard error, and returns `exit_status`. */
+GM_PRINTF(2) int complain(int exit_status, const char *format, ...);
+/* The same for "file:line:column: cause"; returns the exit status that the error deserves. */
+int complain_of(const gm_error *error);
+int complain_of_memory(void);
+/* Flushes standard output. Returns `exit_status`, or complains if anything written was lost. */
+int finish_output(int exit_status);
+
+/* ---- Progress: one line on standard error, only on a terminal and only for long work ---- */
+
+GM_PRINTF(1) void progress_show(const char *format, ...); /* throttles itself */
+void progress_clear(void);                                /* call before printing results */
+
+/* ---- Interrupts ---- */
+
+/* From here on SIGINT, SIGTERM and SIGHUP only set a flag, and make blocking calls fail with EINTR.
+ * The command tidies up and returns; main() then ends the process by that signal. */
+void interrupts_catch(void);
+bool interrupted(void);
+void interrupts_reraise(void);
+
+/* ---- Files ---- */
+
+/* Refuses now, before the long work, a path that file_save() could not write. */
+gm_status file_check_writable(const char *path, gm_error *error);
+/* Writes a file whole or not at all. A device or a pipe is written in place. */
+gm_status file_save(const char *path, const void *bytes, size_t size, gm_error *error);
+/* Appends a file's content to `out`. One that cannot be opened is GM_BAD_INPUT. */
+gm_status file_load(const char *path, gm_buffer *out, gm_error *error);
+/* Appends to `path` the name of a new private folder under $TMPDIR. */
+gm_status folder_make_temporary(gm_buffer *path, gm_error *error);
+/* Removes a folder and all that it holds, following no links. */
+void folder_remove(const char *path);
+
+#endif
