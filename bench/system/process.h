@@ -1,0 +1,80 @@
+/*
+ * Child processes: the one way in which the program starts one.
+ *
+ * A child gets an argument list, never a shell, and a session of its own, so that all it starts can
+ * be found and ended. Ctrl-C therefore reaches only us: starting a child calls interrupts_catch(),
+ * and every wait here returns once interrupted() is true. For one thread at a time.
+ */
+#ifndef PROCESS_H
+#define PROCESS_H
+
+#include "base/base.h"
+#include <sys/types.h>
+
+#define PROCESS_WORDS(...) ((const char *const[]){__VA_ARGS__, NULL})
+
+typedef struct process_options {
+    const char *const *argv;        /* ends with NULL; a bare argv[0] is looked up in $PATH */
+    const char *const *environment; /* optional: NAME=value changes to ours, ending with NULL */
+    const char *folder;             /* optional: where it runs */
+    const char *input;              /* optional: text for its standard input */
+    bool show_errors;               /* its standard error is ours, instead of being captured */
+    size_t max_output;              /* unread bytes of standard output; 0 for 1 GiB */
+} process_options;
+
+/* Whether `name` is a program in $PATH, or the path of one. */
+bool process_can_start(const char *name);
+
+/* Runs a program to its end and appends its standard output to `out`, which may be NULL. Unless it
+ * exits with 0, the error says how it ended and quotes its last words. Ctrl-C gives GM_STOPPED. */
+gm_status process_run(const process_options *options, gm_buffer *out, gm_error *error);
+
+/* ---- A child that runs beside us ---- */
+
+typedef struct process {
+    gm_buffer out;         /* its standard output, a string; lines that were read are dropped */
+    gm_buffer err;         /* the last 64 KiB or more of its standard error, a string */
+    uint64_t err_total;    /* all the bytes that it wrote there */
+    int exit_code, signal; /* once it has ended: one of them, or neither for success */
+    /* The rest is private. */
+    pid_t pid;
+    bool ended;
+    int input, input_reader, output, errors;
+    gm_buffer unsent;
+    size_t sent, consumed, max_output;
+    char name[64];
+} process;
+
+typedef enum process_event {
+    PROCESS_LINE,
+    PROCESS_ENDED,
+    PROCESS_LATE,    /* it runs on, and may be waited for again */
+    PROCESS_FLOODED, /* past `max_output`, or we ran out of memory */
+    PROCESS_INTERRUPTED
+} process_event;
+
+/* After a failure there is nothing to close. */
+gm_status process_start(process *child, const process_options *options, gm_error *error);
+/* Queues bytes for its standard input. They flow during the waits below, so neither side blocks. */
+void process_send(process *child, const void *bytes, size_t size);
+/* Waits for a line of output, at most `seconds` unless that is 0. The line comes without its
+ * newline, and is valid until the next wait. */
+process_event process_read_line(process *child, double seconds, char **line);
+/* Ends its input and waits likewise for it to end. */
+process_event process_wait(process *child, double seconds);
+/* Sends `question` and a newline, unless it is NULL, and waits for a line of answer. */
+gm_status process_ask(process *child, const char *question, char **answer, gm_error *error);
+/* Fills `error` with what an unwelcome event means, and the child's last words. */
+gm_status process_fail(const process *child, process_event event, gm_error *error);
+/* Ends the child and all that it started, and zeroes `child`. Does nothing to a zeroed one. */
+void process_close(process *child);
+
+/* What the child and its descendants use. */
+typedef struct process_usage {
+    double cpu_seconds; /* so far */
+    uint64_t resident;  /* bytes, now */
+} process_usage;
+
+process_usage process_measure(const process *child);
+
+#endif
