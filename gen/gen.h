@@ -40,6 +40,9 @@ void gm_workload_describe(const gm_workload *workload, gm_buffer *out);
 /* Makes instance `index` in `arena`, whole. */
 gm_status gm_generate(const gm_workload *workload, uint64_t index, gm_arena *arena,
                       gm_instance *instance);
+/* The same, but its rows are made when they are pulled. Borrows the workload. */
+gm_status gm_generate_streamed(const gm_workload *workload, uint64_t index, gm_arena *arena,
+                               gm_instance *instance);
 
 /* Feeds instances `first` to `first + count - 1`, large light grids streamed. Borrows the
  * workload. */

@@ -1,0 +1,36 @@
+/* Families: the patterns that a grid can have. Any row can be drawn without the others. */
+#ifndef GM_FAMILY_H
+#define GM_FAMILY_H
+
+#include "gen.h"
+#include "palette.h"
+
+/* All that decides the cells of one instance. */
+typedef struct gm_canvas {
+    size_t rows, cols;
+    gm_palette palette;
+    char plain;             /* the cell that walls, corridors and solid parts are made of */
+    gm_random cells, shape; /* for the uniform ground, and for what is drawn on it */
+} gm_canvas;
+
+/* What the plain cell, Z, is to a warehouse's requests. */
+typedef enum gm_plain_role {
+    GM_PLAIN_UNUSED,
+    GM_PLAIN_WALL,  /* never requested */
+    GM_PLAIN_HOLLOW /* the first crane takes it */
+} gm_plain_role;
+
+struct gm_family {
+    const char *name;
+    void (*draw)(const gm_canvas *canvas, size_t y, char *row); /* NULL leaves the ground bare */
+    bool covers_ground;                                         /* `draw` writes every cell */
+    gm_plain_role plain_role;
+    bool crane_first;
+};
+
+/* Uniform first; NULL past the last. */
+const gm_family *gm_family_at(const gm_problem *problem, size_t position);
+/* The number of letters, from A on, that a warehouse's ground and requests are drawn from. */
+unsigned gm_drawn_letters(const gm_workload *workload);
+
+#endif

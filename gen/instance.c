@@ -1,0 +1,118 @@
+/* From a workload and an index to an instance. */
+#include "family.h"
+
+/* An instance's random streams. They are apart, so the grid does not depend on the requests. */
+enum { CELLS, SHAPE, REQUESTS, CRANES };
+
+static gm_random stream(const gm_workload *workload, uint64_t index, unsigned purpose) {
+    return gm_random_fork(gm_random_fork(gm_random_seed(workload->seed), index), purpose);
+}
+
+static void draw_rows(const gm_workload *workload, uint64_t index, gm_span span, char *cells) {
+    const gm_family *family = workload->family;
+    gm_canvas canvas = {workload->rows, workload->cols, .cells = stream(workload, index, CELLS),
+                        .shape = stream(workload, index, SHAPE)};
+    if (workload->problem->has_requests) {
+        canvas.palette = (gm_palette){.letters = gm_drawn_letters(workload), .first = 'A'};
+        canvas.plain = family->plain_role == GM_PLAIN_UNUSED ? 'A' : 'Z';
+    } else {
+        canvas.palette = gm_palette_of_mix(workload->mix);
+        canvas.plain = 'S';
+    }
+    if (!family->covers_ground)
+        gm_palette_fill(canvas.palette, canvas.cells, span.first * canvas.cols,
+                        span.count * canvas.cols, cells);
+    for (size_t y = 0; family->draw && y < span.count; y++)
+        family->draw(&canvas, span.first + y, cells + y * canvas.cols);
+}
+
+static void draw_requests(const gm_workload *workload, uint64_t index, uint8_t *requests) {
+    unsigned letters = gm_drawn_letters(workload);
+    gm_palette_fill((gm_palette){.letters = letters}, stream(workload, index, REQUESTS), 0,
+                    workload->requests, (char *)requests);
+
+    gm_random random = stream(workload, index, CRANES);
+    uint8_t uncraned[GM_LETTERS];
+    for (unsigned letter = 0; letter < GM_LETTERS; letter++) uncraned[letter] = (uint8_t)letter;
+    for (size_t crane = 0, cranes = workload->cranes; crane < cranes; crane++) {
+        uint8_t letter = 'Z' - 'A';
+        if (crane > 0 || workload->family->plain_role != GM_PLAIN_HOLLOW) {
+            size_t pick = gm_random_below(&random, letters);
+            letter = uncraned[pick];
+            uncraned[pick] = uncraned[--letters];
+        }
+        /* Each crane has an equal stretch of the requests, and stands at its start or middle. */
+        size_t halves = 2 * crane + !workload->family->crane_first;
+        requests[halves * workload->requests / (2 * cranes)] = GM_CRANE | letter;
+    }
+}
+
+static gm_status pull_rows(const gm_instance *instance, size_t first, size_t count,
+                           gm_buffer *space, gm_rows *rows, gm_error *error) {
+    gm_buffer_clear(space);
+    if (!gm_buffer_reserve(space, count * instance->cols)) return gm_fail_memory(error);
+    draw_rows(instance->source.context, instance->index, (gm_span){first, count}, space->data);
+    *rows = (gm_rows){space->data, instance->cols};
+    return GM_OK;
+}
+
+static gm_instance outline(const gm_workload *workload, uint64_t index) {
+    return (gm_instance){workload->problem, index, workload->rows, workload->cols,
+                         .request_count = workload->requests};
+}
+
+static gm_status add_requests(const gm_workload *workload, gm_arena *arena, gm_instance *instance) {
+    if (!workload->requests) return GM_OK;
+    uint8_t *requests = gm_arena_take(arena, workload->requests);
+    if (!requests) return GM_NO_MEMORY;
+    draw_requests(workload, instance->index, requests);
+    instance->requests = requests;
+    return GM_OK;
+}
+
+gm_status gm_generate(const gm_workload *workload, uint64_t index, gm_arena *arena,
+                      gm_instance *instance) {
+    *instance = outline(workload, index);
+    char *cells = gm_arena_take(arena, workload->rows * workload->cols);
+    if (!cells) return GM_NO_MEMORY;
+    draw_rows(workload, index, (gm_span){0, workload->rows}, cells);
+    instance->grid = (gm_rows){cells, workload->cols};
+    return add_requests(workload, arena, instance);
+}
+
+gm_status gm_generate_streamed(const gm_workload *workload, uint64_t index, gm_arena *arena,
+                               gm_instance *instance) {
+    *instance = outline(workload, index);
+    instance->source = (gm_row_source){.pull = pull_rows, .context = (void *)workload};
+    return add_requests(workload, arena, instance);
+}
+
+/* ---- The feed ---- */
+
+static void fail_if(gm_status status, gm_arena *arena, gm_instance *instance) {
+    if (status == GM_OK) return;
+    gm_error error;
+    gm_fail_memory(&error);
+    instance->error = gm_error_keep(arena, &error);
+}
+
+static bool feed_next(gm_feed *feed, gm_arena *arena, gm_instance *instance) {
+    gm_workload_feed *self = (gm_workload_feed *)feed;
+    const gm_workload *workload = self->workload;
+    if (self->made == workload->count) return false;
+    uint64_t index = workload->first + self->made++;
+    if (gm_worth_streaming(workload->problem, workload->rows, workload->cols))
+        fail_if(gm_generate_streamed(workload, index, arena, instance), arena, instance);
+    else
+        *instance = outline(workload, index);
+    return true;
+}
+
+static void feed_complete(const gm_feed *feed, gm_arena *arena, gm_instance *instance) {
+    const gm_workload *workload = ((const gm_workload_feed *)feed)->workload;
+    fail_if(gm_generate(workload, instance->index, arena, instance), arena, instance);
+}
+
+gm_workload_feed gm_feed_workload(const gm_workload *workload) {
+    return (gm_workload_feed){{feed_next, feed_complete}, workload, 0};
+}
