@@ -16,14 +16,17 @@ static size_t course_top(const gm_canvas *canvas, size_t half, size_t course) {
 }
 
 static void lay_course(const gm_canvas *canvas, size_t half, size_t course, size_t y, char *row) {
-    gm_random random = gm_random_fork(canvas->shape, 2 * course + 1);
     size_t top = course_top(canvas, half, course);
     if (y + half <= top) return;
-    for (size_t x = 0, width; x < canvas->cols; x += width) {
-        width = gm_min(half + 1 + gm_random_below(&random, 2 * half), canvas->cols - x);
-        size_t reach = gm_random_below(&random, half);
-        char cell = gm_palette_pick(canvas->palette, (uint32_t)gm_random_next(&random));
-        if (y + reach >= top) memset(row + x, cell, width);
+    gm_random sizes = gm_random_fork(canvas->shape, 2 * course + 1);
+    gm_random symbols = gm_random_fork(canvas->cells, course);
+    char cells[64];
+    for (size_t x = 0, brick = 0, width; x < canvas->cols; x += width, brick++) {
+        if (brick % sizeof cells == 0)
+            gm_palette_fill(canvas->palette, symbols, brick, sizeof cells, cells);
+        size_t size = gm_random_below(&sizes, 2 * half * half); /* a width and a reach */
+        width = gm_min(half + 1 + size / half, canvas->cols - x);
+        if (y + size % half >= top) memset(row + x, cells[brick % sizeof cells], width);
     }
 }
 

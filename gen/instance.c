@@ -13,7 +13,7 @@ static void draw_rows(const gm_workload *workload, uint64_t index, gm_span span,
     gm_canvas canvas = {workload->rows, workload->cols, .cells = stream(workload, index, CELLS),
                         .shape = stream(workload, index, SHAPE)};
     if (workload->problem->has_requests) {
-        canvas.palette = (gm_palette){.letters = gm_drawn_letters(workload), .first = 'A'};
+        canvas.palette = gm_palette_of_letters(gm_drawn_letters(workload), 'A');
         canvas.plain = family->plain_role == GM_PLAIN_UNUSED ? 'A' : 'Z';
     } else {
         canvas.palette = gm_palette_of_mix(workload->mix);
@@ -28,7 +28,7 @@ static void draw_rows(const gm_workload *workload, uint64_t index, gm_span span,
 
 static void draw_requests(const gm_workload *workload, uint64_t index, uint8_t *requests) {
     unsigned letters = gm_drawn_letters(workload);
-    gm_palette_fill((gm_palette){.letters = letters}, stream(workload, index, REQUESTS), 0,
+    gm_palette_fill(gm_palette_of_letters(letters, 0), stream(workload, index, REQUESTS), 0,
                     workload->requests, (char *)requests);
 
     gm_random random = stream(workload, index, CRANES);
