@@ -1,5 +1,6 @@
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(CMOCKA REQUIRED IMPORTED_TARGET cmocka)
+set(GRIDMILL_TEST_EMULATOR "" CACHE STRING "A command that runs the unit tests, such as qemu")
 
 file(GLOB support CONFIGURE_DEPENDS support/*.c)
 add_library(test_support STATIC ${support})
@@ -14,8 +15,8 @@ function(add_unit_tests folder)
     string(REGEX REPLACE ".*/test_(.*)\\.c$" "${folder}_\\1" name ${source})
     add_executable(${name} ${source})
     target_link_libraries(${name} PRIVATE test_support ${ARGN})
-    add_test(NAME ${name} COMMAND ${name})
-    set_tests_properties(${name} PROPERTIES LABELS unit)
+    add_test(NAME ${name} COMMAND ${GRIDMILL_TEST_EMULATOR} $<TARGET_FILE:${name}>)
+    set_tests_properties(${name} PROPERTIES LABELS "unit;${folder}")
   endforeach()
 endfunction()
 
@@ -26,12 +27,20 @@ if(NOT GRIDMILL_PROGRAM)
 endif()
 add_unit_tests(bench gridmill_harness)
 
-# cli/test_NAME.py runs the built program as a user does.
+# FOLDER/test_NAME.py is the unittest module FOLDER_NAME. It uses what was built as a user does.
 find_package(Python3 REQUIRED)
-file(GLOB scripts CONFIGURE_DEPENDS cli/test_*.py)
-foreach(script ${scripts})
-  string(REGEX REPLACE ".*/test_(.*)\\.py$" "cli_\\1" name ${script})
-  add_test(NAME ${name} COMMAND Python3::Interpreter -B ${script})
-  set_tests_properties(${name} PROPERTIES LABELS cli
-                       ENVIRONMENT "GRIDMILL=$<TARGET_FILE:gridmill>")
-endforeach()
+set(environment GRIDMILL=$<TARGET_FILE:gridmill> GRIDMILL_SANITIZE=${GRIDMILL_SANITIZE}
+                PYTHONPATH=${CMAKE_CURRENT_SOURCE_DIR}/cli)
+function(add_script_tests folder)
+  file(GLOB scripts CONFIGURE_DEPENDS ${folder}/test_*.py)
+  foreach(script ${scripts})
+    get_filename_component(module ${script} NAME_WE)
+    string(REGEX REPLACE "^test" ${folder} name ${module})
+    add_test(NAME ${name} COMMAND Python3::Interpreter -B -m unittest -v ${module}
+             WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}/${folder})
+    set_tests_properties(${name} PROPERTIES LABELS ${folder} ENVIRONMENT "${environment}"
+                         FAIL_REGULAR_EXPRESSION "Ran 0 tests")
+  endforeach()
+endfunction()
+
+add_script_tests(cli)
