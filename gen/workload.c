@@ -6,6 +6,10 @@
 
 enum { MAX_WEIGHT = 1000000, HOLLOW_REQUESTS = 20 };
 
+/* A warehouse's requests are given for a square of each of these sides. They were measured, so that
+ * the same share of its containers is left at each. */
+static const size_t known_sides[] = {2, 50, 256, 1024, 4096};
+
 typedef struct named {
     const char *name;
     const gm_problem *problem;
@@ -13,8 +17,7 @@ typedef struct named {
     size_t side;
     uint32_t mix[3];
     unsigned letters, cranes;
-    size_t requests;
-    size_t thin_requests; /* those that leave the same share of a single row */
+    size_t requests[GM_COUNT(known_sides)];
 } named;
 
 static const named workloads[] = {
@@ -23,14 +26,32 @@ static const named workloads[] = {
     {"light-large", &gm_light, "uniform", 4096, .mix = {1, 1, 1}},
     {"light-turns", &gm_light, "uniform", 4096, .mix = {0, 1, 1}},
     {"light-straight", &gm_light, "uniform", 4096, .mix = {38, 1, 1}},
-    {"forklift-contest", &gm_forklift, "uniform", 50, .letters = 26, 10, 100, 33},
-    {"forklift-peel", &gm_forklift, "uniform", 1024, .letters = 26, 0, 3400, 37},
-    {"forklift-few", &gm_forklift, "uniform", 1024, .letters = 4, 0, 640, 5},
-    {"forklift-holes", &gm_forklift, "uniform", 1024, .letters = 26, 13, 600, 36},
-    {"forklift-large", &gm_forklift, "uniform", 4096, .letters = 26, 0, 13500, 37},
-    {"forklift-blobs", &gm_forklift, "blobs", 1024, .letters = 26, 0, 5200, 34},
-    {"forklift-spiral", &gm_forklift, "spiral", 1024, .letters = 26, 1, 20, 20},
-    {"forklift-walled", &gm_forklift, "walled", 1024, .letters = 26, 0, 200000, 37},
+    {"forklift-contest",
+     &gm_forklift,
+     "uniform",
+     50,
+     .letters = 26,
+     10,
+     {34, 100, 320, 1020, 3700}},
+    {"forklift-peel", &gm_forklift, "uniform", 1024, .letters = 26, 0, {38, 200, 900, 3400, 13500}},
+    {"forklift-few", &gm_forklift, "uniform", 1024, .letters = 4, 0, {5, 36, 166, 640, 2550}},
+    {"forklift-holes", &gm_forklift, "uniform", 1024, .letters = 26, 13, {37, 87, 225, 600, 2000}},
+    {"forklift-large",
+     &gm_forklift,
+     "uniform",
+     4096,
+     .letters = 26,
+     0,
+     {38, 200, 900, 3400, 13500}},
+    {"forklift-blobs", &gm_forklift, "blobs", 1024, .letters = 26, 0, {35, 294, 1360, 5200, 20600}},
+    {"forklift-spiral", &gm_forklift, "spiral", 1024, .letters = 26, 1, {20, 20, 20, 20, 20}},
+    {"forklift-walled",
+     &gm_forklift,
+     "walled",
+     1024,
+     .letters = 26,
+     0,
+     {400, 10000, 50000, 200000, 800000}},
 };
 
 const char *gm_workload_name(size_t position) {
@@ -53,12 +74,22 @@ static bool is_hollow(const gm_workload *workload) {
     return workload->problem->has_requests && workload->family->plain_role == GM_PLAIN_HOLLOW;
 }
 
+/* The side of a square that loses about the same share of its cells as this grid, once both are
+ * eaten equally deep. Within the border, a long strip is like a square of 1.5 times its width. */
+static size_t equivalent_side(size_t rows, size_t cols) {
+    if (rows <= 2 || cols <= 2) return 2;
+    size_t narrow = gm_min(rows, cols) - 2, wide = gm_max(rows, cols) - 2;
+    return 2 + 3 * narrow * wide / (2 * wide + narrow);
+}
+
+/* Follows the line through the two nearest known sides. */
 static size_t default_requests(const named *base, const gm_workload *workload) {
-    if (is_hollow(workload)) return HOLLOW_REQUESTS;
-    size_t narrow = gm_min(workload->rows, workload->cols);
-    size_t wide = gm_max(workload->rows, workload->cols);
-    size_t side = 3 * narrow * wide / (2 * wide + narrow);
-    return base->thin_requests + (base->requests - base->thin_requests) * side / base->side;
+    if (is_hollow(workload)) return HOLLOW_REQUESTS; /* the crane exposes it all, at any size */
+    size_t side = equivalent_side(workload->rows, workload->cols), i = 0;
+    while (i + 2 < GM_COUNT(known_sides) && side > known_sides[i + 1]) i++;
+    size_t rise = base->requests[i + 1] - base->requests[i];
+    size_t run = known_sides[i + 1] - known_sides[i];
+    return base->requests[i] + rise * (side - known_sides[i]) / run;
 }
 
 static unsigned default_cranes(const named *base, const gm_workload *workload) {
@@ -161,11 +192,10 @@ static bool read_requests(flags given, const named *base, gm_workload *workload)
     workload->cranes = (unsigned)cranes;
     if (!is_hollow(workload)) letters = gm_drawn_letters(workload);
     if (cranes <= letters && cranes <= requests) return true;
-    return !gm_fail(given.error, GM_BAD_INPUT,
-                    "--cranes %u is too many: each needs a letter and a request of its own, and "
-                    "--%s allows %zu",
-                    workload->cranes, letters < requests ? "letters" : "requests",
-                    gm_min(letters, requests));
+    return !gm_fail(
+        given.error, GM_BAD_INPUT,
+        "--cranes %u is too many: each needs its own letter and request, and there are only %zu %s",
+        workload->cranes, gm_min(letters, requests), letters < requests ? "letters" : "requests");
 }
 
 static bool check_flags(flags given, const gm_problem *problem) {
