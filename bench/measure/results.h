@@ -3,6 +3,7 @@
 #ifndef RESULTS_H
 #define RESULTS_H
 
+#include "measure/fields.h"
 #include "measure/stats.h"
 #include "measure/table.h"
 
@@ -19,9 +20,14 @@ typedef struct build_info {
     const char *version, *commit, *compiler, *flags;
 } build_info;
 
+extern const build_info this_build;
+extern const field build_fields[];
+
 /* ---- A benchmark: for each workload a run of rows, the baselines first ---- */
 
 typedef enum row_group { GROUP_WORKLOADS, GROUP_SIZE_SWEEP, GROUP_THREAD_SWEEP } row_group;
+
+extern const char *const group_names[];
 
 typedef enum row_role {
     ROLE_BASELINE, /* `reference` or `plain` */
@@ -59,15 +65,15 @@ typedef struct bench_row {
 
 enum { BASE, NEW, SIDES };
 
-typedef enum verdict {
-    VERDICT_NO_CHANGE,
-    VERDICT_FASTER,
-    VERDICT_SLOWER,
-    VERDICT_TOO_NOISY,
-    VERDICT_WRONG /* the answers differ, and the row has no figures */
-} verdict;
+typedef enum change_verdict {
+    CHANGE_NONE,
+    CHANGE_FASTER,
+    CHANGE_SLOWER,
+    CHANGE_TOO_NOISY,
+    CHANGE_WRONG /* the answers differ, and the row has no figures */
+} change_verdict;
 
-extern const char *const verdict_names[];
+extern const char *const change_names[];
 
 typedef struct compare_row {
     const char *workload;
@@ -76,7 +82,7 @@ typedef struct compare_row {
     uint64_t samples; /* rounds if paired, or else the shorter side's repetitions */
     double ns_per_cell[SIDES];
     estimate ratio; /* NEW's time over BASE's; the interval is corrected for the number of rows */
-    verdict verdict;
+    change_verdict verdict;
 } compare_row;
 
 typedef struct compare_side {
@@ -113,6 +119,7 @@ typedef struct results {
 void results_start(results *all, results_kind kind);
 /* A copy of `text` that lives as long as `all`, on one line and in valid UTF-8. */
 const char *results_keep(results *all, const char *text);
+GM_PRINTF(2) void results_warn(results *all, const char *format, ...);
 /* Both copy the row but not its strings. */
 void results_add_row(results *all, const bench_row *row);
 void results_add_change(results *all, const compare_row *change);
