@@ -2,7 +2,7 @@
 #include "family.h"
 
 /* An instance's random streams. They are apart, so the grid does not depend on the requests. */
-enum { CELLS, SHAPE, CRANES, REQUESTS };
+enum { REQUESTS, CELLS, SHAPE, CRANES };
 
 static gm_random stream(const gm_workload *workload, uint64_t index, unsigned purpose) {
     return gm_random_fork(gm_random_fork(gm_random_seed(workload->seed), index), purpose);
