@@ -22,6 +22,12 @@ typedef struct gm_answer {
     size_t count;
 } gm_answer;
 
+/* The answer that a kernel left between two byte offsets of its output. */
+static inline gm_answer gm_answer_in(const gm_buffer *out, size_t start, size_t end) {
+    return (gm_answer){end ? (const uint64_t *)(out->data + start) : NULL,
+                       (end - start) / sizeof(uint64_t)};
+}
+
 bool gm_answers_equal(gm_answer a, gm_answer b);
 uint64_t gm_digest_answer(gm_answer answer);
 /* What instance `index` adds to the batch digest. */
@@ -115,6 +121,10 @@ static inline void gm_enter(gm_worker *worker, gm_phase phase) {
     if (GM_UNLIKELY(worker->clock)) gm_phase_switch(worker->clock, phase);
 }
 
+/* gm_instance_rows() for a kernel that is solving: the rows are valid until it asks for more. */
+gm_status gm_worker_rows(gm_worker *worker, const gm_instance *instance, size_t first, size_t count,
+                         gm_rows *rows);
+
 /* ---- Kernels and problems ---- */
 
 /* Rows `first` to `first + count - 1` of an instance. */
@@ -122,21 +132,25 @@ typedef struct gm_span {
     size_t first, count;
 } gm_span;
 
+/* Appends the answer's words to `out`. Fails only for lack of memory or with its row source. */
+typedef gm_status gm_solve_fn(gm_worker *worker, const gm_instance *instance, gm_buffer *out);
+/* Solves the first of `count` instances in memory, and with it as many of the next as it likes.
+ * Appends the answers to `out`, and puts the size that `out` had after each one in `ends`. Returns
+ * how many it solved; 0 leaves the first to the kernel's `solve`. */
+typedef size_t gm_solve_several_fn(gm_worker *worker, const gm_instance *instances, size_t count,
+                                   gm_buffer *out, size_t *ends);
+/* Puts in `band`, which is empty, what the rows in `span` reduce to. See gm_banding. */
+typedef gm_status gm_reduce_fn(gm_worker *worker, const gm_instance *instance, gm_span span,
+                               gm_buffer *band);
+
 typedef struct gm_kernel {
     const char *name, *summary;
     bool baseline;                                /* kept to be compared with, not to win */
     unsigned needs;                               /* GM_CPU_ flags */
     bool (*accepts)(const gm_instance *instance); /* NULL if it takes every instance */
-    /* Appends the answer's words to `out`. Only a kernel with `reduce` meets streamed instances. */
-    gm_status (*solve)(gm_worker *worker, const gm_instance *instance, gm_buffer *out);
-    /* Optional: solves the first of `count` instances in memory, and with it as many of the next as
-     * it likes. Appends the answers to `out`, and puts the size that `out` had after each one in
-     * `ends`. Returns how many it solved; 0 leaves the first to `solve`. */
-    size_t (*solve_several)(gm_worker *worker, const gm_instance *instances, size_t count,
-                            gm_buffer *out, size_t *ends);
-    /* Optional: replaces `band` by what the rows in `span` reduce to. See gm_banding. */
-    gm_status (*reduce)(gm_worker *worker, const gm_instance *instance, gm_span span,
-                        gm_buffer *band);
+    gm_solve_fn *solve;
+    gm_solve_several_fn *solve_several; /* optional */
+    gm_reduce_fn *reduce; /* optional; only a kernel that has it meets streamed instances */
 } gm_kernel;
 
 /* How a problem's grid is solved in parts. A band is a run of rows reduced to its boundary:
@@ -167,6 +181,8 @@ extern const gm_problem *const gm_problems[]; /* ends with NULL */
 
 const gm_problem *gm_problem_find(const char *name);
 bool gm_kernel_runs_here(const gm_kernel *kernel);
+/* The problem's kernel of this name if it runs here, or NULL. */
+const gm_kernel *gm_kernel_find(const gm_problem *problem, const char *name);
 /* The kernel that `name`, which may be "auto" or NULL, means for this instance on this CPU. If
  * there is none, returns NULL and says why. */
 const gm_kernel *gm_kernel_for(const gm_instance *instance, const char *name, gm_error *error);
@@ -182,10 +198,10 @@ typedef struct gm_feed gm_feed;
 /* A stream of instances. Embed it as the first member of the stream's own state. */
 struct gm_feed {
     /* Makes the next instance, keeping its data in `arena`, or returns false at the end. Called by
-     * one thread at a time. A bad instance comes with `error` set. */
+     * one thread at a time, with `instance` zeroed. A bad instance comes with `error` set. */
     bool (*next)(gm_feed *feed, gm_arena *arena, gm_instance *instance);
     /* Optional: the rest of making it, which many threads may do at once. `next` has set at least
-     * the problem, index and sizes. May set `error`. Not called for a streamed instance. */
+     * the problem, index and sizes. May set `error`. Not called if `source` is set. */
     void (*complete)(const gm_feed *feed, gm_arena *arena, gm_instance *instance);
 };
 

@@ -40,6 +40,7 @@ extern const cli_option cli_workload_options[];
 /* Parses a command's own arguments, argv[0] being its name, and runs it. */
 int cli_run(const cli_command *command, int argc, char **argv);
 void cli_print_help(const cli_command *command);
+void cli_print_overview(FILE *out);
 
 /* Bad usage ends the program with status 2 and a pointer to --help, here and in all below, so a
  * command reads its options before it acquires anything. */

@@ -1,0 +1,120 @@
+#include "system/system.h"
+#include <errno.h>
+#include <fcntl.h>
+#include <ftw.h>
+#include <limits.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+static gm_status fail_on(gm_error *error, gm_status status, const char *verb, const char *path) {
+    if (errno == ENOMEM) return gm_fail_memory(error);
+    gm_fail(error, status, "cannot %s: %s", verb, strerror(errno));
+    error->place.file = path;
+    return status;
+}
+
+/* A file being written. A regular one is drafted beside its target, and renamed when whole. */
+typedef struct draft {
+    char target[PATH_MAX], path[PATH_MAX + 16];
+    bool in_place;
+    mode_t mode;
+} draft;
+
+static bool plan_draft(draft *d, const char *path) {
+    struct stat existing;
+    if (!stat(path, &existing)) {
+        d->in_place = !S_ISREG(existing.st_mode);
+        d->mode = existing.st_mode & 0777;
+        errno = EISDIR;
+        if (S_ISDIR(existing.st_mode) || access(path, W_OK)) return false;
+        if (d->in_place) return true;
+        if (!realpath(path, d->target)) return false; /* a link stays a link */
+    } else {
+        if (errno != ENOENT || !*path) return false;
+        mode_t mask = umask(0);
+        umask(mask);
+        *d = (draft){.mode = 0666 & ~mask};
+        snprintf(d->target, sizeof d->target, "%s", path);
+    }
+    const char *slash = strrchr(d->target, '/');
+    int folder = slash ? (int)(slash + 1 - d->target) : 0;
+    snprintf(d->path, sizeof d->path, "%.*s.gridmillXXXXXX", folder, d->target);
+    return true;
+}
+
+gm_status file_check_writable(const char *path, gm_error *error) {
+    draft d;
+    if (!plan_draft(&d, path)) return fail_on(error, GM_IO_ERROR, "write", path);
+    if (d.in_place) return GM_OK;
+    int file = mkostemp(d.path, O_CLOEXEC);
+    if (file < 0) return fail_on(error, GM_IO_ERROR, "write", path);
+    close(file);
+    unlink(d.path);
+    return GM_OK;
+}
+
+static bool write_all(int file, const char *bytes, size_t size) {
+    for (size_t done = 0; done < size;) {
+        ssize_t written = write(file, bytes + done, size - done);
+        if (written < 0 && errno != EINTR) return false;
+        if (written > 0) done += (size_t)written;
+    }
+    return true;
+}
+
+gm_status file_save(const char *path, const void *bytes, size_t size, gm_error *error) {
+    draft d;
+    if (!plan_draft(&d, path)) return fail_on(error, GM_IO_ERROR, "write", path);
+    int file = d.in_place ? open(path, O_WRONLY | O_CLOEXEC) : mkostemp(d.path, O_CLOEXEC);
+    if (file < 0) return fail_on(error, GM_IO_ERROR, "write", path);
+    bool saved = write_all(file, bytes, size);
+    if (saved && !d.in_place) {
+        fchmod(file, d.mode); /* some file systems have no modes */
+        saved = !fsync(file) && !rename(d.path, d.target);
+    }
+    gm_status status = saved ? GM_OK : fail_on(error, GM_IO_ERROR, "write", path);
+    close(file);
+    if (!saved && !d.in_place) unlink(d.path);
+    return status;
+}
+
+gm_status file_load(const char *path, gm_buffer *out, gm_error *error) {
+    int file = open(path, O_RDONLY | O_CLOEXEC);
+    if (file < 0) return fail_on(error, GM_BAD_INPUT, "open", path);
+    gm_status status = GM_OK;
+    char block[1 << 16];
+    for (ssize_t got = 1; got && !status;) {
+        got = read(file, block, sizeof block);
+        if (got < 0)
+            status = fail_on(error, errno == EISDIR ? GM_BAD_INPUT : GM_IO_ERROR, "read", path);
+        else if (!gm_buffer_append(out, block, (size_t)got))
+            status = gm_fail_memory(error);
+    }
+    close(file);
+    return status;
+}
+
+gm_status folder_make_temporary(gm_buffer *path, gm_error *error) {
+    const char *parent = getenv("TMPDIR");
+    if (!parent || !*parent) parent = "/tmp";
+    char absolute[PATH_MAX]; /* a child may work in another folder */
+    const size_t start = path->size;
+    if (!realpath(parent, absolute))
+        return fail_on(error, GM_IO_ERROR, "make a temporary folder", parent);
+    if (!gm_buffer_printf(path, "%s/gridmill-XXXXXX", absolute)) return gm_fail_memory(error);
+    if (mkdtemp(path->data + start)) return GM_OK;
+    path->data[path->size = start] = '\0';
+    return fail_on(error, GM_IO_ERROR, "make a temporary folder", parent);
+}
+
+static int remove_entry(const char *path, const struct stat *status, int kind, struct FTW *walk) {
+    (void)status, (void)kind, (void)walk;
+    remove(path);
+    return 0;
+}
+
+void folder_remove(const char *path) {
+    nftw(path, remove_entry, 16, FTW_DEPTH | FTW_PHYS | FTW_MOUNT);
+}

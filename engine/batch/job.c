@@ -1,0 +1,114 @@
+/* What a thread does with a job, away from every lock. */
+#include "batch/job.h"
+#include <string.h>
+
+const gm_error *gm_job_failure(gm_job *job, gm_worker *worker, gm_status status) {
+    if (status == GM_NO_MEMORY) gm_fail_memory(&worker->error);
+    return gm_error_keep(&job->kept, &worker->error);
+}
+
+/* Starts a result, copying whatever must outlive the lane's input. */
+static void begin_result(gm_job *job, gm_worker *worker, const gm_instance *instance,
+                         gm_result *result) {
+    *result = (gm_result){.problem = instance->problem,
+                          .index = instance->index,
+                          .rows = instance->rows,
+                          .cols = instance->cols,
+                          .place = instance->place};
+    const gm_answer expected = instance->expected;
+    if (instance->error) {
+        result->error = gm_error_keep(&job->kept, instance->error);
+    } else if (expected.count) {
+        size_t bytes = expected.count * sizeof *expected.words;
+        uint64_t *words = gm_arena_take(&job->kept, bytes);
+        if (words)
+            result->expected = (gm_answer){memcpy(words, expected.words, bytes), expected.count};
+        else
+            result->error = gm_job_failure(job, worker, GM_NO_MEMORY);
+    }
+}
+
+static gm_status solve_alone(gm_job *job, gm_lane *lane, gm_instance *instance,
+                             const gm_kernel *kernel) {
+    gm_worker *worker = &lane->worker;
+    if (gm_is_streamed(instance) && !kernel->reduce) {
+        gm_enter(worker, GM_PHASE_READ);
+        gm_status status = gm_instance_load(instance, &lane->input, &worker->error);
+        if (status) return status;
+        gm_enter(worker, GM_PHASE_SOLVE);
+    }
+    return kernel->solve(worker, instance, &job->words);
+}
+
+/* Solves the instances from `first` to `end`, which share a kernel. */
+static void solve_alike(gm_job *job, gm_lane *lane, size_t first, size_t end, size_t *ends) {
+    const gm_kernel *kernel = job->results[first].kernel;
+    gm_worker *worker = &lane->worker;
+    for (size_t i = first, solved; i < end; i += solved) {
+        gm_instance *instance = &lane->instances[i];
+        gm_enter(worker, GM_PHASE_SOLVE);
+        gm_arena_reset(&worker->scratch);
+        size_t start = job->words.size;
+        solved = kernel->solve_several && !gm_is_streamed(instance)
+                     ? kernel->solve_several(worker, instance, end - i, &job->words, ends + i)
+                     : 0;
+        if (solved) continue;
+        job->words.size = start;
+        gm_status status = solve_alone(job, lane, instance, kernel);
+        if (status) {
+            job->results[i].error = gm_job_failure(job, worker, status);
+            job->words.size = start;
+            job->words.failed = false;
+        }
+        ends[i] = job->words.size;
+        solved = 1;
+    }
+}
+
+void gm_job_solve(gm_job *job, gm_lane *lane, const gm_feed *feed, const char *kernel_name) {
+    gm_worker *worker = &lane->worker;
+    gm_result *results = job->results;
+    gm_instance *instances = lane->instances;
+    for (size_t i = 0; feed->complete && i < job->count; i++)
+        if (!instances[i].error && !instances[i].source.pull)
+            feed->complete(feed, &lane->input, &instances[i]);
+
+    gm_enter(worker, GM_PHASE_SOLVE);
+    for (size_t i = 0; i < job->count; i++) {
+        begin_result(job, worker, &instances[i], &results[i]);
+        if (results[i].error) continue;
+        results[i].kernel = gm_kernel_for(&instances[i], kernel_name, &worker->error);
+        if (!results[i].kernel) results[i].error = gm_job_failure(job, worker, GM_BAD_KERNEL);
+    }
+
+    size_t ends[GM_JOB_INSTANCES];
+    for (size_t first = 0, end; first < job->count; first = end) {
+        const gm_kernel *kernel = results[first].kernel;
+        for (end = first + 1; end < job->count && results[end].kernel == kernel; end++)
+            if (gm_is_streamed(&instances[end])) break;
+        if (kernel) solve_alike(job, lane, first, end, ends);
+    }
+
+    /* Only now has `words` stopped moving. */
+    gm_enter(worker, GM_PHASE_FINISH);
+    for (size_t i = 0, start = 0; i < job->count; i++) {
+        if (results[i].error) continue;
+        results[i].answer = gm_answer_in(&job->words, start, ends[i]);
+        results[i].digest = gm_digest_answer(results[i].answer);
+        job->cells += results[i].rows * results[i].cols;
+        start = ends[i];
+    }
+}
+
+void gm_job_reduce(gm_job *job, gm_lane *lane, const gm_kernel *kernel) {
+    gm_worker *worker = &lane->worker;
+    gm_result *result = job->results;
+    begin_result(job, worker, lane->instances, result);
+    if (result->error) return;
+    result->kernel = kernel;
+    job->cells = lane->span.count * result->cols;
+    gm_enter(worker, GM_PHASE_SOLVE);
+    gm_arena_reset(&worker->scratch);
+    gm_status status = kernel->reduce(worker, lane->instances, lane->span, &job->words);
+    if (status) result->error = gm_job_failure(job, worker, status);
+}

@@ -1,0 +1,22 @@
+/* The forklift kernels. Each is a row of the table in forklift.c. */
+#ifndef GM_FORKLIFT_H
+#define GM_FORKLIFT_H
+
+#include "internal.h"
+
+enum { GM_FORKLIFT_TAG = 2 };
+
+gm_solve_fn gm_forklift_reference, gm_forklift_plain;
+
+static inline bool gm_lists_failed(const gm_buffer *lists, size_t count) {
+    bool failed = false;
+    for (size_t i = 0; i < count; i++) failed |= lists[i].failed;
+    return failed;
+}
+
+static inline gm_status gm_forklift_answer(gm_buffer *out, uint64_t left) {
+    const uint64_t words[] = {GM_FORKLIFT_TAG, left};
+    return gm_buffer_append(out, words, sizeof words) ? GM_OK : GM_NO_MEMORY;
+}
+
+#endif

@@ -1,0 +1,135 @@
+/*
+ * sweep: the portable light kernel.
+ *
+ * Idea: go through the cells in reading order, and keep only the paths that cross the line between
+ * the cells done and those to come. A turning cell joins two of their ends, and starts a new path
+ * around its other corner.
+ *
+ * Invariant: each column holds a head going south and a tail going north, and the cursor a head
+ * going east and a tail going west. A path's stored length omits x + y at both of its ends, so when
+ * an end moves on through an S nothing changes, and an S is never visited.
+ *
+ * Limits: under 2^30 cells a call; 40 bytes a column.
+ */
+#include "light/band.h"
+#include "light/light.h"
+#include "light/paths.h"
+#include <string.h>
+
+enum { PULL_BYTES = 1 << 16 };
+
+/* Column x starts with ends 4x to 4x + 3. The two on the top edge keep their meaning. */
+enum { SOUTH_HEAD, TOP_ENTRY, TOP_EXIT, NORTH_TAIL, COLUMN_ENDS };
+
+/* The ends that a column or the cursor holds: the tail in the high half, the head in the low. */
+typedef uint64_t held;
+
+static held hold(size_t head, size_t tail) {
+    return (held)tail << 32 | head;
+}
+
+typedef struct sweep {
+    gm_end *ends;
+    held *columns, cursor;
+    size_t cols;
+    gm_tally *tally;
+} sweep;
+
+/* A bit for each of up to 64 cells that turns. Of L, R and S only S is odd. */
+GM_INLINE uint64_t turning(const char *cells, size_t count) {
+    uint64_t turns = 0;
+    size_t i = 0;
+    for (; i + 8 <= count; i += 8) {
+        uint64_t eight;
+        memcpy(&eight, cells + i, 8);
+        /* The product gathers each byte's low bit in the top byte. */
+        turns |= ((~eight & 0x0101010101010101) * 0x0102040810204080 >> 56) << i;
+    }
+    for (; i < count; i++) turns |= (uint64_t)(~cells[i] & 1) << i;
+    return turns;
+}
+
+GM_INLINE void sweep_row(sweep *s, const char *row, size_t y) {
+    gm_end *ends = s->ends;
+    held *columns = s->columns, cursor = s->cursor;
+    const size_t cols = s->cols, left_entry = COLUMN_ENDS * cols, left_exit = left_entry + 1;
+    gm_path_open(ends, left_entry, (uint32_t)cursor, -y);
+    gm_path_open(ends, cursor >> 32, left_exit, -y);
+    for (size_t start = 0; start < cols; start += 64) {
+        uint64_t turns = cols - start >= 64 ? turning(row + start, 64)
+                                            : turning(row + start, cols - start);
+        for (; turns; turns &= turns - 1) {
+            size_t x = start + (size_t)__builtin_ctzll(turns);
+            /* L sends the cursor's head into the column's tail; R the column's head into the
+             * cursor's tail. The other two ends just swap places, as do the names of these two. */
+            held column = columns[x];
+            held from_cursor = -(held)(row[x] == 'L') ^ hold(0, UINT32_MAX);
+            held met = column ^ ((column ^ cursor) & from_cursor);
+            size_t head = (uint32_t)met, tail = met >> 32, link = 2 * (x + y) + 1;
+            gm_path_connect(ends, head, tail, gm_end_length(link), s->tally);
+            gm_path_open(ends, tail, head, -link);
+            columns[x] = cursor;
+            cursor = column;
+        }
+    }
+    gm_path_connect(ends, (uint32_t)cursor, left_entry, gm_end_length(cols + y), s->tally);
+    gm_path_connect(ends, left_exit, cursor >> 32, gm_end_length(cols + y), s->tally);
+    s->cursor = cursor;
+}
+
+static gm_status sweep_span(sweep *s, gm_worker *worker, const gm_instance *instance,
+                            gm_span span) {
+    const size_t cols = instance->cols, spare = COLUMN_ENDS * cols + 2;
+    *s = (sweep){.ends = gm_arena_take(&worker->scratch, (spare + 2) * sizeof(gm_end)),
+                 .columns = gm_arena_take(&worker->scratch, cols * sizeof(held)),
+                 .cursor = hold(spare, spare + 1),
+                 .cols = cols,
+                 .tally = gm_tally_begin(worker)};
+    if (!s->ends || !s->columns || !s->tally) return GM_NO_MEMORY;
+    for (size_t x = 0, end = 0; x < cols; x++, end += COLUMN_ENDS) {
+        gm_path_open(s->ends, end + TOP_ENTRY, end + SOUTH_HEAD, -x);
+        gm_path_open(s->ends, end + NORTH_TAIL, end + TOP_EXIT, -x);
+        s->columns[x] = hold(end + SOUTH_HEAD, end + NORTH_TAIL);
+    }
+    const size_t step = instance->grid.cells ? span.count : gm_ceil_div(PULL_BYTES, cols);
+    for (size_t done = 0; done < span.count; done += step) {
+        size_t count = gm_min(step, span.count - done);
+        gm_rows rows;
+        gm_status status = gm_worker_rows(worker, instance, span.first + done, count, &rows);
+        if (status) return status;
+        for (size_t y = 0; y < count; y++) sweep_row(s, rows.cells + y * rows.stride, done + y);
+    }
+    gm_enter(worker, GM_PHASE_FINISH);
+    return GM_OK;
+}
+
+gm_status gm_light_sweep(gm_worker *worker, const gm_instance *instance, gm_buffer *out) {
+    sweep s;
+    gm_status status = sweep_span(&s, worker, instance, (gm_span){0, instance->rows});
+    if (status) return status;
+    for (size_t x = 0, end = 0; x < s.cols; x++, end += COLUMN_ENDS) {
+        gm_end link = gm_end_length(instance->rows + x);
+        gm_path_connect(s.ends, (uint32_t)s.columns[x], end + TOP_ENTRY, link, s.tally);
+        gm_path_connect(s.ends, end + TOP_EXIT, s.columns[x] >> 32, link, s.tally);
+    }
+    return gm_tally_drain(s.tally, out);
+}
+
+gm_status gm_light_sweep_reduce(gm_worker *worker, const gm_instance *instance, gm_span span,
+                                gm_buffer *band) {
+    sweep s;
+    gm_status status = sweep_span(&s, worker, instance, span);
+    if (status) return status;
+    gm_passage *passages = gm_band_begin(band, s.cols);
+    if (!passages) return GM_NO_MEMORY;
+    /* Only the tails are read from here on, so each head can hold its port and its x + y. */
+    for (size_t x = 0; x < s.cols; x++) {
+        s.ends[(uint32_t)s.columns[x]] = gm_end_length(x + span.count) + x;
+        s.ends[COLUMN_ENDS * x + TOP_EXIT] = gm_end_length(x) + s.cols + x;
+    }
+    for (size_t x = 0; x < s.cols; x++) {
+        passages[x] = gm_path_passage(s.ends, COLUMN_ENDS * x + TOP_ENTRY, x);
+        passages[s.cols + x] = gm_path_passage(s.ends, s.columns[x] >> 32, x + span.count);
+    }
+    return gm_tally_drain(s.tally, band);
+}
