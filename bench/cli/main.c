@@ -11,7 +11,8 @@ static int dispatch(int argc, char **argv) {
         puts("gridmill " GRIDMILL_VERSION);
         return EXIT_DONE;
     }
-    const bool help = !strcmp(argv[1], "--help") || !strcmp(argv[1], "-h") || !strcmp(argv[1], "help");
+    const bool help =
+        !strcmp(argv[1], "--help") || !strcmp(argv[1], "-h") || !strcmp(argv[1], "help");
     if (help && argc == 2) {
         cli_print_overview(stdout);
         return EXIT_DONE;

@@ -70,9 +70,9 @@ int cli_run(const cli_command *command, int argc, char **argv) {
         for (const cli_option *option = groups[g]; option && option->name; option++, count++) {
             assert(count + 1 < CLI_MAX_OPTIONS);
             options[count] = option;
-            table[count + 1] = (struct option){
-                option->name, option->value ? required_argument : no_argument, NULL,
-                FIRST_OPTION + count};
+            table[count + 1] =
+                (struct option){option->name, option->value ? required_argument : no_argument, NULL,
+                                FIRST_OPTION + count};
         }
 
     /* The operands gather at the front of argv, over words that have been read. */

@@ -1,7 +1,8 @@
 #include "internal.h"
 #include <string.h>
 
-#define XXH_INLINE_ALL /* most inputs are two words long, so a call would cost more than the hash */
+#define XXH_INLINE_ALL /* most inputs are two words long, so a call would cost more than the hash  \
+                        */
 #include <xxhash.h>
 
 _Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__ && sizeof(size_t) == 8,

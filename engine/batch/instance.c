@@ -65,5 +65,6 @@ static bool next_in_array(gm_feed *feed, gm_arena *arena, gm_instance *instance)
 }
 
 gm_array_feed gm_feed_array(const gm_instance *instances, size_t count) {
-    return (gm_array_feed){{.next = next_in_array}, instances, count ? instances + count : instances};
+    return (gm_array_feed){
+        {.next = next_in_array}, instances, count ? instances + count : instances};
 }

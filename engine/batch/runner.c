@@ -18,14 +18,14 @@
 
 enum {
     SLOTS_PER_THREAD = 8,
-    JOB_WORK = 1 << 17,      /* cells and requests: enough to hide the locks, and within L2 */
-    SHARED_CELLS = 1 << 22,  /* a smaller grid is not worth sharing among threads */
-    BAND_CELLS = 1 << 24,    /* finer bands balance better, */
-    CHEAP_BAND_ROWS = 1024,  /* but a seam costs as much as some tens of rows */
+    JOB_WORK = 1 << 17,     /* cells and requests: enough to hide the locks, and within L2 */
+    SHARED_CELLS = 1 << 22, /* a smaller grid is not worth sharing among threads */
+    BAND_CELLS = 1 << 24,   /* finer bands balance better, */
+    CHEAP_BAND_ROWS = 1024, /* but a seam costs as much as some tens of rows */
     THINNEST_BAND_ROWS = 128,
-    BAND_ALIGNMENT = 32,     /* whole tiles */
-    READ_AHEAD = 64 << 20,   /* bytes of sequential rows that all threads hold together */
-    LOCK_SPINS = 20000       /* being put to sleep costs more than the usual wait */
+    BAND_ALIGNMENT = 32,   /* whole tiles */
+    READ_AHEAD = 64 << 20, /* bytes of sequential rows that all threads hold together */
+    LOCK_SPINS = 20000     /* being put to sleep costs more than the usual wait */
 };
 
 struct gm_runner {
@@ -84,7 +84,8 @@ static size_t band_height(const pipeline *p, const gm_instance *instance, size_t
     if (!p->run->band_rows && threads > 1 && rows * cols >= SHARED_CELLS) {
         height = gm_min(gm_ceil_div(rows, threads), gm_max(BAND_CELLS / cols, CHEAP_BAND_ROWS));
         height = gm_max(height, THINNEST_BAND_ROWS);
-        if (must_read_in_turn(p, instance)) height = gm_min(height, READ_AHEAD / threads / cols + 1);
+        if (must_read_in_turn(p, instance))
+            height = gm_min(height, READ_AHEAD / threads / cols + 1);
         height = gm_ceil_div(height, BAND_ALIGNMENT) * BAND_ALIGNMENT;
     }
     return gm_min(height, instance->problem->banding->max_cells / cols);
@@ -131,7 +132,8 @@ static void take_band(pipeline *p, gm_lane *lane, gm_job *job) {
     gm_worker *worker = &lane->worker;
     *instance = from->instance;
     lane->span = (gm_span){from->left.first, gm_min(from->band_rows, from->left.count)};
-    from->left = (gm_span){from->left.first + lane->span.count, from->left.count - lane->span.count};
+    from->left =
+        (gm_span){from->left.first + lane->span.count, from->left.count - lane->span.count};
     if (must_read_in_turn(p, instance)) {
         if (gm_instance_rows(&from->instance, lane->span.first, lane->span.count, &worker->pulled,
                              &instance->grid, &worker->error)) {
@@ -228,8 +230,8 @@ static gm_status deliver(pipeline *p, gm_worker *worker, gm_job *job) {
 static void hand_in(pipeline *p, gm_worker *worker, gm_job *solved) {
     lock(&p->ordering);
     solved->solved = true;
-    for (gm_job *job; !p->delivering &&
-                      (job = &p->runner->ring[p->delivered % p->runner->slots])->solved;) {
+    for (gm_job *job;
+         !p->delivering && (job = &p->runner->ring[p->delivered % p->runner->slots])->solved;) {
         p->delivering = true;
         pthread_mutex_unlock(&p->ordering);
         if (!p->stopped) p->stopped = deliver(p, worker, job);

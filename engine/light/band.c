@@ -3,7 +3,8 @@
 #include "light/light.h"
 #include <string.h>
 
-static const uint64_t WALKED = UINT64_MAX; /* replaces the exit of a passage that has been counted */
+static const uint64_t WALKED =
+    UINT64_MAX; /* replaces the exit of a passage that has been counted */
 
 static size_t passage_bytes(size_t cols) {
     return 2 * cols * sizeof(gm_passage);

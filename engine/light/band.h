@@ -1,6 +1,7 @@
 /*
  * A band: some whole rows, already wrapped from side to side, reduced to what the other rows can
- * see of them. That is where each entering beam leaves, after how many cells, and the cycles inside.
+ * see of them. That is where each entering beam leaves, after how many cells, and the cycles
+ * inside.
  *
  * With C columns there are 2C ports. Port c is column c going south, and port C + c is column c
  * going north, for entries and exits alike. So one band's exit is its neighbour's entry of the same

@@ -56,8 +56,8 @@ GM_INLINE void sweep_row(sweep *s, const char *row, size_t y) {
     gm_path_open(ends, left_entry, (uint32_t)cursor, -y);
     gm_path_open(ends, cursor >> 32, left_exit, -y);
     for (size_t start = 0; start < cols; start += 64) {
-        uint64_t turns = cols - start >= 64 ? turning(row + start, 64)
-                                            : turning(row + start, cols - start);
+        uint64_t turns =
+            cols - start >= 64 ? turning(row + start, 64) : turning(row + start, cols - start);
         for (; turns; turns &= turns - 1) {
             size_t x = start + (size_t)__builtin_ctzll(turns);
             /* L sends the cursor's head into the column's tail; R the column's head into the

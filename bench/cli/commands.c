@@ -1,0 +1,8 @@
+#include "cli/cli.h"
+
+extern const cli_command cli_kernels_command;
+
+const cli_command *const cli_commands[] = {
+    &cli_kernels_command,
+    NULL,
+};

@@ -1,0 +1,84 @@
+#include "fixtures.h"
+#include "testing.h"
+#include <stdio.h>
+#include <string.h>
+
+gm_workload workload_of(const char *format, ...) {
+    char text[256], *rest = text;
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(text, sizeof text, format, arguments);
+    va_end(arguments);
+    const char *name = strsep(&rest, " ");
+    gm_setting settings[16];
+    size_t count = 0;
+    for (; rest; count++) {
+        settings[count].flag = strsep(&rest, " ") + strlen("--");
+        settings[count].value = strsep(&rest, " ");
+    }
+    gm_workload workload;
+    gm_error error;
+    if (gm_workload_make(&workload, name, settings, count, &error)) fail_msg("%s", error.cause);
+    return workload;
+}
+
+gm_instance instance_of(const gm_workload *workload, uint64_t index, gm_arena *arena) {
+    gm_instance instance;
+    assert_int_equal(gm_generate(workload, index, arena, &instance), GM_OK);
+    return instance;
+}
+
+gm_answer reference_answer(const gm_instance *instance, gm_arena *arena) {
+    gm_worker worker = {0};
+    gm_buffer out = {0};
+    gm_answer answer;
+    assert_int_equal(gm_solve_one(&worker, instance->problem->kernels, instance, &out, &answer), GM_OK);
+    uint64_t *kept = gm_arena_take(arena, out.size);
+    assert_non_null(kept);
+    answer.words = memcpy(kept, out.data, out.size);
+    gm_buffer_free(&out);
+    gm_worker_free(&worker);
+    return answer;
+}
+
+void expect_reference(gm_instance *instances, size_t count, gm_arena *arena) {
+    for (size_t i = 0; i < count; i++) instances[i].expected = reference_answer(&instances[i], arena);
+}
+
+typedef struct audit {
+    const gm_instance *next;
+    const gm_kernel *kernel; /* NULL for auto */
+    const gm_instance *first_wrong;
+} audit;
+
+/* Only notes a fault: cmocka cannot fail a test from another thread. */
+static gm_status check_results(void *context, const gm_result *results, size_t count) {
+    audit *a = context;
+    for (const gm_result *result = results; result < results + count; result++) {
+        const gm_instance *instance = a->next++;
+        bool refuses = a->kernel && a->kernel->accepts && !a->kernel->accepts(instance);
+        bool right = refuses ? result->error && result->error->status == GM_BAD_KERNEL
+                             : !result->error && gm_answers_equal(result->answer, instance->expected);
+        if (!a->first_wrong && !(right && result->index == instance->index)) a->first_wrong = instance;
+    }
+    return GM_OK;
+}
+
+void assert_kernels_agree(gm_runner *runner, const gm_instance *instances, size_t count,
+                          size_t band_rows, const char *what) {
+    /* The row that ends the table stands for auto. */
+    for (const gm_kernel *kernel = instances->problem->kernels + 1;; kernel++) {
+        if (!gm_kernel_runs_here(kernel)) continue;
+        audit a = {.next = instances, .kernel = kernel->name ? kernel : NULL};
+        gm_run run = {.kernel = kernel->name, .sink = check_results, .context = &a, .band_rows = band_rows};
+        gm_array_feed feed = gm_feed_array(instances, count);
+        gm_totals totals;
+        assert_int_equal(gm_runner_run(runner, &feed.feed, &run, &totals), GM_OK);
+        assert_ptr_equal(a.next, instances + count);
+        if (a.first_wrong)
+            fail_msg("%s is wrong on %s: instance %zu, %zux%zu with %zu requests",
+                     kernel->name ? kernel->name : "auto", what, (size_t)a.first_wrong->index,
+                     a.first_wrong->rows, a.first_wrong->cols, a.first_wrong->request_count);
+        if (!kernel->name) return;
+    }
+}
