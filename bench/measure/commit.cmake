@@ -1,5 +1,6 @@
 # Writes to HEADER the commit that SOURCE is at. It runs at every build, so the commit is never
 # stale, and touches the header only when that changes.
+cmake_minimum_required(VERSION 3.21)
 if(NOT COMMIT AND EXISTS "${SOURCE}/.git")
   set(git git --no-optional-locks -C "${SOURCE}")
   execute_process(COMMAND ${git} rev-parse --short=12 HEAD
