@@ -6,6 +6,10 @@
 
 /* ---- Reading ---- */
 
+/* Bytes in an instance that has no header, and in a line off the bulk path. */
+#define GM_MAX_LOOKAHEAD ((size_t)64 << 20)
+enum { GM_MAX_NESTING = 32 };
+
 typedef struct gm_reader gm_reader;
 
 typedef struct gm_reader_options {
@@ -30,5 +34,17 @@ void gm_write_text(gm_buffer *out, const gm_instance *instance);
 void gm_write_json(gm_buffer *out, const gm_instance *instance);
 /* `[4,4]` or `11`, without a newline. */
 void gm_write_answer(gm_buffer *out, const gm_problem *problem, gm_answer answer);
+
+/* How much of an answer has been written. Starts zeroed. */
+typedef struct gm_answer_progress {
+    size_t pairs;
+    uint64_t lengths; /* of the next pair */
+} gm_answer_progress;
+
+/* The same in parts, for an answer may outgrow memory: stops once `out` holds about `limit` bytes.
+ * Returns true if there is more to write. */
+bool gm_write_answer_part(gm_buffer *out, const gm_problem *problem, gm_answer answer,
+                          gm_answer_progress *progress, size_t limit);
+void gm_write_number(gm_buffer *out, uint64_t number);
 
 #endif

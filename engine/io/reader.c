@@ -1,0 +1,217 @@
+#include "io/reader.h"
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { MAX_TITLE_LINES = 8 };
+
+gm_status gm_refuse(gm_reader *reader, gm_place place, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(reader->error.cause, sizeof reader->error.cause, format, arguments);
+    va_end(arguments);
+    reader->error.status = GM_BAD_INPUT;
+    return gm_locate(reader, place, GM_BAD_INPUT);
+}
+
+gm_status gm_locate(gm_reader *reader, gm_place place, gm_status status) {
+    if (status) reader->error.place = place;
+    return status;
+}
+
+/* ---- Between instances ---- */
+
+/* Whether an instance starts here that shows its own extent, as bare rows do not. */
+static bool starts_instance(const gm_line *line) {
+    return line->has_list || (gm_line_is_header(line) &&
+                              (line->first.kind == GM_NUMBER || gm_problem_named(line->first)));
+}
+
+/* A title must not be data that lost its header or its bracket. Of lone words, which all could be
+ * rows, only the first line may be one, and not one that light would take. */
+static bool could_be_title(const gm_line *line, bool is_first) {
+    if (line->first.kind == GM_END || line->has_quote) return false;
+    if (!gm_line_is_letters(line)) return line->words || line->others;
+    if (line->longest <= 2) return false;
+    if (line->words > 1) return true;
+    const char *word = gm_bytes(&line->first.start);
+    for (size_t i = 0; i < line->letters; i++)
+        if (!strchr(gm_light.alphabet, word[i] & ~32)) return is_first;
+    return false;
+}
+
+/* Consumes the titles at the top of a file, or a table's heading, if an instance follows. */
+static gm_line skip_titles(gm_reader *reader, bool at_top) {
+    gm_line first = gm_line_next(&reader->stream), line = first;
+    for (int titles = 0; !starts_instance(&line); titles++) {
+        bool skippable = gm_is_table_heading(&line) || (at_top && could_be_title(&line, !titles));
+        if (!skippable || titles == MAX_TITLE_LINES) return first;
+        line = gm_line_from(line.end);
+    }
+    return line;
+}
+
+static void skip_line(gm_stream *stream) {
+    while (!gm_ends_line(gm_scan(&stream->at))) continue;
+}
+
+/* After a bad instance, consumes what is left of it. */
+static void find_next_instance(gm_reader *reader) {
+    gm_stream *stream = &reader->stream;
+    if (reader->array.line) {
+        int kind;
+        do kind = gm_scan(&stream->at).kind;
+        while (kind != GM_END && !gm_at_json_object(stream->at));
+        if (kind == GM_END) reader->array.line = 0;
+        return;
+    }
+    if (stream->at.offset <= reader->start.offset) skip_line(stream);
+    for (gm_line line; (line = gm_line_next(stream)).first.kind != GM_END; skip_line(stream)) {
+        bool indented = line.first.start.place.column > reader->start.place.column;
+        if (gm_line_is_header(&line) || gm_at_json_object(line.first.start) ||
+            (line.has_list && !indented && !gm_continues_pasted(&line)))
+            return;
+    }
+}
+
+/* Consumes the brackets and commas of a JSON array. True if an element comes next. */
+static bool find_array_element(gm_reader *reader) {
+    gm_cursor *at = &reader->stream.at;
+    for (gm_cursor after = *at;; *at = after) {
+        gm_token token = gm_scan(&after);
+        if (token.kind == '\n' || token.kind == ',') continue;
+        if (reader->array.line) {
+            if (token.kind != ']') return true;
+            reader->array.line = 0;
+        } else if (token.kind == '[' &&
+                   (gm_at_json_object(after) || (!reader->index && gm_peek(after).kind == ']'))) {
+            reader->array = token.start.place;
+        } else {
+            return false;
+        }
+    }
+}
+
+/* ---- One instance ---- */
+
+static void begin_at(gm_reader *reader, gm_cursor start) {
+    reader->stream.at = reader->start = start;
+    reader->instance.place = start.place;
+}
+
+static gm_status read_array_element(gm_reader *reader) {
+    gm_token token = gm_peek(reader->stream.at);
+    begin_at(reader, token.start);
+    if (gm_at_json_object(token.start)) return gm_read_json(reader);
+    if (token.kind == GM_END)
+        return gm_refuse(reader, reader->array,
+                         "this array is not closed; was the file cut short?");
+    return gm_refuse(reader, token.start.place, "found %s where an object or `]` should be",
+                     gm_quote_token(token).text);
+}
+
+static gm_status read_from_line(gm_reader *reader, const gm_line *line) {
+    begin_at(reader, line->first.start);
+    if (gm_at_json_object(line->first.start)) return gm_read_json(reader);
+    if (line->has_list) return gm_read_pasted(reader, false);
+    if (gm_line_is_header(line) || gm_problem_named(line->first)) return gm_read_text(reader);
+    if (gm_line_is_letters(line) && (line->words == 1 || line->longest == 1))
+        return gm_read_bare(reader);
+    return gm_refuse(reader, line->first.start.place,
+                     "the line that starts with %s is not a header, a row, a list or JSON; correct "
+                     "it, or start a remark with #",
+                     gm_quote_token(line->first).text);
+}
+
+/* Returns GM_STOPPED at the end of the file. */
+static gm_status read_instance(gm_reader *reader) {
+    gm_stream *stream = &reader->stream;
+    bool at_top = !stream->at.offset;
+    begin_at(reader, stream->at);
+    if (!reader->array.line && gm_at_plain_header(stream)) return gm_read_text(reader);
+    if (find_array_element(reader)) return read_array_element(reader);
+    gm_line line = skip_titles(reader, at_top);
+    stream->at = line.first.start;
+    if (line.first.kind == '[' && find_array_element(reader)) return read_array_element(reader);
+    if (stream->at.offset != line.first.start.offset) line = gm_line_next(stream);
+    return line.first.kind == GM_END ? GM_STOPPED : read_from_line(reader, &line);
+}
+
+/* ---- The feed ---- */
+
+/* Deals with what the previous instance left behind. False if it has to be the last. */
+static bool settle_previous(gm_reader *reader) {
+    if (reader->instance.source.pull) {
+        gm_skip_streamed_rows(reader);
+        reader->lost = true;
+    }
+    gm_status status = reader->error.status;
+    if (!status) return true;
+    if (!reader->options.keep_going || status == GM_NO_MEMORY) return false;
+    if (reader->stream.failure.status)
+        gm_stream_close(&reader->stream);
+    else if (reader->lost)
+        find_next_instance(reader);
+    return true;
+}
+
+static bool next(gm_feed *feed, gm_arena *arena, gm_instance *instance) {
+    gm_reader *reader = (gm_reader *)feed;
+    gm_stream *stream = &reader->stream;
+    if (!settle_previous(reader)) return false;
+    reader->arena = arena;
+    reader->instance = (gm_instance){.index = reader->index};
+    reader->error.status = GM_OK;
+    reader->lost = true;
+    gm_draft_reset(reader);
+
+    gm_status status = GM_STOPPED;
+    while (status == GM_STOPPED) {
+        if (!stream->at.stream) {
+            if (!reader->paths_left) return false;
+            reader->paths_left--;
+            reader->array.line = 0;
+            gm_stream_open(stream, *reader->paths++, NULL, 0);
+        }
+        status = stream->failure.status ? GM_OK : read_instance(reader);
+        if (stream->failure.status) status = (reader->error = stream->failure).status;
+        if (status == GM_STOPPED) gm_stream_close(stream);
+    }
+    reader->error.status = status; /* a notation may have failed before another one worked */
+    if (status)
+        reader->instance = (gm_instance){.index = reader->index,
+                                         .place = reader->error.place,
+                                         .error = gm_error_keep(arena, &reader->error)};
+    *instance = reader->instance;
+    reader->index++;
+    return true;
+}
+
+gm_reader *gm_reader_open(const char *const *paths, size_t count, gm_reader_options options) {
+    gm_reader *reader = malloc(sizeof *reader);
+    if (reader)
+        *reader =
+            (gm_reader){.feed.next = next, .options = options, .paths = paths, .paths_left = count};
+    return reader;
+}
+
+gm_reader *gm_reader_open_text(const char *name, const char *text, size_t size,
+                               gm_reader_options options) {
+    gm_reader *reader = gm_reader_open(NULL, 0, options);
+    if (reader) gm_stream_open(&reader->stream, name, text ? text : "", size);
+    return reader;
+}
+
+gm_feed *gm_reader_feed(gm_reader *reader) {
+    return &reader->feed;
+}
+
+void gm_reader_close(gm_reader *reader) {
+    if (!reader) return;
+    gm_stream_close(&reader->stream);
+    gm_buffer_free(&reader->draft.cells);
+    gm_buffer_free(&reader->draft.requests);
+    gm_buffer_free(&reader->draft.expected);
+    free(reader);
+}

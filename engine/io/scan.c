@@ -1,0 +1,214 @@
+#include "io/scan.h"
+#include <stdio.h>
+#include <string.h>
+#include <strings.h>
+
+/* ---- Characters ---- */
+
+enum { NOT_ASCII = 255, BOM = 0xFEFF };
+
+/* The character that starts `text`, and its size. A byte that starts none stands for itself, as in
+ * Latin-1. */
+static unsigned decode(const char *text, size_t available, size_t *size) {
+    unsigned lead = (uint8_t)text[0];
+    size_t tail = lead < 0xC2 ? 0 : lead < 0xE0 ? 1 : lead < 0xF0 ? 2 : 3;
+    unsigned code = lead & 0x3F >> tail;
+    *size = 1;
+    if (!tail || tail >= available) return lead;
+    for (size_t i = 1; i <= tail; i++) {
+        if ((text[i] & 0xC0) != 0x80) return lead;
+        code = code << 6 | (text[i] & 0x3F);
+    }
+    *size += tail;
+    return code < 0x80 ? lead : code;
+}
+
+/* The ASCII character that `code` counts as. */
+static int fold(unsigned code) {
+    if (code == '\t' || code == '\v' || code == '\f' || code == 0x1A /* ends DOS files */ ||
+        code == 0xA0 || (code >= 0x2000 && code <= 0x200F) || code == 0x202F || code == 0x2060 ||
+        code == 0x3000 || code == BOM)
+        return ' ';
+    if (code == '\r' || code == 0x2028) return '\n';
+    if (code == '\'' || (code >= 0x2018 && code <= 0x201F)) return '"';
+    return code < 0x80 ? (int)code : NOT_ASCII;
+}
+
+static int next_character(gm_cursor *cursor) {
+    if (!gm_available(cursor, 1)) return GM_END;
+    size_t size = 1;
+    unsigned code = (uint8_t)*gm_bytes(cursor);
+    if (code >= 0x80) {
+        size_t available = gm_available(cursor, 4);
+        code = decode(gm_bytes(cursor), available, &size);
+    } else if (code == '\r') {
+        /* CRLF, or the CRCRLF of a file that was converted twice */
+        size_t returns = gm_available(cursor, 2) > 1 && gm_bytes(cursor)[1] == '\r' ? 2 : 1;
+        if (gm_available(cursor, returns + 1) > returns && gm_bytes(cursor)[returns] == '\n')
+            size += returns;
+    }
+    int folded = fold(code);
+    if (folded == '\n') {
+        gm_advance_lines(cursor, 1, size);
+    } else {
+        cursor->offset += size;
+        cursor->place.column += code != BOM;
+    }
+    return folded;
+}
+
+static int peek_character(gm_cursor cursor) {
+    return next_character(&cursor);
+}
+
+/* ---- Tokens ---- */
+
+static bool is_digit(int c) {
+    return c >= '0' && c <= '9';
+}
+
+/* The kind of word that `c` belongs in, or 0. `-1` and `1.5` are words, lest they pass for 1. */
+static int word_kind(int c, const gm_cursor *after) {
+    if (gm_is_letter(c)) return GM_LETTERS_ONLY;
+    if (is_digit(c)) return GM_NUMBER;
+    bool in_number = (c == '-' || c == '.') && is_digit(peek_character(*after));
+    return in_number || c == '_' || c == NOT_ASCII ? GM_OTHER_WORD : 0;
+}
+
+static int finish_word(gm_cursor *cursor, int kind) {
+    for (;;) {
+        /* Rows are long, so take their letters at once. */
+        size_t available = gm_available(cursor, 0), letters = 0;
+        const char *text = gm_bytes(cursor);
+        while (letters < available && gm_is_letter(text[letters])) letters++;
+        gm_advance(cursor, letters);
+        if (letters && kind != GM_LETTERS_ONLY) kind = GM_OTHER_WORD;
+
+        gm_cursor after = *cursor;
+        int next = word_kind(next_character(&after), &after);
+        if (!next) return kind;
+        if (next != kind) kind = GM_OTHER_WORD;
+        *cursor = after;
+    }
+}
+
+/* `#`, `//`, or a Markdown fence. */
+static bool starts_comment(int c, gm_cursor after) {
+    if (c == '/') return next_character(&after) == '/';
+    if (c == '`') return after.place.column == 2 && next_character(&after) == '`';
+    return c == '#';
+}
+
+gm_token gm_scan(gm_cursor *cursor) {
+    gm_token token;
+    do {
+        token.start = *cursor;
+        token.kind = next_character(cursor);
+    } while (token.kind == ' ');
+    if (starts_comment(token.kind, *cursor))
+        while (!gm_ends_line(token)) token.kind = next_character(cursor);
+    int kind = word_kind(token.kind, cursor);
+    if (kind) token.kind = finish_word(cursor, kind);
+    token.size = cursor->offset - token.start.offset;
+    return token;
+}
+
+gm_token gm_scan_over_lines(gm_cursor *cursor) {
+    gm_token token;
+    do token = gm_scan(cursor);
+    while (token.kind == '\n');
+    return token;
+}
+
+bool gm_token_in(gm_token token, const char *characters) {
+    return token.kind > 0 && token.kind < GM_END && strchr(characters, token.kind);
+}
+
+bool gm_is_separator(gm_token token) {
+    return gm_token_in(token, ",;|\"");
+}
+
+bool gm_token_is(gm_token token, const char *word) {
+    return token.size == strlen(word) && !strncasecmp(gm_bytes(&token.start), word, token.size);
+}
+
+uint64_t gm_token_value(gm_token token) {
+    uint64_t value = 0;
+    for (size_t i = 0; i < token.size; i++)
+        if (__builtin_mul_overflow(value, 10, &value) ||
+            __builtin_add_overflow(value, gm_bytes(&token.start)[i] - '0', &value))
+            return UINT64_MAX;
+    return value;
+}
+
+gm_quote gm_quote_text(const char *text, size_t size) {
+    enum { SHOWN = 24 };
+    gm_quote quote = {"`"};
+    size_t used = 1, done = 0;
+    for (size_t step; done < size && used <= SHOWN; done += step) {
+        unsigned code = decode(text + done, size - done, &step);
+        used += snprintf(quote.text + used, sizeof quote.text - used,
+                         code >= ' ' && code <= '~' ? "%c" : "<U+%04X>", code);
+    }
+    snprintf(quote.text + used, sizeof quote.text - used, done < size ? "...`" : "`");
+    return quote;
+}
+
+gm_quote gm_quote_token(gm_token token) {
+    if (token.kind == GM_END) return (gm_quote){"the end of the input"};
+    if (token.kind == '\n') return (gm_quote){"the end of the line"};
+    return gm_quote_text(gm_bytes(&token.start), token.size);
+}
+
+/* ---- Lines ---- */
+
+/* Parentheses also hold remarks in titles, so there a list needs a quote or more lines. */
+static bool opens_list(gm_token token, gm_cursor after) {
+    return gm_token_in(token, "[{") || (token.kind == '(' && gm_token_in(gm_peek(after), "\"\n"));
+}
+
+static gm_line survey(gm_cursor cursor) {
+    gm_line line = {0};
+    gm_token token = gm_scan(&cursor);
+    for (; gm_is_separator(token); token = gm_scan(&cursor)) line.has_quote |= token.kind == '"';
+    for (line.first = token; !gm_ends_line(token); token = gm_scan(&cursor)) {
+        if ((line.has_list = opens_list(token, cursor))) break;
+        if (token.kind == GM_LETTERS_ONLY) {
+            line.words++;
+            line.letters += token.size;
+            line.longest = gm_max(line.longest, token.size);
+        }
+        line.numbers += token.kind == GM_NUMBER;
+        line.others +=
+            token.kind == GM_OTHER_WORD || !(gm_is_word(token) || gm_is_separator(token));
+        line.has_quote |= token.kind == '"';
+    }
+    line.end = cursor;
+    return line;
+}
+
+static gm_line first_full_line(gm_cursor *cursor) {
+    for (bool gap = false;; gap = true) {
+        gm_line line = survey(*cursor);
+        line.after_gap = gap;
+        if (line.first.kind != '\n') return line;
+        *cursor = line.end;
+    }
+}
+
+gm_line gm_line_from(gm_cursor cursor) {
+    return first_full_line(&cursor);
+}
+
+gm_line gm_line_next(gm_stream *stream) {
+    return first_full_line(&stream->at);
+}
+
+bool gm_line_is_letters(const gm_line *line) {
+    return line->words && !line->numbers && !line->others && !line->has_list;
+}
+
+bool gm_line_is_header(const gm_line *line) {
+    return line->numbers >= 2 && line->words == (line->first.kind == GM_LETTERS_ONLY) &&
+           !line->others && !line->has_list;
+}

@@ -1,0 +1,69 @@
+/* The bytes of one input, as UTF-8, through a window that slides over them. */
+#ifndef GM_STREAM_H
+#define GM_STREAM_H
+
+#include "io/io.h"
+
+typedef struct gm_stream gm_stream;
+
+/* A position at or after the stream's `at`. To look ahead, move a copy; to consume what it passed,
+ * assign it to `at`. */
+typedef struct gm_cursor {
+    gm_stream *stream;
+    uint64_t offset;
+    gm_place place;
+} gm_cursor;
+
+struct gm_stream {
+    gm_cursor at;
+    gm_error failure; /* once set, the input seems to end */
+
+    gm_buffer window;
+    uint64_t window_offset;
+    int descriptor;   /* or -1, and then the bytes come from */
+    const char *text; /* here */
+    uint64_t unread;  /* the most that the source can still give */
+    bool ended;
+    enum { GM_UTF8, GM_UTF16_LITTLE, GM_UTF16_BIG } encoding;
+    gm_buffer undecoded;
+};
+
+/* Opens the file `name`, or `text` if that is set. `stream` is zeroed or closed. */
+void gm_stream_open(gm_stream *stream, const char *name, const char *text, size_t size);
+void gm_stream_close(gm_stream *stream);
+void gm_stream_fill(const gm_cursor *cursor, size_t wanted);
+
+/* The bytes in the window from `cursor` on. They move when it is next filled. */
+static inline const char *gm_bytes(const gm_cursor *cursor) {
+    return cursor->stream->window.data + (cursor->offset - cursor->stream->window_offset);
+}
+
+/* How many those are: at least `wanted`, unless the input ends first. */
+static inline size_t gm_available(const gm_cursor *cursor, size_t wanted) {
+    const gm_stream *stream = cursor->stream;
+    if (GM_UNLIKELY(stream->window_offset + stream->window.size < cursor->offset + wanted))
+        gm_stream_fill(cursor, wanted);
+    return stream->window_offset + stream->window.size - cursor->offset;
+}
+
+/* Moves past ASCII characters within a line. */
+static inline void gm_advance(gm_cursor *cursor, size_t characters) {
+    cursor->offset += characters;
+    cursor->place.column += characters;
+}
+
+/* Moves past whole lines of `bytes` in all. */
+static inline void gm_advance_lines(gm_cursor *cursor, size_t lines, size_t bytes) {
+    cursor->offset += bytes;
+    cursor->place.line += lines;
+    cursor->place.column = 1;
+}
+
+/* Consumes up to `size` bytes into `out`, without a copy where they are many, and returns how many.
+ * The caller either gives them back or counts their lines. */
+size_t gm_stream_take(gm_stream *stream, char *out, size_t size);
+void gm_stream_give_back(gm_stream *stream, const char *bytes, size_t size);
+/* Whether the input is known to end within `size` bytes. */
+bool gm_stream_ends_within(gm_stream *stream, uint64_t size);
+
+#endif

@@ -1,0 +1,103 @@
+#include "io/io.h"
+#include <string.h>
+
+enum { NUMBER_SIZE = 21 }; /* 2^64 has 20 digits; one more for a comma */
+
+static void put(gm_buffer *out, const char *text) {
+    gm_buffer_append(out, text, strlen(text));
+}
+
+/* Writes backwards from `end`, and returns the start. */
+static char *format_number(char *end, uint64_t number) {
+    do *--end = '0' + number % 10;
+    while (number /= 10);
+    return end;
+}
+
+void gm_write_number(gm_buffer *out, uint64_t number) {
+    char text[NUMBER_SIZE], *end = text + sizeof text, *start = format_number(end, number);
+    gm_buffer_append(out, start, end - start);
+}
+
+/* ---- Answers ---- */
+
+/* Appends `copies` of the text, doubling what is there, so a long run is written at memory speed.
+ */
+static void repeat(gm_buffer *out, const char *text, size_t size, size_t copies) {
+    size_t total = size * copies;
+    if (!gm_buffer_reserve(out, total + 1)) return;
+    char *run = memcpy(out->data + out->size, text, size);
+    for (size_t done = size; done < total; done *= 2)
+        memcpy(run + done, run, gm_min(done, total - done));
+    run[total] = '\0';
+    out->size += total;
+}
+
+bool gm_write_answer_part(gm_buffer *out, const gm_problem *problem, gm_answer answer,
+                          gm_answer_progress *progress, size_t limit) {
+    if (!problem->has_histogram) {
+        gm_write_number(out, answer.words[1]);
+        return false;
+    }
+    while (progress->pairs < answer.count / 2 && !out->failed) {
+        const uint64_t *pair = answer.words + 1 + 2 * progress->pairs;
+        bool is_first = !progress->pairs && !progress->lengths;
+        if (out->size >= limit) return true;
+        char text[NUMBER_SIZE], *end = text + sizeof text, *start = format_number(end, pair[0]);
+        *--start = is_first ? '[' : ',';
+        size_t size = end - start, copies = is_first ? 1 : pair[1] - progress->lengths;
+        if (copies > 1) copies = gm_min(copies, (limit - out->size) / size + 1);
+        repeat(out, start, size, copies);
+        progress->lengths += copies;
+        if (progress->lengths == pair[1]) *progress = (gm_answer_progress){progress->pairs + 1, 0};
+    }
+    put(out, answer.count > 1 ? "]" : "[]");
+    return false;
+}
+
+void gm_write_answer(gm_buffer *out, const gm_problem *problem, gm_answer answer) {
+    gm_write_answer_part(out, problem, answer, &(gm_answer_progress){0}, SIZE_MAX / 2);
+}
+
+/* ---- Instances ---- */
+
+static void write_rows(gm_buffer *out, const gm_instance *instance, const char *between) {
+    for (size_t row = 0; row < instance->rows; row++) {
+        if (row) put(out, between);
+        gm_buffer_append(out, instance->grid.cells + row * instance->grid.stride, instance->cols);
+    }
+}
+
+static void write_requests(gm_buffer *out, const gm_instance *instance, const char *between) {
+    for (size_t i = 0; i < instance->request_count; i++) {
+        char letter = 'A' + (instance->requests[i] & GM_LETTER_MASK);
+        if (i) put(out, between);
+        gm_buffer_append(out, (char[]){letter, letter}, instance->requests[i] & GM_CRANE ? 2 : 1);
+    }
+}
+
+void gm_write_text(gm_buffer *out, const gm_instance *instance) {
+    gm_buffer_printf(out, "%s %zu %zu", instance->problem->name, instance->rows, instance->cols);
+    if (instance->problem->has_requests) gm_buffer_printf(out, " %zu", instance->request_count);
+    put(out, "\n");
+    write_rows(out, instance, "\n");
+    put(out, "\n");
+    write_requests(out, instance, " ");
+    if (instance->request_count) put(out, "\n");
+}
+
+void gm_write_json(gm_buffer *out, const gm_instance *instance) {
+    gm_buffer_printf(out, "{\"%s\": [\"", instance->problem->grid_key);
+    write_rows(out, instance, "\", \"");
+    put(out, "\"]");
+    if (instance->problem->has_requests) {
+        put(out, instance->request_count ? ", \"requests\": [\"" : ", \"requests\": [");
+        write_requests(out, instance, "\", \"");
+        put(out, instance->request_count ? "\"]" : "]");
+    }
+    if (instance->expected.count) {
+        put(out, ", \"expected\": ");
+        gm_write_answer(out, instance->problem, instance->expected);
+    }
+    put(out, "}\n");
+}
