@@ -32,6 +32,9 @@ void gm_reader_close(gm_reader *reader);
 void gm_write_text(gm_buffer *out, const gm_instance *instance);
 /* An instance in memory as a JSON line, with `expected` if it has one. */
 void gm_write_json(gm_buffer *out, const gm_instance *instance);
+/* The same in parts, for any instance: `rows` are those in `span`, and spans come in order. */
+void gm_write_text_part(gm_buffer *out, const gm_instance *instance, gm_rows rows, gm_span span);
+void gm_write_json_part(gm_buffer *out, const gm_instance *instance, gm_rows rows, gm_span span);
 /* `[4,4]` or `11`, without a newline. */
 void gm_write_answer(gm_buffer *out, const gm_problem *problem, gm_answer answer);
 
