@@ -1,10 +1,14 @@
 #include "cli/cli.h"
 
+extern const cli_command cli_gen_command;
 extern const cli_command cli_solve_command;
 extern const cli_command cli_kernels_command;
+extern const cli_command cli_render_command;
 
 const cli_command *const cli_commands[] = {
+    &cli_gen_command,
     &cli_solve_command,
     &cli_kernels_command,
+    &cli_render_command,
     NULL,
 };
