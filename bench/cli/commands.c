@@ -4,11 +4,15 @@ extern const cli_command cli_gen_command;
 extern const cli_command cli_solve_command;
 extern const cli_command cli_kernels_command;
 extern const cli_command cli_render_command;
+extern const cli_command cli_bench_command;
+extern const cli_command cli_block_command;
 
 const cli_command *const cli_commands[] = {
     &cli_gen_command,
     &cli_solve_command,
     &cli_kernels_command,
     &cli_render_command,
+    &cli_bench_command,
+    &cli_block_command,
     NULL,
 };

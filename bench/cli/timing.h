@@ -1,0 +1,33 @@
+/* What the command lines of `bench` and `compare` share. */
+#ifndef CLI_TIMING_H
+#define CLI_TIMING_H
+
+#include "cli/cli.h"
+#include "measure/bench.h"
+
+/* clang-format off */
+#define CLI_TIMING_OPTIONS \
+    {"input", "FILE", "time the instances in a file; - is standard input"}, \
+    {"suite", "quick|full", "time a set of workloads (default quick)"}, \
+    {"output", "table|markdown|json", "what to print (default table)"}, \
+    {"out", "FILE", "also save the results, as JSON"}
+/* clang-format on */
+
+/* --threads as a list, or the fallback. */
+thread_counts cli_thread_counts(const cli_args *args, thread_counts fallback);
+/* Refuses an unclear choice among workloads, which are the operands from `first` on, --input and
+ * --suite. Returns whether any of them was given. */
+bool cli_check_subjects(const cli_args *args, size_t first);
+/* Adds what they name, or else the quick suite, and checks that --out can be written. */
+gm_status cli_subjects(const cli_args *args, size_t first, unsigned threads, subjects *all,
+                       gm_error *error);
+
+bool cli_prints_json(const cli_args *args);
+table_style cli_table_style(const cli_args *args);
+/* Prints and frees `text`. */
+gm_status cli_print(gm_buffer *text, gm_error *error);
+/* Prints JSON and saves --out as asked, even after a failure; then gives the exit status. */
+int cli_finish_results(const cli_args *args, results *all, gm_status status, const gm_error *error,
+                       bool check_failed);
+
+#endif
