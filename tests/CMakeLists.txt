@@ -22,6 +22,7 @@ endfunction()
 
 add_unit_tests(engine)
 add_unit_tests(gen)
+add_subdirectory(fuzz)
 if(NOT GRIDMILL_PROGRAM)
   return()
 endif()

@@ -9,6 +9,12 @@ static bool same_shape(const gm_line *a, const gm_line *b) {
            a->letters == b->letters;
 }
 
+static bool is_in_case(gm_token word, bool lower) {
+    for (size_t i = 0; i < word.size; i++)
+        if ((gm_bytes(&word.start)[i] >= 'a') != lower) return false;
+    return true;
+}
+
 static bool could_be_requests(const gm_line *line) {
     gm_cursor cursor = line->first.start;
     for (gm_token token; !gm_ends_line(token = gm_scan(&cursor));)
@@ -39,58 +45,82 @@ static gm_status refuse_line(gm_reader *reader, const gm_line *line, const char 
                      cause);
 }
 
-/* `rest` is the line after the last row, and `more` says whether further lines follow it. */
-static gm_status check_one_reading(gm_reader *reader, const gm_line *last_row, const gm_line *rest,
-                                   bool more) {
+/* The lines read so far. */
+typedef struct block {
+    gm_line first, last_row;
+    gm_line rest; /* the line after the rows */
+    gm_place gap; /* a row that is spaced from the one above unlike the others; line 0 if none */
+    size_t request_lines;
+} block;
+
+static gm_status read_rows(gm_reader *reader, block *b) {
     const gm_draft *draft = &reader->draft;
-    if (draft->problem == &gm_light) return GM_OK;
-    bool has_rest = rest->first.kind != GM_END, spaced = last_row->words > 1;
-    bool row_or_requests = draft->rows > 1 && could_be_requests(last_row);
-    if (!draft->problem && !draft->not_light) {
-        if (!has_rest && (!row_or_requests || spaced)) return GM_OK;
-        return gm_refuse(
-            reader, (has_rest ? rest : last_row)->first.start.place,
-            "these rows could be either problem, as this line could be %s row of light "
-            "or forklift requests; pass --problem light or --problem forklift, or add "
-            "a header",
-            has_rest ? "a ragged" : "a");
+    bool lower = *gm_bytes(&b->first.first.start) >= 'a';
+    for (; same_shape(&b->first, &b->rest); b->rest = gm_line_from(b->rest.end)) {
+        if (draft->rows > 1 && b->rest.after_gap != b->last_row.after_gap && !b->gap.line) {
+            b->gap = b->rest.first.start.place;
+            if (draft->problem != &gm_light && could_be_requests(&b->rest)) break;
+        }
+        if (!is_in_case(b->rest.first, lower))
+            return refuse_line(reader, &b->rest,
+                               "the letter case varies, so a line may be a title, which needs a #");
+        gm_status status = add_row(reader, &b->rest);
+        if (status) return status;
+        b->last_row = b->rest;
     }
-    bool set_apart = has_rest && (rest->after_gap > last_row->after_gap ||
-                                  (!more && (spaced || rest->words > 1)));
+    return GM_OK;
+}
+
+/* Says what is wrong with a line that is neither like the first row nor requests. */
+static gm_status refuse_odd_line(gm_reader *reader, const block *b, const gm_line *line) {
+    if (!gm_line_is_letters(line) && line->words + line->others != 1)
+        return refuse_line(reader, line, "this line is neither a row nor requests");
+    bool like_requests = line->words > 1 && line->longest == 2;
+    gm_status status = like_requests ? add_requests(reader, line) : add_row(reader, &b->rest);
+    return status ? status : refuse_line(reader, line, "this line is spaced unlike the first row");
+}
+
+static gm_status check_one_reading(gm_reader *reader, const block *b) {
+    const gm_draft *draft = &reader->draft;
+    bool maybe_light = draft->problem ? draft->problem == &gm_light : !draft->not_light;
+    if (b->gap.line && (maybe_light || !b->request_lines))
+        return gm_refuse(reader, b->gap,
+                         "blank lines part some rows, so this may be one grid or several; remove "
+                         "them, or put a header such as `light ROWS COLUMNS` above each grid");
+    if (draft->problem == &gm_light) return GM_OK;
+
+    bool spaced = b->first.words > 1;
+    bool row_or_requests = draft->rows > 1 && could_be_requests(&b->last_row);
+    if (maybe_light) {
+        if (!b->request_lines && (!row_or_requests || spaced)) return GM_OK;
+        return gm_refuse(reader, (b->request_lines ? b->rest : b->last_row).first.start.place,
+                         "these rows could be either problem, as this line could be a %srow of "
+                         "light or forklift requests; pass --problem light or --problem forklift, "
+                         "or add a header",
+                         b->request_lines ? "ragged " : "");
+    }
+    if (b->request_lines > 1 && b->rest.words > 1)
+        return refuse_line(reader, &b->rest, "these lines could be rows or requests");
+    bool set_apart = b->request_lines && (b->rest.after_gap > b->last_row.after_gap ||
+                                          (b->request_lines == 1 && (spaced || b->rest.words > 1)));
     if (!row_or_requests || set_apart) return GM_OK;
-    return refuse_line(reader, last_row, "this line could be a row or requests");
+    return refuse_line(reader, &b->last_row, "this line could be a row or requests");
 }
 
 gm_status gm_read_bare(gm_reader *reader) {
     gm_draft *draft = &reader->draft;
-    gm_line first = gm_line_next(&reader->stream), last_row = first, line = first;
-    gm_status status = GM_OK;
-    /* Blank lines may follow every row or none: one alone ends the rows. */
-    while (same_shape(&first, &line) && (draft->rows < 2 || line.after_gap == last_row.after_gap)) {
-        if ((status = add_row(reader, &line))) return status;
-        last_row = line;
+    block b = {.first = gm_line_next(&reader->stream)};
+    b.rest = b.first;
+    gm_status status = read_rows(reader, &b);
+    gm_line line = b.rest;
+    for (; !status && draft->problem != &gm_light && could_be_requests(&line); b.request_lines++) {
+        status = add_requests(reader, &line);
         line = gm_line_from(line.end);
     }
-
-    gm_line rest = line;
-    size_t request_lines = 0;
-    bool may_have_requests = !draft->problem || draft->problem->has_requests;
-    for (; may_have_requests && could_be_requests(&line); line = gm_line_from(line.end)) {
-        if ((status = add_requests(reader, &line))) return status;
-        request_lines++;
-    }
-    if (line.first.kind != GM_END) {
-        if (same_shape(&first, &line) && !request_lines)
-            return refuse_line(reader, &line, "a blank line may part two grids, or lie within one");
-        if (!gm_line_is_letters(&line) && line.words + line.others != 1)
-            return refuse_line(reader, &line, "this line is neither a row nor requests");
-        bool like_requests = may_have_requests && line.words > 1 && line.longest == 2;
-        status = like_requests ? add_requests(reader, &line)
-                               : add_row(reader, request_lines ? &rest : &line);
-        return status ? status : refuse_line(reader, &line, "this row is spaced unlike the first");
-    }
-    if ((status = check_one_reading(reader, &last_row, &rest, request_lines > 1))) return status;
-    draft->has_requests = request_lines || (draft->problem && draft->problem->has_requests);
+    if (status) return status;
+    if (line.first.kind != GM_END) return refuse_odd_line(reader, &b, &line);
+    if ((status = check_one_reading(reader, &b))) return status;
+    draft->has_requests = b.request_lines || draft->problem == &gm_forklift;
     if (!(status = gm_draft_finish(reader))) reader->stream.at = line.end;
     return status;
 }

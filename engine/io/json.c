@@ -74,13 +74,28 @@ static gm_status add_path(gm_reader *reader, const char *key, size_t item, bool 
     return gm_refuse(reader, reader->instance.place, "%s[%zu]%s: %s", key, item, cell, error.cause);
 }
 
+/* The size of the space or no-break space that starts `text`, or 0. */
+static size_t space_size(const char *text) {
+    return *text == ' ' ? 1 : strncmp(text, "\xC2\xA0", 2) ? 0 : 2;
+}
+
+/* Drops the spaces around a string, and returns how many led. */
+static size_t trim(const char **text, size_t *size) {
+    size_t leading = 0;
+    for (; space_size(*text); leading++) *text += space_size(*text);
+    *size = 0;
+    for (size_t i = 0; (*text)[i]; i += gm_max(space_size(*text + i), 1))
+        if (!space_size(*text + i)) *size = i + 1;
+    return leading;
+}
+
 static gm_status read_strings(gm_reader *reader, const char *key, json_t *list, gm_role role) {
-    gm_place nowhere = {0};
     if (!json_is_array(list))
         return gm_refuse(reader, reader->instance.place, "`%s` must be a list of strings", key);
     for (size_t i = 0; i < json_array_size(list); i++) {
         const char *text = json_string_value(json_array_get(list, i));
-        size_t size = json_string_length(json_array_get(list, i));
+        size_t size = 0;
+        gm_place nowhere = {.column = text ? trim(&text, &size) : 0};
         gm_status status;
         if (!text) {
             status = gm_refuse(reader, nowhere, "write each %s as one string",
@@ -102,9 +117,11 @@ static gm_status read_expected(gm_reader *reader, const char *key, json_t *value
     gm_status status = gm_draft_expect(reader, is_list, place);
     for (size_t i = 0; !status && i < (is_list ? json_array_size(value) : 1); i++) {
         json_t *number = is_list ? json_array_get(value, i) : value;
-        if (!json_is_integer(number) || json_integer_value(number) < 0)
-            return gm_refuse(reader, place, "`%s` must hold whole numbers, 0 or more", key);
-        status = gm_draft_expect_number(reader, json_integer_value(number));
+        /* Data frames write 11 as 11.0. */
+        double real = json_is_number(number) ? json_number_value(number) : -1;
+        if (real < 0 || real > GM_MAX_EXPECTED || real != (double)(uint64_t)real)
+            return gm_refuse(reader, place, "`%s` must hold whole numbers from 0 to 2^53", key);
+        status = gm_draft_expect_number(reader, (uint64_t)real);
     }
     return status;
 }

@@ -51,7 +51,7 @@ static gm_status add_word(paste *p, gm_role role, gm_token word) {
     const char *text = gm_bytes(&word.start);
     if (role == GM_ROWS) return gm_draft_cells(p->reader, text, word.size, word.start.place);
     if (role == GM_REQUESTS) return gm_draft_request(p->reader, text, word.size, word.start.place);
-    if (word.kind != GM_NUMBER || gm_token_value(word) == UINT64_MAX)
+    if (word.kind != GM_NUMBER || gm_token_value(word) > GM_MAX_EXPECTED)
         return refuse_token(p, word, "cannot be in an expected answer; write whole numbers");
     return gm_draft_expect_number(p->reader, gm_token_value(word));
 }
@@ -113,6 +113,8 @@ static gm_status read_list(paste *p, gm_token opener) {
     gm_role role = p->role;
     /* In `result = solution([...])` the name is not that of the list. */
     if (role == GM_EXPECTED && first.kind != GM_NUMBER && !is_closer(first)) role = GM_NO_ROLE;
+    if (!role && !draft->rows && first.kind == GM_NUMBER)
+        return refuse_token(p, opener, "starts a list of numbers, but the rows must come first");
     if (!role) role = !draft->rows ? GM_ROWS : first.kind == GM_NUMBER ? GM_EXPECTED : GM_REQUESTS;
 
     gm_status status = GM_OK;
@@ -254,14 +256,16 @@ gm_status gm_read_pasted(gm_reader *reader, bool one_group) {
     return status;
 }
 
-bool gm_is_table_heading(const gm_line *line) {
+gm_heading gm_heading_of(const gm_line *line) {
     gm_cursor cursor = line->first.start;
+    gm_heading heading = line->first.kind == GM_END ? GM_NO_HEADING : GM_HEADING;
     gm_role last = GM_NO_ROLE;
     for (gm_token token; !gm_ends_line(token = gm_scan(&cursor));) {
         if (gm_is_separator(token) || gm_token_in(token, "-=:+*`")) continue;
         gm_role role = role_of(token, &(const gm_problem *){0});
-        if (role <= last) return false;
+        if (!role) return GM_NO_HEADING;
+        if (role <= last) heading = GM_SHUFFLED_HEADING;
         last = role;
     }
-    return line->first.kind != GM_END;
+    return heading;
 }

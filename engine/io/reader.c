@@ -41,11 +41,12 @@ static bool could_be_title(const gm_line *line, bool is_first) {
     return false;
 }
 
-/* Consumes the titles at the top of a file, or a table's heading, if an instance follows. */
+/* The next line, looking past a table's heading or the file's title if an instance follows. */
 static gm_line skip_titles(gm_reader *reader, bool at_top) {
     gm_line first = gm_line_next(&reader->stream), line = first;
     for (int titles = 0; !starts_instance(&line); titles++) {
-        bool skippable = gm_is_table_heading(&line) || (at_top && could_be_title(&line, !titles));
+        gm_heading heading = gm_heading_of(&line);
+        bool skippable = heading ? heading == GM_HEADING : at_top && could_be_title(&line, !titles);
         if (!skippable || titles == MAX_TITLE_LINES) return first;
         line = gm_line_from(line.end);
     }
@@ -116,6 +117,10 @@ static gm_status read_from_line(gm_reader *reader, const gm_line *line) {
     if (gm_at_json_object(line->first.start)) return gm_read_json(reader);
     if (line->has_list) return gm_read_pasted(reader, false);
     if (gm_line_is_header(line) || gm_problem_named(line->first)) return gm_read_text(reader);
+    if (gm_heading_of(line) == GM_SHUFFLED_HEADING)
+        return gm_refuse(
+            reader, line->first.start.place,
+            "put the table's columns in the order of the problem page: rows, requests, result");
     if (gm_line_is_letters(line) && (line->words == 1 || line->longest == 1))
         return gm_read_bare(reader);
     return gm_refuse(reader, line->first.start.place,

@@ -13,6 +13,8 @@
 
 #include "io/scan.h"
 
+#define GM_MAX_EXPECTED (UINT64_C(1) << 53) /* past any answer, and exact as a double */
+
 typedef struct gm_draft {
     const gm_problem *problem; /* NULL until something settles it */
     size_t rows, cols;
@@ -69,8 +71,9 @@ gm_status gm_read_json(gm_reader *reader);
 gm_status gm_read_pasted(gm_reader *reader, bool one_group);
 /* Whether the line can only be the rest of a pasted instance: its requests or its answer. */
 bool gm_continues_pasted(const gm_line *line);
-/* Whether the line is a table's header row, with the columns in the usual order, or a rule. */
-bool gm_is_table_heading(const gm_line *line);
+/* Whether the line is a table's header row or rule, and then if its columns are out of order. */
+typedef enum gm_heading { GM_NO_HEADING, GM_HEADING, GM_SHUFFLED_HEADING } gm_heading;
+gm_heading gm_heading_of(const gm_line *line);
 
 gm_status gm_read_bare(gm_reader *reader);
 

@@ -5,8 +5,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-/* One read: enough to hide the system call, and little of a large grid gets copied twice. */
-enum { REFILL = 32 << 10, PIPE_SIZE = 1 << 20 };
+enum { PIPE_SIZE = 1 << 20 };
 
 static void fail(gm_stream *stream, gm_status status, const char *cause) {
     if (!stream->failure.status) {
@@ -76,7 +75,7 @@ void gm_stream_fill(const gm_cursor *cursor, size_t wanted) {
              "a line, or an instance without a header, is past the limit of 64 MiB; "
              "the plain text format has no such limit");
     while (window->size < wanted && !stream->ended) {
-        size_t room = gm_min(REFILL, GM_MAX_LOOKAHEAD - window->size);
+        size_t room = gm_min(GM_READ_SIZE, GM_MAX_LOOKAHEAD - window->size);
         if (!reserve(stream, raw, room)) return;
         raw->size += read_source(stream, raw->data + raw->size, room);
         if (stream->encoding) decode(stream);
@@ -87,7 +86,7 @@ size_t gm_stream_take(gm_stream *stream, char *out, size_t size) {
     size_t taken = 0;
     while (taken < size) {
         size_t got = gm_available(&stream->at, 0), missing = size - taken;
-        if (!got && missing >= REFILL && !stream->encoding && !stream->ended) {
+        if (!got && missing >= GM_READ_SIZE && !stream->encoding && !stream->ended) {
             got = read_source(stream, out + taken, missing);
             stream->window_offset = stream->at.offset + got;
             stream->window.size = 0;
@@ -118,7 +117,7 @@ void gm_stream_give_back(gm_stream *stream, const char *bytes, size_t size) {
 
 bool gm_stream_ends_within(gm_stream *stream, uint64_t size) {
     /* A pipe has no size, but a short one shows its end. */
-    size_t held = gm_available(&stream->at, gm_min(size, REFILL));
+    size_t held = gm_available(&stream->at, gm_min(size, GM_READ_SIZE));
     if (size <= held) return false;
     return stream->ended || size - held > stream->unread;
 }

@@ -4,6 +4,11 @@
 
 #include "io/io.h"
 
+/* One read: enough to hide the system call, yet little of a large grid gets copied twice. */
+#ifndef GM_READ_SIZE
+#define GM_READ_SIZE (32 << 10)
+#endif
+
 typedef struct gm_stream gm_stream;
 
 /* A position at or after the stream's `at`. To look ahead, move a copy; to consume what it passed,

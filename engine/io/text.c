@@ -12,7 +12,7 @@
 #include <inttypes.h>
 #include <string.h>
 
-enum { BLOCK = 256 << 10 }; /* checked while it is still in the cache */
+enum { BLOCK = 8 * GM_READ_SIZE }; /* checked while it is still in the cache */
 
 typedef struct header {
     const gm_problem *problem; /* NULL in judge style */

@@ -1,0 +1,12 @@
+# Any build compiles the targets, so that they cannot rot. The `fuzz` preset also links them.
+add_library(fuzz_invariants OBJECT invariants.c)
+target_link_libraries(fuzz_invariants PUBLIC gridmill_engine)
+foreach(reader text json tolerant)
+  if(GRIDMILL_SANITIZE MATCHES fuzzer)
+    add_executable(fuzz_${reader} fuzz_${reader}.c)
+    target_link_options(fuzz_${reader} PRIVATE -fsanitize=fuzzer LINKER:--wrap=gm_worth_streaming)
+  else()
+    add_library(fuzz_${reader} OBJECT fuzz_${reader}.c)
+  endif()
+  target_link_libraries(fuzz_${reader} PRIVATE fuzz_invariants)
+endforeach()
