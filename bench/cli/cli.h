@@ -34,7 +34,10 @@ struct cli_args {
     size_t given_count;
 };
 
+/* Each program defines its name and its commands. */
+extern const char cli_program[];
 extern const cli_command *const cli_commands[]; /* ends with NULL */
+
 extern const cli_option cli_workload_options[];
 
 /* Parses a command's own arguments, argv[0] being its name, and runs it. */

@@ -7,6 +7,7 @@ extern const cli_command cli_render_command;
 extern const cli_command cli_bench_command;
 extern const cli_command cli_block_command;
 
+const char cli_program[] = "gridmill";
 const cli_command *const cli_commands[] = {
     &cli_gen_command,
     &cli_solve_command,

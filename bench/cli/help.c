@@ -26,7 +26,7 @@ static void print_options(const char *title, const cli_option *option) {
 }
 
 void cli_print_help(const cli_command *command) {
-    printf("Usage: gridmill %s %s\n\n%s\n", command->name, command->usage, command->summary);
+    printf("Usage: %s %s %s\n\n%s\n", cli_program, command->name, command->usage, command->summary);
     if (command->details) {
         size_t length = strlen(command->details);
         printf("\n%s%s", command->details, command->details[length - 1] == '\n' ? "" : "\n");

@@ -30,7 +30,8 @@ void cli_refuse(const cli_args *args, const char *format, ...) {
     va_start(arguments, format);
     vsnprintf(cause, sizeof cause, format, arguments);
     va_end(arguments);
-    exit(complain(EXIT_BAD_INPUT, "%s\nTry 'gridmill %s --help'.", cause, args->command->name));
+    exit(complain(EXIT_BAD_INPUT, "%s\nTry '%s %s --help'.", cause, cli_program,
+                  args->command->name));
 }
 
 /* Lower case marks choices, as in "text|json"; upper case a placeholder. */
@@ -96,7 +97,8 @@ int cli_run(const cli_command *command, int argc, char **argv) {
     while (optind < argc) argv[args.operand_count++] = argv[optind++];
 
     if (args.operand_count < command->min_operands)
-        cli_refuse(&args, "too few arguments: gridmill %s %s", command->name, command->usage);
+        cli_refuse(&args, "too few arguments: %s %s %s", cli_program, command->name,
+                   command->usage);
     if (args.operand_count > command->max_operands)
         cli_refuse(&args, "unexpected argument '%s'", args.operands[command->max_operands]);
     return command->run(&args);
