@@ -1,4 +1,3 @@
-enable_language(CXX)
 find_package(benchmark REQUIRED)
 find_package(PNG REQUIRED)
 

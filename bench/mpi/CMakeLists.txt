@@ -1,0 +1,10 @@
+find_package(MPI QUIET COMPONENTS C)
+if(NOT MPI_C_FOUND)
+  message(STATUS "No MPI: gridmill-mpi is not built")
+  return()
+endif()
+
+file(GLOB sources CONFIGURE_DEPENDS *.c)
+add_executable(gridmill-mpi ${sources})
+target_link_libraries(gridmill-mpi PRIVATE gridmill_harness MPI::MPI_C)
+set_target_properties(gridmill-mpi PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})

@@ -1,0 +1,115 @@
+/* gridmill-mpi: `gridmill solve --generate` on many processes. Only the main thread calls MPI. */
+#include "mpi/ranks.h"
+#include "mpi/share.h"
+#include "mpi/spool.h"
+#include <fcntl.h>
+#include <mpi.h>
+#include <signal.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+typedef struct results {
+    spool held; /* not opened for a digest */
+    uint64_t digest;
+    gm_error error;
+} results;
+
+static gm_status keep(void *context, const gm_result *result, size_t count) {
+    results *kept = context;
+    for (; count && !kept->error.status; count--, result++) {
+        if (result->error) {
+            kept->error = *result->error;
+            break;
+        }
+        kept->digest += gm_digest_term(result->index, result->digest);
+        if (kept->held.file) spool_add(&kept->held, result, &kept->error);
+    }
+    return kept->error.status;
+}
+
+/* Every rank reads the same command line, so only rank 0 is heard until it has been accepted. */
+static int real_stderr = -1;
+static bool working;
+
+static void mute(void) {
+    const int null = open("/dev/null", O_WRONLY);
+    real_stderr = dup(STDERR_FILENO);
+    dup2(null, STDOUT_FILENO);
+    if (real_stderr >= 0) dup2(null, STDERR_FILENO);
+    close(null);
+}
+
+/* In the midst of the work only the OpenMP runtime exits, for lack of memory or threads. */
+static void leave(void) {
+    if (working) _Exit(EXIT_SYSTEM);
+    MPI_Finalize();
+}
+
+static int solve(const cli_args *args) {
+    const char *generate = cli_text(args, "generate", NULL);
+    if (!generate) cli_refuse(args, "--generate is needed; files are for `gridmill solve`");
+    const gm_workload workload = cli_workload(args, generate);
+    const unsigned threads = cli_threads(args);
+    cli_answers answers = cli_answers_open(args);
+    results kept = {0};
+    const gm_run run = {.kernel = cli_kernel(args), .sink = keep, .context = &kept};
+    if (real_stderr >= 0) dup2(real_stderr, STDERR_FILENO);
+    working = true;
+
+    const bool spooled = answers.output != CLI_DIGEST;
+    gm_runner *runner = gm_runner_create(threads);
+    if (!runner) rank_fail_memory();
+    if ((spooled && spool_open(&kept.held, &kept.error)) || share_solve(&workload, runner, &run) ||
+        (spooled && spool_finish(&kept.held, &kept.error)))
+        rank_fail(&kept.error);
+    gm_runner_destroy(runner);
+
+    answers.digest = rank_sum(kept.digest); /* nothing is printed until every rank is this far */
+    if (spooled) spool_print(&kept.held, &workload, &answers);
+    spool_close(&kept.held);
+    working = false;
+    return cli_answers_close(&answers, GM_OK);
+}
+
+static const cli_option options[] = {
+    {"generate", "WORKLOAD", "the instances to solve"},
+    {"output", "answers|json|digest", "what rank 0 prints (default answers)"},
+    {"kernel", "NAME", "as for `gridmill solve`"},
+    {"threads", "N", "threads in each rank (default: every core that it may use)"},
+    {0},
+};
+
+static const cli_command command = {
+    .name = "solve",
+    .summary = "Spread a batch over MPI ranks, or one large light grid over bands",
+    .usage = "--generate WORKLOAD [OPTION...]",
+    .details = "Prints what `gridmill solve` prints, once every rank has succeeded. Until then\n"
+               "each rank holds its answers in a file under $TMPDIR.\n",
+    .examples = "mpirun -n 4 gridmill-mpi solve --generate forklift --count 100000\n"
+                "mpirun -n 4 gridmill-mpi solve --generate light --size 65536x65536\n",
+    .options = options,
+    .takes_workload = true,
+    .run = solve,
+};
+
+const char cli_program[] = "gridmill-mpi";
+const cli_command *const cli_commands[] = {&command, NULL};
+
+int main(int argc, char **argv) {
+    int provided;
+    MPI_Init_thread(&argc, &argv, MPI_THREAD_FUNNELED, &provided);
+    signal(SIGXFSZ, SIG_IGN);
+    atexit(leave);
+    if (rank_own() > 0) mute();
+
+    const char *first = argc > 1 ? argv[1] : "";
+    if (!strcmp(first, command.name)) return finish_output(cli_run(&command, argc - 1, argv + 1));
+    if (!strcmp(first, "--version"))
+        puts("gridmill-mpi " GRIDMILL_VERSION);
+    else if (!strcmp(first, "--help") || !strcmp(first, "-h"))
+        cli_print_help(&command);
+    else
+        return complain(EXIT_BAD_INPUT, "the only command is solve\nTry 'gridmill-mpi --help'.");
+    return finish_output(EXIT_DONE);
+}

@@ -1,0 +1,82 @@
+"""gridmill-mpi against gridmill, with every rank on this machine."""
+import os
+import subprocess
+import unittest
+
+from harness import GRIDMILL, CommandTest
+
+MPI = GRIDMILL + "-mpi"
+# Open MPI on loopback alone, with more ranks than cores, as any user. Other MPIs ignore these.
+LOCAL = {
+    "OMPI_ALLOW_RUN_AS_ROOT": "1", "OMPI_ALLOW_RUN_AS_ROOT_CONFIRM": "1",
+    "OMPI_MCA_rmaps_base_oversubscribe": "1", "OMPI_MCA_hwloc_base_binding_policy": "none",
+    "OMPI_MCA_pml": "ob1", "OMPI_MCA_btl": "self,vader", "OMPI_MCA_oob_tcp_if_include": "lo",
+    "OMPI_MCA_mpi_yield_when_idle": "1", "OMPI_MCA_odls_base_sigkill_timeout": "0",
+    "ASAN_OPTIONS": "detect_leaks=0",  # Open MPI leaks
+}
+GIANT = "light --size 2051x2100 --seed 5"  # large enough to be split into bands
+
+
+@unittest.skipUnless(os.path.exists(MPI), "MPI was not found when gridmill was built")
+class Ranks(CommandTest):
+    def mpirun(self, *words, status=0):
+        done = subprocess.run(["mpirun", *map(str, words)], env={**os.environ, **LOCAL},
+                              cwd=self.folder, stdin=subprocess.DEVNULL, capture_output=True,
+                              text=True, timeout=600)
+        self.assertEqual(done.returncode, status, done.stderr)
+        return done
+
+    def assert_same(self, words, *rank_counts):
+        args = ["solve", "--generate", *words.split()]
+        expected = self.gridmill(*args).stdout
+        self.assertTrue(expected)
+        for ranks in rank_counts:
+            with self.subTest(words=words, ranks=ranks):
+                self.assertTrue(self.mpirun("-n", ranks, MPI, *args).stdout == expected)
+
+    def test_digests(self):
+        self.assert_same("forklift --count 50 --first 7 --output digest", 1, 2, 3)
+        self.assert_same(GIANT + " --output digest --threads 2", 1, 2, 3)
+
+    def test_answers_of_a_batch(self):
+        self.assert_same("light-small --count 25000", 3)  # several messages from each rank
+        self.assert_same("forklift --count 11 --first 4 --output json --threads 2", 2)
+        self.assert_same("forklift --count 2", 3)
+
+    def test_answers_of_teams(self):
+        self.assert_same(GIANT + " --first 3 --output json", 3, 5)
+        self.assert_same(GIANT + " --count 2", 5)  # two teams, and a rank to spare
+        self.assert_same("light --size 2x2100000 --output digest", 3)  # more ranks than rows
+        self.assert_same(GIANT + " --kernel reference --output digest", 2)  # it has no bands
+
+    def test_bad_usage_is_reported_once(self):
+        done = self.mpirun("-n", 3, MPI, "solve", "--generate", "nothing", status=2)
+        self.assertEqual(done.stderr.count("Try 'gridmill-mpi solve --help'"), 1)
+        self.assertEqual(self.mpirun("-n", 2, MPI, "--help").stdout.count("Usage: gridmill-mpi"), 1)
+
+    def test_a_kernel_that_cannot_run(self):
+        done = self.mpirun("-n", 2, MPI, "solve", "--generate", GIANT.split()[0], "--kernel",
+                           "plain", status=2)
+        self.assertIn("light has no kernel 'plain'", done.stderr)
+        self.assertEqual(done.stdout, "")
+
+    def break_last_rank(self, script, words, status):
+        """Runs two sound ranks and one that a shell script starts."""
+        solve = [MPI, "solve", "--generate", *words.split()]
+        done = self.mpirun("-n", 2, *solve, ":", "-n", 1, "sh", "-c", script, "sh", *solve,
+                           status=status)
+        self.assertEqual(done.stdout, "")
+        return done.stderr
+
+    def test_a_rank_without_disk_space(self):
+        stderr = self.break_last_rank('ulimit -f 10000; exec "$@"', "light-small --count 150000", 3)
+        self.assertIn("rank 2: cannot hold the answers", stderr)
+
+    def test_a_rank_without_a_temporary_folder(self):
+        stderr = self.break_last_rank('TMPDIR=missing exec "$@"', GIANT, 3)
+        self.assertRegex(stderr, "rank 2: .*temporary folder")
+
+    def test_a_rank_that_is_killed(self):
+        # The other ranks finish one instance each, while this one is given endless work.
+        self.break_last_rank('exec timeout -s KILL 1 "$@" --count 1000000000000',
+                             "forklift --count 3", 137)
