@@ -34,7 +34,7 @@ void table_cell(table *grid, const char *format, ...) {
 
 void markdown_escape(gm_buffer *out, const char *text) {
     for (; *text; text++) {
-        if (strchr("\\`*_[]<>|&~$", *text)) gm_buffer_append(out, "\\", 1);
+        if (strchr("\\`*_[]<>|&~$#", *text)) gm_buffer_append(out, "\\", 1);
         gm_buffer_append(out, (unsigned char)*text < ' ' ? " " : text, 1);
     }
 }
