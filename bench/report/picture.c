@@ -87,14 +87,13 @@ static const char *const glyphs[128] = {
     ['8'] = "13020110304142331304051636454433",
     ['9'] = "16364541301001021343",
     [','] = "2517",
-    ['*'] = "0246 4206",
-    ['-'] = "1333",
+    ['x'] = "0246 4206",
 };
 
 double picture_text(picture *image, point corner, double height, const char *text, colour ink) {
     double unit = height / 6;
     for (; *text; text++, corner.x += height) {
-        const char *pen = glyphs[toupper(*text & 127)];
+        const char *pen = glyphs[*text == 'x' ? 'x' : toupper(*text & 127)];
         for (; pen && pen[2]; pen += 2) {
             if (pen[2] == ' ') pen += 3;
             point from = {corner.x + (pen[0] - '0') * unit, corner.y + (pen[1] - '0') * unit};

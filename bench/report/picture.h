@@ -28,7 +28,7 @@ bool picture_start(picture *image, size_t width, size_t height, colour backgroun
 void picture_box(picture *image, size_t x, size_t y, size_t width, size_t height, colour ink);
 void picture_line(picture *image, point from, point to, double thickness, colour ink);
 
-/* Writes in capitals that are `height` tall and as far apart. Returns where the text ends. */
+/* Writes in capitals, but for x, `height` tall and as far apart. Returns where the text ends. */
 double picture_text(picture *image, point corner, double height, const char *text, colour ink);
 void picture_letter(picture *image, point centre, double height, char letter, colour ink);
 

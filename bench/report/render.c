@@ -19,7 +19,7 @@ void render_free(rendering *view) {
 bool render_start(rendering *view, const gm_instance *instance, size_t width, size_t height,
                   const char *facts, point *legend) {
     char title[160];
-    snprintf(title, sizeof title, "%s %zu*%zu, %s", instance->problem->name, instance->rows,
+    snprintf(title, sizeof title, "%s %zux%zu, %s", instance->problem->name, instance->rows,
              instance->cols, facts);
     size_t lines = 1 + (legend != NULL) + (*view->note != 0);
     width = gm_max(width, RENDER_TEXT * gm_max(strlen(title), strlen(view->note)));

@@ -97,8 +97,7 @@ gm_status render_forklift(rendering *view, const gm_instance *instance, gm_error
     size_t longer = size ? size * side : view->pixels;
     size_t width = gm_max(instance->cols * longer / side, MIN_THICKNESS);
     size_t height = gm_max(instance->rows * longer / side, MIN_THICKNESS);
-    if (!size)
-        snprintf(view->note, sizeof view->note, "scaled down to %zux%zu pixels", height, width);
+    if (!size) snprintf(view->note, sizeof view->note, "scaled down to %zux%zu", height, width);
     for (size_t cell = 0; cell < cells; cell++)
         left += !at.removed[cell], sealed += at.sealed[cell];
 

@@ -8,7 +8,7 @@
 #include <string.h>
 
 enum { MIN_CELL = 8, LABELLED_CELL = 40 }; /* pixels */
-enum { MAX_FOLLOWED = 4096 * 4096 };       /* cells: a few seconds of following beams */
+enum { FOLLOWED_SIDE = 4096 };             /* a few seconds of following beams */
 enum { EAST, SOUTH, WEST, NORTH, HEADINGS };
 
 static const double lane = 0.17; /* from a cell's centre line, in cells */
@@ -76,7 +76,7 @@ static point place(point at, size_t heading, point centre, double size) {
 
 static void draw_beam(picture *image, char cell, size_t heading, point centre, double size,
                       colour ink) {
-    double thickness = fmin(0.5 + size / 9, 4), steps = cell == 'S' ? 1 : ceil(sqrt(size));
+    double thickness = fmin(0.6 + size / 14, 4.5), steps = cell == 'S' ? 1 : ceil(sqrt(size));
     for (int step = 0; step < steps; step++)
         picture_line(image, place(course(cell, step / steps), heading, centre, size),
                      place(course(cell, (step + 1) / steps), heading, centre, size), thickness,
@@ -100,8 +100,8 @@ static void draw_scene(const scene *at, picture *image) {
         char cell = at->cells[y * at->followed.cols + x];
         point centre = {RENDER_MARGIN + (x + 0.5) * size, RENDER_MARGIN + (y + 0.5) * size};
         if (size >= LABELLED_CELL)
-            picture_letter(image, centre, size / 7.0, cell,
-                           colour_between(render_paper, render_ink, 0.7));
+            picture_letter(image, place((point){-0.39, -0.39}, EAST, centre, size), size / 7.0,
+                           cell, colour_between(render_paper, render_ink, 0.7));
         for (size_t heading = 0; heading < HEADINGS; heading++)
             draw_beam(image, cell, heading, centre, size,
                       cycle_colour(at->cycle[i * HEADINGS + heading]));
@@ -117,8 +117,8 @@ static scene frame(rendering *view, extent grid) {
     if (at.shown.rows == grid.rows && at.shown.cols == grid.cols) return at;
     int used = snprintf(view->note, sizeof view->note, "cropped to the top left %zux%zu cells",
                         at.shown.rows, at.shown.cols);
-    if (grid.rows * grid.cols <= MAX_FOLLOWED) return at;
-    at.followed = (extent){gm_min(grid.rows, 4096), gm_min(grid.cols, 4096)};
+    if (grid.rows * grid.cols <= FOLLOWED_SIDE * FOLLOWED_SIDE) return at;
+    at.followed = (extent){gm_min(grid.rows, FOLLOWED_SIDE), gm_min(grid.cols, FOLLOWED_SIDE)};
     snprintf(view->note + used, sizeof view->note - used, ", coloured as if it wrapped at %zux%zu",
              at.followed.rows, at.followed.cols);
     return at;
