@@ -228,12 +228,19 @@ void gm_skip_streamed_rows(gm_reader *reader) {
 static size_t read_plain_requests(gm_cursor *at, uint8_t *out, size_t count) {
     size_t available = gm_available(at, 0), used = 0, done = 0;
     const uint8_t *text = (const uint8_t *)gm_bytes(at);
-    while (done < count && used + 4 <= available) {
-        const uint8_t *request = text + used + (text[used] == ' ');
-        unsigned letter = request[0] - 'A', crane = request[1] == request[0];
-        if (letter >= GM_LETTERS || request[1 + crane] > ' ') break;
-        out[done++] = letter + crane * GM_CRANE;
-        used = request + 1 + crane - text;
+    if (available && text[0] == ' ') used++;
+    while (done < count && used + 3 <= available) {
+        unsigned request = text[used] - 'A';
+        size_t end = used + 1;
+        if (request >= GM_LETTERS) break;
+        if (GM_UNLIKELY(text[end] > ' ')) {
+            if (text[end] != text[used] || text[++end] > ' ') break;
+            request += GM_CRANE;
+        }
+        out[done++] = request;
+        used = end;
+        if (text[end] != ' ') break;
+        used++;
     }
     gm_advance(at, used);
     return done;
