@@ -61,9 +61,14 @@ static gm_status read_rows(gm_reader *reader, block *b) {
             b->gap = b->rest.first.start.place;
             if (draft->problem != &gm_light && could_be_requests(&b->rest)) break;
         }
+        bool requests_due = draft->problem == &gm_forklift && draft->rows && b->rest.words == 1;
+        if (requests_due && could_be_requests(&b->rest) &&
+            gm_line_from(b->rest.end).first.kind == GM_END)
+            break;
         if (!is_in_case(b->rest.first, lower))
-            return refuse_line(reader, &b->rest,
-                               "the letter case varies, so a line may be a title, which needs a #");
+            return gm_refuse(
+                reader, b->rest.first.start.place,
+                "the letter case varies; start a title with #, and write the rows in one case");
         gm_status status = add_row(reader, &b->rest);
         if (status) return status;
         b->last_row = b->rest;
@@ -73,7 +78,8 @@ static gm_status read_rows(gm_reader *reader, block *b) {
 
 /* Says what is wrong with a line that is neither like the first row nor requests. */
 static gm_status refuse_odd_line(gm_reader *reader, const block *b, const gm_line *line) {
-    if (!gm_line_is_letters(line) && line->words + line->others != 1)
+    bool mistyped_row = line->words + line->others == 1 && !line->numbers;
+    if (!gm_line_is_letters(line) && !mistyped_row)
         return refuse_line(reader, line, "this line is neither a row nor requests");
     bool like_requests = line->words > 1 && line->longest == 2;
     gm_status status = like_requests ? add_requests(reader, line) : add_row(reader, &b->rest);

@@ -17,27 +17,28 @@ typedef int8_t gm_cell_vector __attribute__((vector_size(32)));
 typedef int8_t gm_cell_vector __attribute__((vector_size(16)));
 #endif
 
-/* For one byte or a vector of them. R and S differ in their last bit. */
-#define GM_IS_CELL(c, light)                                                                       \
-    ((light) ? ((c) == 'L') | (((c) | 1) == 'S') : ((c) > '@') & ((c) < '['))
+/* -1 for each of the first `size` bytes that is a cell. R and S differ in their last bit. */
+GM_INLINE gm_cell_vector gm_mark_cells(const char *bytes, size_t size, bool light) {
+    gm_cell_vector c = {0};
+    memcpy(&c, bytes, size);
+    return light ? (c == 'L') | ((c | 1) == 'S') : (c >= 'A') & (c <= 'Z');
+}
 
 GM_INLINE size_t gm_count_in_vectors(const char *bytes, size_t size, bool light) {
-    size_t total = 0, done = 0;
-    while (size - done >= sizeof(gm_cell_vector)) {
-        gm_cell_vector counts = {0}, cells;
-        size_t end = done + gm_min((size - done) / sizeof cells, INT8_MAX) * sizeof cells;
+    enum { WIDTH = sizeof(gm_cell_vector), STEPS = INT8_MAX - 1 }; /* before a lane overflows */
+    size_t total = 0, done = size % WIDTH;
+    gm_cell_vector counts = -gm_mark_cells(bytes, done, light);
+    do {
+        size_t end = gm_min(size, done + STEPS * WIDTH);
 #pragma GCC unroll 4
-        for (; done < end; done += sizeof cells) {
-            memcpy(&cells, bytes + done, sizeof cells);
-            counts -= GM_IS_CELL(cells, light); /* true is -1 */
-        }
-        int8_t lanes[sizeof counts];
-        memcpy(lanes, &counts, sizeof lanes);
-        uint16_t sum = 0;
-        for (size_t i = 0; i < sizeof lanes; i++) sum += lanes[i];
+        for (; done < end; done += WIDTH) counts -= gm_mark_cells(bytes + done, WIDTH, light);
+        uint8_t lanes[WIDTH];
+        memcpy(lanes, &counts, WIDTH);
+        unsigned sum = 0;
+        for (size_t i = 0; i < WIDTH; i++) sum += lanes[i];
         total += sum;
-    }
-    for (; done < size; done++) total += GM_IS_CELL(bytes[done], light);
+        counts = (gm_cell_vector){0};
+    } while (done < size);
     return total;
 }
 

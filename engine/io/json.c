@@ -170,10 +170,12 @@ gm_status gm_read_json(gm_reader *reader) {
         }
         if (!status) status = gm_draft_finish(reader);
     } else {
-        /* It may be a Python or JavaScript literal. */
+        /* It may be a Python or JavaScript literal. If not, its first key tells what was meant. */
         status = gm_read_pasted(reader, true);
         if (status != GM_BAD_INPUT) return status;
-        if (error.position > 2) refuse_syntax(reader, &error);
+        gm_advance(&start, 1);
+        gm_token key = gm_scan_over_lines(&start);
+        if (key.kind == '"' && *gm_bytes(&key.start) == '"') refuse_syntax(reader, &error);
     }
     json_decref(object);
     if (!reader->lost) reader->stream.at = end;

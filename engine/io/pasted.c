@@ -26,6 +26,10 @@ static bool is_closer(gm_token token) {
     return gm_token_in(token, ")]}");
 }
 
+static bool ends_items(gm_token token) {
+    return is_opener(token) || is_closer(token) || token.kind == GM_END;
+}
+
 static gm_role role_of(gm_token token, const gm_problem **problem) {
     return gm_is_word(token) ? gm_role_of(gm_bytes(&token.start), token.size, problem) : GM_NO_ROLE;
 }
@@ -85,7 +89,7 @@ static gm_status read_string(paste *p, gm_role role, gm_token quote) {
 static gm_status read_items(paste *p, gm_role role, gm_token opener) {
     gm_token token = scan_in_list(&p->at);
     bool quoted = token.kind == '"';
-    while (!is_closer(token) && token.kind != GM_END) {
+    while (!ends_items(token)) {
         if (token.kind == ',') return refuse_token(p, token, "has no item before it");
         if (quoted != (token.kind == '"'))
             return refuse_token(p, token, "is unlike the first item; quote all of them or none");
@@ -95,8 +99,9 @@ static gm_status read_items(paste *p, gm_role role, gm_token opener) {
         token = scan_in_list(&p->at);
         if (token.kind == ',')
             token = scan_in_list(&p->at);
-        else if (!is_closer(token) && token.kind != GM_END)
-            return refuse_token(p, token, "needs a comma before it, or the list a closing bracket");
+        else if (!ends_items(token))
+            return refuse_token(p, token,
+                                "needs a comma before it, or a closing bracket is missing");
     }
     return check_closes(p, opener, token);
 }
@@ -134,7 +139,7 @@ static gm_status read_list(paste *p, gm_token opener) {
 
 /* ---- What stands around them ---- */
 
-/* Moves past the brackets of a type or a declaration: `String[]`, `grid[2]`, `list[str]`. */
+/* Moves past the brackets of a type or a declaration: `String[]`, `grid[2]`, `[String]`. */
 static bool skip_type_brackets(paste *p, gm_token opener) {
     gm_cursor ahead = p->at;
     gm_token inside = gm_scan(&ahead), closer = gm_is_word(inside) ? gm_scan(&ahead) : inside;
@@ -142,7 +147,8 @@ static bool skip_type_brackets(paste *p, gm_token opener) {
     bool follows_word = gm_is_word(p->previous) &&
                         p->previous.start.offset + p->previous.size == opener.start.offset;
     bool leads_word = inside.kind == ']' && gm_is_word(after) && after.start.offset == ahead.offset;
-    if (opener.kind != '[' || closer.kind != ']' || !(follows_word || leads_word)) return false;
+    if (opener.kind != '[' || closer.kind != ']') return false;
+    if (!follows_word && !leads_word && !gm_is_capitalised(inside)) return false;
     p->at = ahead;
     return true;
 }
@@ -151,7 +157,7 @@ static bool skip_type_brackets(paste *p, gm_token opener) {
 static bool opens_list(gm_token opener, gm_cursor ahead) {
     gm_token token = scan_in_list(&ahead);
     if (opener.kind == '(' && token.kind != '"' && token.kind != GM_NUMBER) return false;
-    while (!is_opener(token) && !is_closer(token) && token.kind != GM_END) token = gm_scan(&ahead);
+    while (!ends_items(token)) token = gm_scan(&ahead);
     return !is_opener(token) || (opener.kind == '[' && token.start.place.column == 1);
 }
 
@@ -218,30 +224,34 @@ bool gm_continues_pasted(const gm_line *line) {
 
 static bool could_be_light(const gm_line *line) {
     gm_cursor cursor = line->end;
-    for (gm_token token; !is_closer(token = gm_scan(&cursor)) && token.kind != GM_END;)
+    for (gm_token token; !ends_items(token = gm_scan(&cursor));)
         if (gm_is_word(token) && !consists_of(token, "SLRslr")) return false;
     return gm_peek(line->end).kind != ']';
 }
 
-static bool continues_on_next_line(const paste *p) {
+static bool continues_on(const paste *p, const gm_line *line) {
     const gm_draft *draft = &p->reader->draft;
-    if (p->depth || p->role || gm_token_in(p->previous, "=:")) return true;
-    gm_line line = gm_line_from(p->at);
-    gm_role role = role_of_line(&line);
+    if (p->role || gm_token_in(p->previous, "=:")) return true;
+    gm_role role = role_of_line(line);
     if (role == GM_EXPECTED) return !draft->expects;
     if (role == GM_REQUESTS) return !draft->has_requests;
-    if (!line.has_list || !draft->rows) return line.has_list;
+    if (!line->has_list || !draft->rows) return line->has_list;
     /* A list without a name is requests only if some are due: it may be the next grid. */
-    if (role || draft->has_requests || line.first.kind == '{') return false;
+    if (role || draft->has_requests) return false;
     return draft->problem ? draft->problem->has_requests
-                          : draft->not_light && !could_be_light(&line);
+                          : draft->not_light && !could_be_light(line);
 }
 
 gm_status gm_read_pasted(gm_reader *reader, bool one_group) {
     paste p = {.reader = reader, .at = reader->stream.at};
     do {
         gm_token token = gm_scan(&p.at);
-        if (token.kind == GM_END || (token.kind == '\n' && !continues_on_next_line(&p))) break;
+        if (token.kind == GM_END) break;
+        if (token.kind == '\n' && !p.depth) {
+            gm_line line = gm_line_from(p.at);
+            if (!continues_on(&p, &line)) break;
+            p.at = line.first.start;
+        }
         gm_status status = read_token(&p, token);
         if (status) return status;
         p.previous = token;

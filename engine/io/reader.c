@@ -28,11 +28,10 @@ static bool starts_instance(const gm_line *line) {
                               (line->first.kind == GM_NUMBER || gm_problem_named(line->first)));
 }
 
-/* A title must not be data that lost its header or its bracket. Of lone words, which all could be
+/* A title must not be data that lost its header. Of lone words, which all could be
  * rows, only the first line may be one, and not one that light would take. */
 static bool could_be_title(const gm_line *line, bool is_first) {
-    if (line->first.kind == GM_END || line->has_quote) return false;
-    if (!gm_line_is_letters(line)) return line->words || line->others;
+    if (!gm_line_is_letters(line)) return line->first.kind != GM_END;
     if (line->longest <= 2) return false;
     if (line->words > 1) return true;
     const char *word = gm_bytes(&line->first.start);
@@ -44,13 +43,15 @@ static bool could_be_title(const gm_line *line, bool is_first) {
 /* The next line, looking past a table's heading or the file's title if an instance follows. */
 static gm_line skip_titles(gm_reader *reader, bool at_top) {
     gm_line first = gm_line_next(&reader->stream), line = first;
+    bool needs_header = false;
     for (int titles = 0; !starts_instance(&line); titles++) {
         gm_heading heading = gm_heading_of(&line);
         bool skippable = heading ? heading == GM_HEADING : at_top && could_be_title(&line, !titles);
         if (!skippable || titles == MAX_TITLE_LINES) return first;
+        needs_header |= !heading && line.has_quote;
         line = gm_line_from(line.end);
     }
-    return line;
+    return needs_header && line.has_list ? first : line;
 }
 
 static void skip_line(gm_stream *stream) {
@@ -62,7 +63,7 @@ static void find_next_instance(gm_reader *reader) {
     gm_stream *stream = &reader->stream;
     if (reader->array.line) {
         int kind;
-        do kind = gm_scan(&stream->at).kind;
+        do kind = gm_scan_over_lines(&stream->at).kind;
         while (kind != GM_END && !gm_at_json_object(stream->at));
         if (kind == GM_END) reader->array.line = 0;
         return;
@@ -76,22 +77,22 @@ static void find_next_instance(gm_reader *reader) {
     }
 }
 
-/* Consumes the brackets and commas of a JSON array. True if an element comes next. */
+/* Whether the line opens a JSON array. `[]` is one only as a whole file. */
+static bool opens_array(const gm_line *line, bool at_top) {
+    if (line->first.kind != '[') return false;
+    gm_cursor ahead = line->end;
+    return gm_at_json_object(ahead) || (at_top && gm_scan_over_lines(&ahead).kind == ']' &&
+                                        gm_scan_over_lines(&ahead).kind == GM_END);
+}
+
+/* Consumes what comes before the array's next element, or its end. True if there is an element. */
 static bool find_array_element(gm_reader *reader) {
-    gm_cursor *at = &reader->stream.at;
-    for (gm_cursor after = *at;; *at = after) {
+    for (gm_cursor after = reader->stream.at; reader->array.line; reader->stream.at = after) {
         gm_token token = gm_scan(&after);
-        if (token.kind == '\n' || token.kind == ',') continue;
-        if (reader->array.line) {
-            if (token.kind != ']') return true;
-            reader->array.line = 0;
-        } else if (token.kind == '[' &&
-                   (gm_at_json_object(after) || (!reader->index && gm_peek(after).kind == ']'))) {
-            reader->array = token.start.place;
-        } else {
-            return false;
-        }
+        if (!gm_token_in(token, ",\n]")) return true;
+        if (token.kind == ']') reader->array.line = 0;
     }
+    return false;
 }
 
 /* ---- One instance ---- */
@@ -115,7 +116,7 @@ static gm_status read_array_element(gm_reader *reader) {
 static gm_status read_from_line(gm_reader *reader, const gm_line *line) {
     begin_at(reader, line->first.start);
     if (gm_at_json_object(line->first.start)) return gm_read_json(reader);
-    if (line->has_list) return gm_read_pasted(reader, false);
+    if (line->has_list || line->first.kind == '[') return gm_read_pasted(reader, false);
     if (gm_line_is_header(line) || gm_problem_named(line->first)) return gm_read_text(reader);
     if (gm_heading_of(line) == GM_SHUFFLED_HEADING)
         return gm_refuse(
@@ -124,8 +125,8 @@ static gm_status read_from_line(gm_reader *reader, const gm_line *line) {
     if (gm_line_is_letters(line) && (line->words == 1 || line->longest == 1))
         return gm_read_bare(reader);
     return gm_refuse(reader, line->first.start.place,
-                     "the line that starts with %s is not a header, a row, a list or JSON; correct "
-                     "it, or start a remark with #",
+                     "the line that starts with %s is not a header, a single row, a list or JSON; "
+                     "correct it, or start a remark with #",
                      gm_quote_token(line->first).text);
 }
 
@@ -134,13 +135,15 @@ static gm_status read_instance(gm_reader *reader) {
     gm_stream *stream = &reader->stream;
     bool at_top = !stream->at.offset;
     begin_at(reader, stream->at);
-    if (!reader->array.line && gm_at_plain_header(stream)) return gm_read_text(reader);
-    if (find_array_element(reader)) return read_array_element(reader);
-    gm_line line = skip_titles(reader, at_top);
-    stream->at = line.first.start;
-    if (line.first.kind == '[' && find_array_element(reader)) return read_array_element(reader);
-    if (stream->at.offset != line.first.start.offset) line = gm_line_next(stream);
-    return line.first.kind == GM_END ? GM_STOPPED : read_from_line(reader, &line);
+    for (; !find_array_element(reader); at_top = false) {
+        if (gm_at_plain_header(stream)) return gm_read_text(reader);
+        gm_line line = skip_titles(reader, at_top);
+        if (line.first.kind == GM_END) return GM_STOPPED;
+        if (!opens_array(&line, at_top)) return read_from_line(reader, &line);
+        reader->array = line.first.start.place;
+        stream->at = line.end;
+    }
+    return read_array_element(reader);
 }
 
 /* ---- The feed ---- */

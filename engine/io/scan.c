@@ -132,6 +132,11 @@ bool gm_token_is(gm_token token, const char *word) {
     return token.size == strlen(word) && !strncasecmp(gm_bytes(&token.start), word, token.size);
 }
 
+bool gm_is_capitalised(gm_token token) {
+    if (token.kind != GM_LETTERS_ONLY) return false;
+    return gm_bytes(&token.start)[0] < 'a' && gm_bytes(&token.start)[token.size - 1] >= 'a';
+}
+
 uint64_t gm_token_value(gm_token token) {
     uint64_t value = 0;
     for (size_t i = 0; i < token.size; i++)
@@ -162,9 +167,13 @@ gm_quote gm_quote_token(gm_token token) {
 
 /* ---- Lines ---- */
 
-/* Parentheses also hold remarks in titles, so there a list needs a quote or more lines. */
+/* Titles have brackets too, as in `[Draft] Test (2)`. */
 static bool opens_list(gm_token token, gm_cursor after) {
-    return gm_token_in(token, "[{") || (token.kind == '(' && gm_token_in(gm_peek(after), "\"\n"));
+    if (!gm_token_in(token, "([{")) return false;
+    gm_token inside = gm_peek(after);
+    if (token.kind == '(') return gm_token_in(inside, "\"\n");
+    return token.kind == '{' || !gm_is_word(inside) ||
+           (inside.kind == GM_LETTERS_ONLY && !gm_is_capitalised(inside));
 }
 
 static gm_line survey(gm_cursor cursor) {
@@ -181,7 +190,7 @@ static gm_line survey(gm_cursor cursor) {
         line.numbers += token.kind == GM_NUMBER;
         line.others +=
             token.kind == GM_OTHER_WORD || !(gm_is_word(token) || gm_is_separator(token));
-        line.has_quote |= token.kind == '"';
+        line.has_quote |= gm_token_in(token, "\"[]");
     }
     line.end = cursor;
     return line;

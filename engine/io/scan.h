@@ -41,6 +41,8 @@ bool gm_token_in(gm_token token, const char *characters);
 bool gm_is_separator(gm_token token);
 /* Whether the token is `word`, in either case. */
 bool gm_token_is(gm_token token, const char *word);
+/* Like `String` or `Draft`, and so unlike a row. */
+bool gm_is_capitalised(gm_token token);
 /* A number token's value, or UINT64_MAX if it is that or more. */
 uint64_t gm_token_value(gm_token token);
 
@@ -57,7 +59,8 @@ typedef struct gm_line {
     gm_token first;                 /* that is not a separator; a line end if the line is blank */
     size_t words, letters, longest; /* of the words that are all letters */
     size_t numbers, others;         /* other words and marks, separators apart */
-    bool has_list, has_quote;
+    bool has_list;
+    bool has_quote; /* or a square bracket: it may be a list that is damaged */
     bool after_gap; /* blank lines came before it */
     gm_cursor end;  /* past the line, or past the bracket of its list */
 } gm_line;

@@ -31,7 +31,7 @@ static size_t read_source(gm_stream *stream, char *out, size_t room) {
         do got = read(stream->descriptor, out, room);
         while (got < 0 && errno == EINTR);
     }
-    if (got < 0) fail(stream, errno == EISDIR ? GM_BAD_INPUT : GM_IO_ERROR, strerror(errno));
+    if (got < 0) fail(stream, GM_IO_ERROR, strerror(errno));
     if (got <= 0) {
         stream->ended = true;
         return 0;
@@ -167,6 +167,8 @@ static void open_file(gm_stream *stream, const char *path) {
     struct stat about;
     if (stream->descriptor < 0 || fstat(stream->descriptor, &about)) {
         fail(stream, errno == ENOMEM ? GM_NO_MEMORY : GM_BAD_INPUT, strerror(errno));
+    } else if (S_ISDIR(about.st_mode)) {
+        fail(stream, GM_BAD_INPUT, "this is a folder; name the files in it");
     } else if (S_ISREG(about.st_mode) && about.st_size) {
         stream->unread = about.st_size;
     } else if (S_ISFIFO(about.st_mode)) {

@@ -1,36 +1,40 @@
 #include "io/io.h"
 #include <string.h>
 
-enum { NUMBER_SIZE = 21 }; /* 2^64 has 20 digits; one more for a comma */
+enum { NUMBER_SIZE = 21 }; /* 2^64 has 20 digits, and a NUL follows */
 
 static void put(gm_buffer *out, const char *text) {
     gm_buffer_append(out, text, strlen(text));
 }
 
-/* Writes backwards from `end`, and returns the start. */
-static char *format_number(char *end, uint64_t number) {
-    do *--end = '0' + number % 10;
-    while (number /= 10);
+/* Returns the end of the digits. */
+static char *format_number(char *out, uint64_t number) {
+    char *end = out + 1;
+    for (uint64_t rest = number; rest >= 10; rest /= 10) end++;
+    for (char *digit = end; digit > out; number /= 10) *--digit = '0' + number % 10;
     return end;
 }
 
+static void end_at(gm_buffer *out, char *end) {
+    *end = '\0';
+    out->size = end - out->data;
+}
+
 void gm_write_number(gm_buffer *out, uint64_t number) {
-    char text[NUMBER_SIZE], *end = text + sizeof text, *start = format_number(end, number);
-    gm_buffer_append(out, start, end - start);
+    if (gm_buffer_reserve(out, NUMBER_SIZE))
+        end_at(out, format_number(out->data + out->size, number));
 }
 
 /* ---- Answers ---- */
 
-/* Appends `copies` of the text, doubling what is there, so a long run is written at memory speed.
- */
-static void repeat(gm_buffer *out, const char *text, size_t size, size_t copies) {
-    size_t total = size * copies;
-    if (!gm_buffer_reserve(out, total + 1)) return;
-    char *run = memcpy(out->data + out->size, text, size);
+/* Repeats the last `size` bytes. What is there doubles, so a long run goes at memory speed. */
+static void repeat(gm_buffer *out, size_t size, size_t times) {
+    size_t total = size * (times + 1);
+    if (!gm_buffer_reserve(out, total)) return;
+    char *run = out->data + out->size - size;
     for (size_t done = size; done < total; done *= 2)
         memcpy(run + done, run, gm_min(done, total - done));
-    run[total] = '\0';
-    out->size += total;
+    end_at(out, run + total);
 }
 
 bool gm_write_answer_part(gm_buffer *out, const gm_problem *problem, gm_answer answer,
@@ -39,16 +43,19 @@ bool gm_write_answer_part(gm_buffer *out, const gm_problem *problem, gm_answer a
         gm_write_number(out, answer.words[1]);
         return false;
     }
-    while (progress->pairs < answer.count / 2 && !out->failed) {
+    while (progress->pairs < answer.count / 2 && gm_buffer_reserve(out, 1 + NUMBER_SIZE)) {
+        size_t start = out->size;
+        if (start >= limit) return true;
         const uint64_t *pair = answer.words + 1 + 2 * progress->pairs;
         bool is_first = !progress->pairs && !progress->lengths;
-        if (out->size >= limit) return true;
-        char text[NUMBER_SIZE], *end = text + sizeof text, *start = format_number(end, pair[0]);
-        *--start = is_first ? '[' : ',';
-        size_t size = end - start, copies = is_first ? 1 : pair[1] - progress->lengths;
-        if (copies > 1) copies = gm_min(copies, (limit - out->size) / size + 1);
-        repeat(out, start, size, copies);
-        progress->lengths += copies;
+        out->data[start] = is_first ? '[' : ',';
+        end_at(out, format_number(out->data + start + 1, pair[0]));
+        if (++progress->lengths < pair[1] && !is_first) {
+            size_t size = out->size - start;
+            size_t times = gm_min(pair[1] - progress->lengths, (limit - start) / size);
+            repeat(out, size, times);
+            progress->lengths += times;
+        }
         if (progress->lengths == pair[1]) *progress = (gm_answer_progress){progress->pairs + 1, 0};
     }
     put(out, answer.count > 1 ? "]" : "[]");
@@ -78,8 +85,7 @@ static void write_rows(gm_buffer *out, gm_rows rows, gm_span span, size_t cols, 
         end += span.first + row ? between.size : 0;
         end = mempcpy(end, rows.cells + row * rows.stride, cols);
     }
-    *end = '\0';
-    out->size = end - out->data;
+    end_at(out, end);
 }
 
 static void write_requests(gm_buffer *out, const gm_instance *instance, separator between) {
@@ -93,8 +99,7 @@ static void write_requests(gm_buffer *out, const gm_instance *instance, separato
         end[0] = end[1] = 'A' + (request & GM_LETTER_MASK);
         end += request & GM_CRANE ? 2 : 1;
     }
-    *end = '\0';
-    out->size = end - out->data;
+    end_at(out, end);
 }
 
 void gm_write_text_part(gm_buffer *out, const gm_instance *instance, gm_rows rows, gm_span span) {

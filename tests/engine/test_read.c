@@ -1,0 +1,237 @@
+/* What each notation means, and what each mistake is told. */
+#include "io/io.h"
+#include "testing.h"
+#include <inttypes.h>
+#include <string.h>
+
+#define LIGHT "light 2 2/SL/LR/"
+#define FORKLIFT "forklift 4 5 3/AZWQY/CAABX/BBDDA/ACACA/A BB A/"
+#define ROWS "AZWQY\nCAABX\nBBDDA\nACACA\n"
+#define STORAGE "[\"AZWQY\", \"CAABX\", \"BBDDA\", \"ACACA\"]"
+#define REQUESTS "[\"A\", \"BB\", \"A\"]"
+
+typedef struct example {
+    const char *input, *meaning;
+} example;
+
+/* Each instance in the text format with `/` for its line ends and `=` before an expected answer,
+ * and each error as `<line:column>`, or as `<line:column cause>` with `causes`. */
+static void transcribe(gm_buffer *out, const char *input, gm_reader_options options, bool causes) {
+    gm_reader *reader = gm_reader_open_text("input", input, strlen(input), options);
+    gm_feed *feed = gm_reader_feed(reader);
+    gm_arena arena = {0};
+    gm_buffer_append(out, "", 0);
+    for (gm_instance instance; feed->next(feed, &arena, &instance);) {
+        const gm_error *error = instance.error;
+        if (error) {
+            assert_int_equal(error->status, GM_BAD_INPUT);
+            gm_buffer_printf(out, "<%" PRIu64 ":%" PRIu64 "%s%s>", error->place.line,
+                             error->place.column, causes ? " " : "", causes ? error->cause : "");
+            continue;
+        }
+        gm_write_text(out, &instance);
+        if (!instance.expected.count) continue;
+        gm_buffer_printf(out, "=");
+        gm_write_answer(out, instance.problem, instance.expected);
+    }
+    for (char *c = out->data; (c = strchr(c, '\n'));) *c = '/';
+    gm_reader_close(reader);
+    gm_arena_free(&arena);
+}
+
+/* An error with a cause need only start the transcript. */
+static void check(const example *examples, gm_reader_options options) {
+    size_t wrong = 0;
+    for (const example *e = examples; e->input; e++) {
+        bool is_error = e->meaning[0] == '<' && e->meaning[strcspn(e->meaning, " >")] == ' ';
+        gm_buffer got = {0};
+        transcribe(&got, e->input, options, is_error);
+        if (strncmp(got.data, e->meaning, strlen(e->meaning) + !is_error)) {
+            print_error("%s\n  means  %s\n  not    %s\n", e->input, e->meaning, got.data);
+            wrong++;
+        }
+        gm_buffer_free(&got);
+    }
+    assert_int_equal(wrong, 0);
+}
+
+#define EXAMPLES(name, options, ...)                                                               \
+    static void name(void **state) {                                                               \
+        (void)state;                                                                               \
+        check((const example[]){__VA_ARGS__, {0}}, (gm_reader_options){options});                  \
+    }
+
+// clang-format off
+EXAMPLES(text_format, 0,
+    {"", ""},
+    {"# nothing\n\n", ""},
+    {"light 2 2\nSL\nLR\nforklift 4 5 3\n" ROWS "A BB A\nlight 2 2\nSL\nLR", LIGHT FORKLIFT LIGHT},
+    {"light 2 2\r\nSL\r\nLR\r\n", LIGHT},
+    {"light 2 2\r\nSL\nLR\r\r\n\x1A", LIGHT},
+    {"light 2 2\rSL\rLR\r", LIGHT},
+    {"\xEF\xBB\xBF\n  LIGHT\t2\u00A02 # two\n\n s l \n\u200BL,r# \xB0\xA1\n\n", LIGHT},
+    {"forklift 4 5 3\n" ROWS "a\n\nBb, # crane\n  A", FORKLIFT},
+    {"forklift 1 1 0\nA\nforklift 1 1 1\nA\nA", "forklift 1 1 0/A/forklift 1 1 1/A/A/"},
+    {"forklift 1 5 0\nlight\n", "forklift 1 5 0/LIGHT/"},
+    {"Warehouse\nExported 2024-01-31 (draft)\n\nforklift 4 5 3\n" ROWS "A BB A", FORKLIFT},
+    {"빛의 경로 사이클\nlight 2 2\nSL\nLR", LIGHT},
+    {"[Draft] Kim's \"test\" [1]\n2024\nlight 2 2\nSL\nLR", LIGHT},
+    {"```text\nlight 2 2\nSL\nLR\n```\n", LIGHT})
+
+EXAMPLES(text_mistakes, 0,
+    {"light 2 2\nSL\nLX\n", "<3:2 `X` is not a cell; write S, L or R"},
+    {"forklift 1 3 0\nA\u00E9B\n", "<2:2 `<U+00E9>` is not a cell"},
+    {"forklift 1 3 0\nA.B\n", "<2:2 `.` is not a cell"},
+    {"light 2 2\nSLR\nL\n", "<2:3 row 1 has length 3"},
+    {"light 2 2\nSL\nL\n", "<3:2 row 2 has length 1"},
+    {"light 3 2\nSL\nLR\nlight 1 1\nS\n", "<4:1 too few rows: found 2"},
+    {"light 1 2\nSL\nLR\n", "<3:1 too many rows"},
+    {"forklift 1 2 2\nAB\nA\n", "<4:1 too few requests: found 1"},
+    {"forklift 1 2 1\nAB\nA B\n", "<3:3 too many requests"},
+    {"forklift 1 2 1\nAB\nA\nB\n", "<4:1 too many requests"},
+    {"forklift 1 2 2\nAB\nA AB\n", "<3:3 `AB` is not a request"},
+    {"forklift 1 2 1\nAB\nAAA\n", "<3:1 `AAA` is not a request"},
+    {"forklift 1 2\nAB\n", "<1:13 a number is missing"},
+    {"light 2 2 1\nSL\nLR\n", "<1:11 unexpected `1`"},
+    {"light 2x2\nSL\nLR\n", "<1:7 unexpected `2x2`"},
+    {"light -2 2\nSL\nLR\n", "<1:7 unexpected `-2`"},
+    {"ligth 1 2\nSL\nlight 1 1\nS\n", "<1:1 unexpected `ligth`"},
+    {"SLR\nlight 1 1\nS\n", "<2:1 this line is neither"},
+    {"light 0 2\n", "<1:1 a grid needs at least one row"},
+    {"light 1000000000 1000000000\n", "<1:1 a grid of 1000000000x1000000000 is past the limit"},
+    {"light 18446744073709551617 1\nS\n", "<1:1 a grid of"},
+    {"forklift 1000000 1000000 0\nA\n", "<1:1 the header promises"},
+    {"forklift 1 1 4000000000\nA\n", "<1:1 the header promises"},
+    {"\x1F\x8B\x08", "<1:1 this is a gzip file"})
+
+EXAMPLES(judge_style, 0,
+    {"4 5\n" ROWS "3\nA BB A\n2 2\nSL\nLR\n4 5 3\n" ROWS "A\nBB\nA", FORKLIFT LIGHT FORKLIFT},
+    {"1 2\nSL\n1\nS\n", "forklift 1 2 1/SL/S/"},
+    {"2 2\nSL\nLX\n", "<4:1 found the end of the input where the number of requests"},
+    {"1 2\nSL\nLR\n", "<3:1 too many rows"})
+
+EXAMPLES(json, 0,
+    {"{\"grid\": [\"SL\", \"LR\"], \"expected\": [4, 4, 8]}", LIGHT "=[4,4,8]"},
+    {"{\"requests\":" REQUESTS ",\"storage\":" STORAGE ",\"expected\":11.0}", FORKLIFT "=11"},
+    {"[\n{\"grid\":[\"sl\",\" L\\u0052\u00A0\"]},\n{\"#\":{\"a\":\"}\"},\"grid\":[\"SL\",\"LR\"]}]", LIGHT LIGHT},
+    {"{\"grid\":[\"SL\",\"LR\"],\"expected\":null}\r\n{\"grid\":[\"SL\",\"LR\"]}", LIGHT LIGHT},
+    {"{\"storage\":[\"A\"],\"requests\":[]}", "forklift 1 1 0/A/"},
+    {"[{'grid': ['SL', 'LR',], result: [16]},]", LIGHT "=[16]"},
+    {"My cases\n[{\"grid\":[\"SL\",\"LR\"]}]", LIGHT},
+    {"[\n]\n", ""},
+    {"{grid: ['SX']}", "<1:11 `X` is not a cell"},
+    {"\n {\"grid\":[\"SL\",\"LX\"]}", "<2:2 grid[1][1]: `X` is not a cell"},
+    {"{\"grid\":[\"SL\",\"L\"]}", "<1:1 grid[1]: ragged rows"},
+    {"{\"grid\":[[\"S\"]]}", "<1:1 grid[0]: write each row as one string"},
+    {"{\"grid\":[]}", "<1:1 no rows"},
+    {"{\"cases\":[]}", "<1:1 no rows"},
+    {"{\"storage\":[\"A\"]}", "<1:1 the requests are missing"},
+    {"{\"storage\":[\"A\"],\"requests\":[\"AB\"]}", "<1:1 requests[0]: `AB` is not a request"},
+    {"{\"grid\":[\"S\"],\"requests\":[]}", "<1:1 light takes no requests"},
+    {"{\"grid\":[\"S\"],\"expected\":4}", "<1:1 the expected answer of light must be a list"},
+    {"{\"grid\":[\"S\"],\"expected\":[1.5]}", "<1:1 `expected` must hold whole numbers"},
+    {"{\"grid\":[\"S\"],\"grid\":[\"L\"]}", "<1:20 bad JSON: duplicate"},
+    {"{\"grid\":[\"S\"],\n \"expcted\": 4,}", "<2:15 bad JSON"},
+    {"{\"a\":[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[", "<1:37 brackets nest past the limit of 32"},
+    {"[{\"grid\":[\"SL\",\"LR\"]},", LIGHT "<1:1>"})
+
+EXAMPLES(pasted, 0,
+    {"[\"SL\",\"LR\"]\n['SL', 'LR',]\n[SL,LR]\n[“SL”, “LR”]\n{\"SL\", \"LR\"}", LIGHT LIGHT LIGHT LIGHT LIGHT},
+    {"new String[]{\"SL\", \"LR\"}\narrayOf(\"SL\", \"LR\")\n[]string{\"SL\", \"LR\"}", LIGHT LIGHT LIGHT},
+    {"grid = [\"SL\", \"LR\"]\nresult = solution([\"SL\", \"LR\"])", LIGHT LIGHT},
+    {"const char *grid[2] = {\n  \"S L\", // top\n  \"L,R\",\n};", LIGHT},
+    {"let a: [String] = [\"SL\", \"LR\"]\nb: list[str] = [\"SL\", \"LR\"]", LIGHT LIGHT},
+    {"assert solution([\"SL\", \"LR\"]) == [16]", LIGHT "=[16]"},
+    {"입력값 〉\t[\"SL\", \"LR\"]\n기댓값 〉\t[16]", LIGHT "=[16]"},
+    {"[\"SL\", \"LR\"]\n[12, 4]", LIGHT "=[12,4]"},
+    {STORAGE ", " REQUESTS, FORKLIFT},
+    {STORAGE "\n" REQUESTS "\n11\n[SL,LR]", FORKLIFT "=11" LIGHT},
+    {"storage=" STORAGE ", requests=" REQUESTS, FORKLIFT},
+    {"String[] requests = " REQUESTS ";\nString[] storage = " STORAGE ";\nint result = 11;", FORKLIFT "=11"},
+    {"solution(\n" STORAGE ",\n" REQUESTS ")", FORKLIFT},
+    {"[\"SL\"], []", "forklift 1 2 0/SL/"},
+    {"grid\tresult\n[\"SL\",\"LR\"]\t[16]\nstorage\trequests\tresult\n" STORAGE "\t" REQUESTS "\t11",
+     LIGHT "=[16]" FORKLIFT "=11"},
+    {"| grid | result |\n|:--|--:|\n| `[\"SL\",\"LR\"]` | \\[16\\] |", LIGHT "=[16]"},
+    {"grid,result\n\"[\"\"SL\"\",\"\"LR\"\"]\",[16]", LIGHT "=[16]"})
+
+EXAMPLES(pasted_mistakes, 0,
+    {"[\"SL\", \"LX\"]", "<1:10 `X` is not a light cell"},
+    {"[\"SL\", \"LX\"]\n[\"RR\", \"LL\"]", "<1:10 `X` is not a light cell"},
+    {"[\"SL\", \"L\"]", "<1:8 ragged rows"},
+    {"[\"SL\", \"\", \"LR\"]", "<1:8 `\"` starts an empty string"},
+    {"[S1, LR]\n[SL, LR]", "<1:3 `1` is not a cell"},
+    {"[R R]", "<1:4 `R` needs a comma"},
+    {"[\"AB\"], [\"A B\"]", "<1:13 `B` shares its quotes"},
+    {"[\"ABCD\", null], []", "<1:10 `null` is unlike the first item"},
+    {"[[\"S\",\"L\"],[\"L\",\"R\"]]", "<1:2 `[` starts a list within a list"},
+    {"[\"SL\", \"LR\"", "<1:1 `[` is not closed"},
+    {"\"SL\", [\"LR\"]", "<1:2 `SL` is outside every list"},
+    {"[\"SL\"] [\"S\"] [\"L\"]", "<1:14 `[` starts a list too many"},
+    {"[\"AB\"], [\"A\"] -1", "<1:15 `-1` is not a list or a whole number"},
+    {"solution([\"AB\"], 1, [\"A\"], 1)", "<1:18 `1` is out of place"},
+    {"requests storage\n[\"A\"] [\"B\"]", "<1:1 put the table's columns in the order"})
+
+EXAMPLES(bare_rows, 0,
+    {"SL\nLR", LIGHT},
+    {"\nsl\n\nlr\n\n", LIGHT},
+    {"S L\nL R\n", LIGHT},
+    {"S, L\nL, R\n", LIGHT},
+    {"S\n", "light 1 1/S/"},
+    {ROWS "A BB A\n", FORKLIFT},
+    {ROWS "\nA\nBB\nA\n", FORKLIFT},
+    {"AZWQY\nCAABX\n\nBBDDA\nACACA\nA,BB,A\n", FORKLIFT},
+    {"A Z W Q Y\nC A A B X\nB B D D A\nA C A C A\nA BB A\n", FORKLIFT},
+    {"R\nR\n", "<2:1 these rows could be either problem"},
+    {"SLR\nLRS\nS LL\n", "<3:1 these rows could be either problem"},
+    {"AB\nCC\nA\n", "<2:1 this line could be a row or requests"},
+    {"Details,,\nS,L,R\nL,R,S\n", "<1:1 the letter case varies"},
+    {"test\nABCD\nA B\n", "<2:1 the letter case varies"},
+    {"DETAILS\nS L R\nL R S\n", "<2:1 these lines could be rows or requests"},
+    {"SLR\nLRS\n\nRRL\nLLS\n", "<4:1 blank lines part some rows"},
+    {"SLR\nLR\nRRL\n", "<2:1 ragged rows"},
+    {"SLR\nLXS\n", "<2:2 `X` is not a light cell"},
+    {ROWS "A AB\n", "<5:3 `AB` is not a request"})
+
+EXAMPLES(told_that_it_is_light, .problem = &gm_light,
+    {"R\nR\n", "light 2 1/R/R/"},
+    {"SL\nL\n", "<2:1 ragged rows"},
+    {"1 2\nSX\n", "<2:2 `X` is not a cell"},
+    {"forklift 1 1 0\nA\n", "<1:1 this belongs to forklift, but --problem says light"})
+
+EXAMPLES(told_that_it_is_forklift, .problem = &gm_forklift,
+    {"SL\nLR\n", "forklift 2 2 0/SL/LR/"},
+    {"R\nR\n", "forklift 1 1 1/R/R/"},
+    {"SL\nLR\nLL\n", "forklift 2 2 1/SL/LR/LL/"},
+    {"SLR\nLRS\nS LL\n", "forklift 2 3 2/SLR/LRS/S LL/"},
+    {"[\"SL\"]\n[\"S\"]", "forklift 1 2 1/SL/S/"})
+
+EXAMPLES(a_bad_instance_is_the_last, 0,
+    {"light 2 2\nSL\nLR\nlight 1 1\nX\nlight 2 2\nSL\nLR\n", LIGHT "<5:1>"},
+    {"light 2 2\nSL\nLR\nTotal: 1\n", LIGHT "<4:1>"})
+
+EXAMPLES(keep_going, .keep_going = true,
+    {"light 2 1\nX\nY\nlight 3 1\nS\nlight 2 2\nSL\nLR\n", "<2:1><6:1>" LIGHT},
+    {"light 0 1\nS\nligth 1 1\nS\nforklift 1 1 1\nA\nA A A\nlight 2 2\nSL\nLR", "<1:1><3:1><7:3>" LIGHT},
+    {"{\"grid\":[\"X\"]}\n{\"grid\":[\"S\"\n{\"grid\":[\"S\n{\"grid\":[\"SL\",\"LR\"]}", "<1:1><3:1><3:11>" LIGHT},
+    {"[{\"grid\":[\"X\"]}, 7, {\"grid\":[\"SL\",\"LR\"]}]", "<1:2><1:18>" LIGHT},
+    {"[\"SX\"]\n[\"SL\",\n[\"SL\",\"LR\"]", "<1:4><2:1>" LIGHT},
+    {"storage = [\"A1\"]\nrequests = [\"S\"]\nresult = 2\n[SL,LR]", "<1:14>" LIGHT})
+// clang-format on
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(text_format),
+        cmocka_unit_test(text_mistakes),
+        cmocka_unit_test(judge_style),
+        cmocka_unit_test(json),
+        cmocka_unit_test(pasted),
+        cmocka_unit_test(pasted_mistakes),
+        cmocka_unit_test(bare_rows),
+        cmocka_unit_test(told_that_it_is_light),
+        cmocka_unit_test(told_that_it_is_forklift),
+        cmocka_unit_test(a_bad_instance_is_the_last),
+        cmocka_unit_test(keep_going),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
