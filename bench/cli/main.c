@@ -1,5 +1,6 @@
 #include "cli/cli.h"
 #include <signal.h>
+#include <stdlib.h>
 #include <string.h>
 
 static int dispatch(int argc, char **argv) {
@@ -27,9 +28,19 @@ static int dispatch(int argc, char **argv) {
     return complain(EXIT_BAD_INPUT, "unknown command '%s'\nTry 'gridmill --help'.", name);
 }
 
+static bool finished;
+
+/* The OpenMP runtime exits with 1 when refused memory or a thread, but here 1 is a failed check. */
+static void correct_exit_status(int exit_status, void *unused) {
+    (void)unused;
+    if (!finished && exit_status == EXIT_FAILURE) _Exit(EXIT_SYSTEM);
+}
+
 int main(int argc, char **argv) {
+    on_exit(correct_exit_status, NULL);
     signal(SIGXFSZ, SIG_IGN); /* a file size limit is then a write error, like a full disk */
     int exit_status = finish_output(dispatch(argc, argv));
+    finished = true;
     interrupts_reraise();
     return exit_status;
 }
