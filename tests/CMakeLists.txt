@@ -32,16 +32,29 @@ add_unit_tests(bench gridmill_harness)
 find_package(Python3 REQUIRED)
 set(environment GRIDMILL=$<TARGET_FILE:gridmill> GRIDMILL_SANITIZE=${GRIDMILL_SANITIZE}
                 PYTHONPATH=${CMAKE_CURRENT_SOURCE_DIR}/cli)
-function(add_script_tests folder)
+function(add_script_tests folder) # and more of the environment
   file(GLOB scripts CONFIGURE_DEPENDS ${folder}/test_*.py)
   foreach(script ${scripts})
     get_filename_component(module ${script} NAME_WE)
     string(REGEX REPLACE "^test" ${folder} name ${module})
     add_test(NAME ${name} COMMAND Python3::Interpreter -B -m unittest -v ${module}
              WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}/${folder})
-    set_tests_properties(${name} PROPERTIES LABELS ${folder} ENVIRONMENT "${environment}"
+    set_tests_properties(${name} PROPERTIES LABELS ${folder} ENVIRONMENT "${environment};${ARGN}"
                          FAIL_REGULAR_EXPRESSION "Ran 0 tests")
   endforeach()
 endfunction()
 
 add_script_tests(cli)
+
+add_library(fail_allocation MODULE faults/fail_allocation.c)
+target_link_libraries(fail_allocation PRIVATE ${CMAKE_DL_LIBS})
+set_target_properties(fail_allocation PROPERTIES COMPILE_OPTIONS "" LINK_OPTIONS "") # no sanitizer
+add_executable(faults_client faults/client.c)
+target_link_libraries(faults_client PRIVATE gridmill::shared)
+add_script_tests(faults FAULTS_PRELOAD=$<TARGET_FILE:fail_allocation>
+                 FAULTS_CLIENT=$<TARGET_FILE:faults_client> CC_ID=${CMAKE_C_COMPILER_ID})
+
+# A sanitized library could only be linked by sanitized programs.
+if(GRIDMILL_INSTALL AND NOT GRIDMILL_SANITIZE)
+  add_script_tests(install CC=${CMAKE_C_COMPILER} CXX=${CMAKE_CXX_COMPILER})
+endif()

@@ -22,8 +22,12 @@ if(NOT CMAKE_CROSSCOMPILING OR CMAKE_CROSSCOMPILING_EMULATOR)
   install(FILES ${here}/gridmill.1 DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)
   install(FILES ${here}/gridmill.bash RENAME gridmill
           DESTINATION ${CMAKE_INSTALL_DATADIR}/bash-completion/completions)
+  set(zsh_folder site-functions)
+  if(CMAKE_INSTALL_PREFIX STREQUAL /usr AND EXISTS /etc/debian_version)
+    set(zsh_folder vendor-completions)
+  endif()
   install(FILES ${here}/gridmill.bash RENAME _gridmill
-          DESTINATION ${CMAKE_INSTALL_DATADIR}/zsh/vendor-completions)
+          DESTINATION ${CMAKE_INSTALL_DATADIR}/zsh/${zsh_folder})
 else()
   message(WARNING "Cross-compiling without an emulator: no man page and no shell completion")
 endif()
