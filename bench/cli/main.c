@@ -1,5 +1,4 @@
 #include "cli/cli.h"
-#include <signal.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -38,7 +37,7 @@ static void correct_exit_status(int exit_status, void *unused) {
 
 int main(int argc, char **argv) {
     on_exit(correct_exit_status, NULL);
-    signal(SIGXFSZ, SIG_IGN); /* a file size limit is then a write error, like a full disk */
+    start_output();
     int exit_status = finish_output(dispatch(argc, argv));
     finished = true;
     interrupts_reraise();

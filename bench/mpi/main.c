@@ -4,7 +4,6 @@
 #include "mpi/spool.h"
 #include <fcntl.h>
 #include <mpi.h>
-#include <signal.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
@@ -99,7 +98,7 @@ const cli_command *const cli_commands[] = {&command, NULL};
 int main(int argc, char **argv) {
     int provided;
     MPI_Init_thread(&argc, &argv, MPI_THREAD_FUNNELED, &provided);
-    signal(SIGXFSZ, SIG_IGN);
+    start_output();
     atexit(leave);
     if (rank_own() > 0) mute();
 

@@ -14,6 +14,8 @@ GM_PRINTF(2) int complain(int exit_status, const char *format, ...);
 /* The same for "file:line:column: cause"; returns the exit status that the error deserves. */
 int complain_of(const gm_error *error);
 int complain_of_memory(void);
+/* Call first in main(), so that finish_output() can tell why a write failed. */
+void start_output(void);
 /* Flushes standard output. Returns `exit_status`, or complains if anything written was lost. */
 int finish_output(int exit_status);
 
