@@ -1,0 +1,192 @@
+"""solve: its outputs, its checks, and how it ends."""
+import ctypes
+import ctypes.util
+import json
+import os
+import resource
+import signal
+import struct
+import subprocess
+import unittest
+
+from harness import CASES, GRIDMILL, CommandTest
+
+LIGHT = "light 2 1\nR\nR\n"
+FORKLIFT = "forklift 4 5 3\nAZWQY\nCAABX\nBBDDA\nACACA\nA BB A\n"
+BAD = "light 1 2\nSX\n"
+
+
+def xxh3(*words):
+    function = ctypes.CDLL(ctypes.util.find_library("xxhash")).XXH3_64bits
+    function.restype = ctypes.c_uint64
+    return function(struct.pack(f"<{len(words)}Q", *words), ctypes.c_size_t(8 * len(words)))
+
+
+def cap(mebibytes):
+    return lambda: resource.setrlimit(resource.RLIMIT_AS, (mebibytes << 20, mebibytes << 20))
+
+
+class Outputs(CommandTest):
+    def test_known_answers_on_any_thread_count(self):
+        files = [CASES / "light.txt", CASES / "forklift.txt"]
+        answers = "".join(file.with_suffix(".answers").read_text() for file in files)
+        for threads in 1, 3:
+            self.assertEqual(self.gridmill("solve", *files, "--threads", threads).stdout, answers)
+
+    def test_official_examples_among_files_and_standard_input(self):
+        done = self.gridmill("solve", CASES / "official.jsonl", "-", stdin=FORKLIFT)
+        self.assertEqual(done.stdout, "[16]\n[1,1,1,1]\n[4,4]\n11\n4\n11\n")
+
+    def test_json_and_digests_are_the_contract(self):
+        light, forklift = xxh3(1, 4, 2), xxh3(2, 11)
+        self.assertEqual(
+            self.gridmill("solve", "--output", "json", stdin=LIGHT + FORKLIFT).stdout,
+            '{"index":0,"problem":"light","rows":2,"cols":1,"cycles":2,"histogram":[[4,2]],'
+            f'"digest":"{light:016x}"}}\n'
+            '{"index":1,"problem":"forklift","rows":4,"cols":5,"remaining":11,'
+            f'"digest":"{forklift:016x}"}}\n')
+        batch = self.gridmill("solve", "--output", "digest", stdin=LIGHT + FORKLIFT).stdout
+        self.assertEqual(batch, f"{(xxh3(0, light) + xxh3(1, forklift)) % 2**64:016x}\n")
+
+    def test_parts_concatenate_and_their_digests_add(self):
+        def run(output):
+            return [self.gridmill("solve", "--generate", "light-small", "--first", first, "--count",
+                                  count, "--output", output).stdout
+                    for first, count in ((0, 900), (0, 333), (333, 567))]
+        for output in "answers", "json":
+            whole, *parts = run(output)
+            self.assertEqual("".join(parts), whole)
+        whole, *parts = (int(digest, 16) for digest in run("digest"))
+        self.assertEqual(sum(parts) % 2**64, whole)
+
+    def test_a_pipe_gives_what_the_generator_does(self):
+        for words in (["light", "--size", "2100x2000"], ["forklift", "--size", "300x200"]):
+            words += ["--count", 2]
+            wanted = self.gridmill("solve", "--generate", *words).stdout
+            text = self.gridmill("gen", *words).stdout
+            for threads, line_end in (1, "\n"), (2, "\n"), (2, "\r\n"):
+                done = self.gridmill("solve", "--threads", threads,
+                                     stdin=text.replace("\n", line_end))
+                self.assertTrue(done.stdout == wanted, (words, threads, line_end))
+
+    def test_trace(self):
+        text = FORKLIFT + LIGHT + "forklift 1 1 0\nA\n"
+        self.assertEqual(self.gridmill("solve", "--trace", stdin=text).stdout,
+                         "[15,12,11]\n[4,4]\n[]\n")
+        words = ["solve", "--generate", "forklift", "--count", 3, "--output", "json"]
+        for line in map(json.loads, self.gridmill(*words, "--trace").stdout.splitlines()):
+            self.assertEqual((len(line["trace"]), line["trace"][-1]), (100, line["remaining"]))
+
+    def test_encodings(self):
+        text = "# 빛 😀\n" + FORKLIFT * 2000 + "[“R”,\u00a0“R”]\n"
+        for encoding in "utf-8", "utf-16-le", "utf-16-be":
+            for mark in "", "\ufeff":
+                saved = (mark + text.replace("\n", "\r\n")).encode(encoding)
+                self.assertEqual(self.gridmill("solve", stdin=saved).stdout,
+                                 "11\n" * 2000 + "[4,4]\n")
+        for saved, cause in ((LIGHT.encode("utf-32"), "UTF-32"),
+                             (LIGHT.encode("utf-16")[:-1], "half a character")):
+            self.assertIn(cause, self.gridmill("solve", stdin=saved, status=2).stderr)
+
+
+class Failures(CommandTest):
+    def test_a_wrong_expected_answer_exits_1_after_all_answers(self):
+        text = '["R","R"] [4,4]\n["R","R"] [8]\n{"storage":["A"],"requests":[],"expected":0}\n'
+        done = self.gridmill("solve", stdin=text, status=1)
+        self.assertEqual(done.stdout, "[4,4]\n[4,4]\n1\n")
+        self.assertEqual(done.stderr,
+                         "gridmill: <stdin>:2:1: expected [8], but the answer is [4,4]\n"
+                         "gridmill: <stdin>:3:1: expected 0, but the answer is 1\n")
+        lines = self.gridmill("solve", "--output", "json", stdin=text, status=1).stdout.splitlines()
+        self.assertEqual([json.loads(line)["as_expected"] for line in lines], [True, False, False])
+        self.gridmill("solve", stdin=text + BAD, status=2)
+
+    def test_answers_before_bad_input_are_printed_but_no_digest(self):
+        (self.folder / "in.txt").write_text(LIGHT * 5000 + BAD + LIGHT)
+        done = self.gridmill("solve", "in.txt", "--threads", 2, status=2)
+        self.assertEqual(done.stdout, "[4,4]\n" * 5000)
+        self.assertEqual(done.stderr,
+                         "gridmill: in.txt:15002:2: `X` is not a cell; write S, L or R\n")
+        self.assertFalse(self.gridmill("solve", "in.txt", "--output", "digest", status=2).stdout)
+
+    def test_keep_going(self):
+        words = ["solve", "--keep-going", "missing.txt", ".", "-"]
+        done = self.gridmill(*words, stdin=LIGHT + BAD + FORKLIFT, status=2)
+        self.assertEqual(done.stdout, "error\nerror\n[4,4]\nerror\n11\n")
+        self.assertRegex(done.stderr, "missing.txt: No such.*\n.*folder.*\n.*<stdin>:5:2")
+        done = self.gridmill(*words, "--output", "json", stdin='["S", ""]\n' + LIGHT, status=2)
+        lines = [json.loads(line) for line in done.stdout.splitlines()]
+        self.assertEqual([(line["index"], line.get("column")) for line in lines],
+                         [(0, 0), (1, 0), (2, 7), (3, None)])
+
+    def test_a_streamed_grid_with_a_bad_end_gets_no_answer(self):
+        rows = ("S" * 2048 + "\n") * 2049
+        for header, cause in ("light 2050 2048\n", "too few"), ("light 2048 2048\n", "too many"):
+            for threads in 1, 2:
+                done = self.gridmill("solve", "--keep-going", "--threads", threads,
+                                     stdin=header + rows + LIGHT, status=2)
+                self.assertEqual(done.stdout, "error\n[4,4]\n")
+                self.assertIn(cause, done.stderr)
+
+    def test_a_kernel_is_looked_up_for_each_instance(self):
+        done = self.gridmill("solve", "--kernel", "sweep", stdin=LIGHT + FORKLIFT + LIGHT, status=2)
+        self.assertEqual(done.stdout, "[4,4]\n")
+        self.assertRegex(done.stderr, "<stdin>:4:1: .*sweep")
+
+    def test_bad_usage(self):
+        for words in (["in.txt", "--generate", "light"], ["--size", "2x2"], ["--output", "xml"],
+                      ["--generate", "light", "--problem", "forklift"], ["--threads", 0],
+                      ["--trace", "--output", "digest"]):
+            self.assertEqual(self.gridmill("solve", *words, stdin=LIGHT, status=2).stdout, "")
+
+    def test_empty_input_is_mentioned(self):
+        self.assertIn("no instance", self.gridmill("solve").stderr)
+
+    def test_a_full_disk_exits_3(self):
+        for output in "answers", "json", "digest":
+            with open("/dev/full", "wb") as full:
+                done = self.gridmill("solve", "--generate", "light-small", "--count", 5000,
+                                     "--threads", 2, "--output", output, stdout=full, status=3)
+            self.assertIn("No space left", done.stderr)
+
+    def test_a_closed_pipe_ends_quietly(self):
+        for handler in signal.SIG_DFL, signal.SIG_IGN:
+            process = subprocess.Popen(
+                [GRIDMILL, "solve", "--generate", "light-small", "--count", str(10**12)],
+                stdout=subprocess.PIPE, stderr=subprocess.PIPE,
+                preexec_fn=lambda: signal.signal(signal.SIGPIPE, handler))
+            process.stdout.close()
+            self.assertEqual(process.communicate(timeout=600)[1], b"")
+            self.assertIn(process.returncode, (0, -signal.SIGPIPE))
+
+
+@unittest.skipIf(os.environ.get("GRIDMILL_SANITIZE"), "sanitizers reserve much address space")
+class UnderAMemoryCap(CommandTest):
+    def capped(self, mebibytes, *args, **options):
+        return self.gridmill("solve", "--threads", 1, *args, preexec_fn=cap(mebibytes), **options)
+
+    def test_input_past_a_limit_is_refused(self):
+        for start, filler, cause in (("light 1000000000 1000000000\n", "S", "past the limit"),
+                                     ("forklift 9000000 9000000 0\n", "", "promises"),
+                                     ("", "[", "nest"), ('{"grid":', "[", "nest"),
+                                     ('{"grid":["', "S", "64 MiB"), ("", "S", "64 MiB")):
+            text = start + filler * (70 << 20 if cause == "64 MiB" else 1 << 20)
+            self.assertIn(cause, self.capped(256, stdin=text, status=2).stderr)
+
+    def test_memory_does_not_grow_with_the_input(self):
+        line = '{"grid": ["S"]' + " " * 50000 + "}"
+        for text, count in ((("light 256 256\n" + ("S" * 256 + "\n") * 256) * 1200, 1200),
+                            ("light 40000 2000\n" + ("S" * 2000 + "\n") * 40000, 1),
+                            ((line + "\n") * 1500, 1500),
+                            ("[" + ",".join([line] * 1500) + "]", 1500)):
+            self.assertEqual(self.capped(64, stdin=text).stdout.count("\n"), count)
+
+    def test_an_answer_longer_than_memory_is_printed(self):
+        done = self.capped(64, "--generate", "light", "--size", "6000x6000", "--mix", "0:1:0")
+        self.assertTrue(done.stdout == "[4" + ",4" * (6000 * 6000 - 1) + "]\n")
+
+    def test_running_out_of_memory_exits_3(self):
+        text = LIGHT + "forklift 9000 9000 0\n" + ("A" * 9000 + "\n") * 9000
+        done = self.capped(64, stdin=text, status=3)
+        self.assertEqual(done.stdout, "[4,4]\n")
+        self.assertIn("<stdin>:4:1: out of memory", done.stderr)
