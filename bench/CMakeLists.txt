@@ -10,6 +10,7 @@ target_include_directories(gridmill_harness PUBLIC .)
 target_compile_definitions(gridmill_harness PUBLIC GRIDMILL_VERSION="${PROJECT_VERSION}")
 target_link_libraries(gridmill_harness PUBLIC gridmill_gen benchmark::benchmark PNG::PNG m)
 include(measure/build.cmake)
+include(stress/build.cmake)
 
 add_executable(gridmill cli/main.c)
 target_link_libraries(gridmill PRIVATE gridmill_harness)

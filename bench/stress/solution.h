@@ -29,6 +29,9 @@ gm_status solution_open_command(solution **opened, const char *command, bool jso
 /* Ends its processes and removes its files. Takes NULL. */
 void solution_close(solution *user);
 
+/* Changes the time limit for the cases to come. */
+void solution_set_seconds(solution *user, double seconds);
+
 /* Both are NULL for a command. */
 const gm_problem *solution_problem(const solution *user);
 const char *solution_language(const solution *user);

@@ -108,7 +108,7 @@ static void merge_environment(const char *const *changes, gm_buffer *merged) {
 }
 
 /* Returns an errno value. */
-static int spawn(pid_t *pid, const process_options *options, const int streams[3]) {
+static int spawn(pid_t *pid, const process_options *options, int input, int output, int errors) {
     gm_buffer environment = {0};
     posix_spawn_file_actions_t actions;
     posix_spawnattr_t attributes;
@@ -120,8 +120,13 @@ static int spawn(pid_t *pid, const process_options *options, const int streams[3
     posix_spawnattr_setsigdefault(&attributes, &all);
     posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSID | POSIX_SPAWN_SETSIGDEF);
     int failure = environment.failed ? ENOMEM : 0;
-    for (int i = 0; i < 3 && !failure; i++)
+    const int standard[5] = {input, output, errors, -1, -1};
+    const int aside[5] = {-1, errors, errors, input, output};
+    const int *streams = options->side_channel ? aside : standard;
+    for (int i = 0; i < 5 && !failure; i++)
         if (streams[i] >= 0) failure = posix_spawn_file_actions_adddup2(&actions, streams[i], i);
+    if (!failure && options->side_channel)
+        failure = posix_spawn_file_actions_addopen(&actions, 0, "/dev/null", O_RDONLY, 0);
     if (!failure && options->folder)
         failure = posix_spawn_file_actions_addchdir_np(&actions, options->folder);
     if (!failure)
@@ -164,7 +169,7 @@ gm_status process_start(process *child, const process_options *options, gm_error
     if (options->input) process_send(child, options->input, strlen(options->input));
     if (!gm_buffer_append(&child->out, "", 0) || !gm_buffer_append(&child->err, "", 0))
         failure = ENOMEM;
-    if (!failure) failure = spawn(&child->pid, options, (int[]){in[0], out[1], err[1]});
+    if (!failure) failure = spawn(&child->pid, options, in[0], out[1], err[1]);
     close_stream(&out[1]);
     close_stream(&err[1]);
     if (failure) {

@@ -19,7 +19,10 @@ typedef struct process_options {
     const char *folder;             /* optional: where it runs */
     const char *input;              /* optional: text for its standard input */
     bool show_errors;               /* its standard error is ours, instead of being captured */
-    size_t max_output;              /* unread bytes of standard output; 0 for 1 GiB */
+    /* We talk to its descriptors 3 and 4 instead, so that nothing it prints or reads can get in the
+     * way. Its standard input is empty, and both of its standard outputs count as errors. */
+    bool side_channel;
+    size_t max_output; /* unread bytes of standard output; 0 for 1 GiB */
 } process_options;
 
 /* Whether `name` is a program in $PATH, or the path of one. */
