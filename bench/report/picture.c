@@ -29,7 +29,8 @@ static double clamp(double value, double max) {
     return value < 0 ? 0 : value > max ? max : value;
 }
 
-/* Each pixel is inked by how far its centre lies within the line's edge, which smooths it. */
+/* Each pixel is inked by how far its centre lies within the line's edge, which smooths it. Four
+ * shades are enough for that, and keep the file small. */
 void picture_line(picture *image, point from, point to, double thickness, colour ink) {
     double reach = thickness / 2 + 0.5, dx = to.x - from.x, dy = to.y - from.y;
     size_t left = clamp(fmin(from.x, to.x) - reach, image->width);
@@ -41,7 +42,7 @@ void picture_line(picture *image, point from, point to, double thickness, colour
             double x = col + 0.5 - from.x, y = row + 0.5 - from.y;
             double along = clamp((x * dx + y * dy) / (dx * dx + dy * dy), 1);
             x -= along * dx, y -= along * dy;
-            double cover = clamp(reach - sqrt(x * x + y * y), 1);
+            double cover = round(4 * clamp(reach - sqrt(x * x + y * y), 1)) / 4;
             colour *pixel = &image->pixels[row * image->width + col];
             if (cover > 0) *pixel = colour_between(*pixel, ink, cover);
         }

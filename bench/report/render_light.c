@@ -37,6 +37,11 @@ static gm_status load_cells(scene *at, const gm_instance *instance, gm_error *er
     return status;
 }
 
+static size_t step(size_t position, size_t size, bool forward, bool back) {
+    if (forward) return position + 1 < size ? position + 1 : 0;
+    return back ? (position ? position : size) - 1 : position;
+}
+
 static void follow(const scene *at, size_t beam, uint32_t cycle) {
     size_t rows = at->followed.rows, cols = at->followed.cols, heading = beam % HEADINGS;
     size_t y = beam / HEADINGS / at->shown.cols, x = beam / HEADINGS % at->shown.cols;
@@ -48,8 +53,8 @@ static void follow(const scene *at, size_t beam, uint32_t cycle) {
         }
         char cell = at->cells[y * cols + x];
         heading = (heading + (cell == 'R') - (cell == 'L')) % HEADINGS;
-        x = (x + cols + (heading == EAST) - (heading == WEST)) % cols;
-        y = (y + rows + (heading == SOUTH) - (heading == NORTH)) % rows;
+        x = step(x, cols, heading == EAST, heading == WEST);
+        y = step(y, rows, heading == SOUTH, heading == NORTH);
     }
 }
 
@@ -77,10 +82,9 @@ static point place(point at, size_t heading, point centre, double size) {
 static void draw_beam(picture *image, char cell, size_t heading, point centre, double size,
                       colour ink) {
     double thickness = fmin(0.6 + size / 14, 4.5), steps = cell == 'S' ? 1 : ceil(sqrt(size));
-    for (int step = 0; step < steps; step++)
-        picture_line(image, place(course(cell, step / steps), heading, centre, size),
-                     place(course(cell, (step + 1) / steps), heading, centre, size), thickness,
-                     ink);
+    for (int i = 0; i < steps; i++)
+        picture_line(image, place(course(cell, i / steps), heading, centre, size),
+                     place(course(cell, (i + 1) / steps), heading, centre, size), thickness, ink);
     if (size < LABELLED_CELL) return;
     point tip = place(course(cell, 0.08), heading, centre, size);
     for (int side = -1; side <= 1; side += 2)

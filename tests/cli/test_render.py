@@ -74,8 +74,8 @@ class RenderTest(CommandTest):
             self.assertIn(note, self.render("--generate", "light", "--size", size, "--pixels", 64))
 
     def test_a_file_and_the_generator_give_one_picture(self):
-        for workload in (("light", "--size", "5x7"), ("light", "--size", "2100x2100", "--mix", "0:1:2"),
-                         ("forklift",), ("forklift", "--size", "1x1", "--requests", 0)):
+        for workload in map(str.split, ("light --size 5x7", "light --size 2100x2100 --mix 0:1:2",
+                                        "forklift", "forklift --size 1x1 --requests 0")):
             self.render("--generate", *workload, "--first", 1, "--pixels", 200)
             generated = (self.folder / "a.png").read_bytes()
             text = self.gridmill("gen", *workload, "--count", 3).stdout

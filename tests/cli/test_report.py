@@ -93,8 +93,8 @@ class ReportTest(CommandTest):
     def test_a_benchmark_gets_every_section(self):
         page = self.report(full_suite())
         speedups, sizes, threads = page.plots
-        for text in ("light-small vs reference", "40.0×", "120×", "forklift-peel vs plain", "7.00×"):
-            self.assertIn(text, speedups)
+        self.assertLessEqual({"light-small vs reference", "40.0×", "120×"}, set(speedups))
+        self.assertLessEqual({"forklift-peel vs plain", "7.00×"}, set(speedups))
         self.assertNotIn("forklift-peel vs reference", speedups)
         self.assertIn("auto, 1 thread: exponent 1.09", sizes)
         self.assertIn("16384²", sizes)
