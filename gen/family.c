@@ -56,9 +56,10 @@ static void draw_wall(const gm_canvas *canvas, size_t y, char *row) {
  * ring and joins it to the next. */
 static void draw_spiral(const gm_canvas *canvas, size_t y, char *row) {
     size_t deepest = gm_min(from_edge(y, canvas->rows), (canvas->cols - 1) / 2);
-    char *swapped = y > 0 && y == deepest ? row + y - 1 : NULL, ground = swapped ? *swapped : 0;
+    bool swaps = y > 0 && y == deepest;
+    char swapped = (char)(swaps && y % 2 == 0 ? row[y - 1] : canvas->plain);
     for (size_t depth = 1; depth <= deepest; depth += 2) draw_ring(canvas, depth, y, row);
-    if (swapped) *swapped = (char)(y % 2 ? canvas->plain : ground);
+    if (swaps) row[y - 1] = swapped;
 }
 
 /* ---- Rooms: plain floors between walls of ground, one cell thick ---- */

@@ -24,8 +24,8 @@ struct gm_family {
     const char *name;
     void (*draw)(const gm_canvas *canvas, size_t y, char *row); /* NULL leaves the ground bare */
     bool covers_ground;                                         /* `draw` writes every cell */
-    gm_plain_role plain_role;
     bool crane_first;
+    gm_plain_role plain_role;
 };
 
 /* Uniform first; NULL past the last. */

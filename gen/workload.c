@@ -130,38 +130,38 @@ static bool parse_numbers(const char *text, const char *separators, size_t count
     return !*text;
 }
 
-/* Leaves `number` alone if the flag is absent. Like all below, returns false on a bad value. */
-static bool read_number(flags given, const char *flag, uint64_t min, uint64_t max,
-                        uint64_t *number) {
+/* Leaves `number` alone if the flag is absent. */
+static gm_status read_number(flags given, const char *flag, uint64_t min, uint64_t max,
+                             uint64_t *number) {
     const char *text = value_of(given, flag);
-    if (!text || (parse_numbers(text, "", 1, max, number) && *number >= min)) return true;
-    return !gm_fail(given.error, GM_BAD_INPUT,
-                    "--%s takes a whole number from %" PRIu64 " to %" PRIu64 ", not '%.40s'", flag,
-                    min, max, text);
+    if (!text || (parse_numbers(text, "", 1, max, number) && *number >= min)) return GM_OK;
+    return gm_fail(given.error, GM_BAD_INPUT,
+                   "--%s takes a whole number from %" PRIu64 " to %" PRIu64 ", not '%.40s'", flag,
+                   min, max, text);
 }
 
-static bool read_size(flags given, gm_workload *workload) {
+static gm_status read_size(flags given, gm_workload *workload) {
     const char *text = value_of(given, "size");
     uint64_t size[2];
-    if (!text) return true;
+    if (!text) return GM_OK;
     if (!parse_numbers(text, "xX", 2, UINT64_MAX, size))
-        return !gm_fail(given.error, GM_BAD_INPUT,
-                        "--size takes ROWSxCOLS, such as 64x100, not '%.40s'", text);
+        return gm_fail(given.error, GM_BAD_INPUT,
+                       "--size takes ROWSxCOLS, such as 64x100, not '%.40s'", text);
     workload->rows = size[0], workload->cols = size[1];
-    return gm_check_size(size[0], size[1], 0, given.error) == GM_OK;
+    return gm_check_size(size[0], size[1], 0, given.error);
 }
 
-static bool read_mix(flags given, gm_workload *workload) {
+static gm_status read_mix(flags given, gm_workload *workload) {
     const char *text = value_of(given, "mix");
     uint64_t mix[3];
-    if (!text) return true;
+    if (!text) return GM_OK;
     if (!parse_numbers(text, ":", 3, MAX_WEIGHT, mix) || mix[0] + mix[1] + mix[2] == 0)
-        return !gm_fail(given.error, GM_BAD_INPUT,
-                        "--mix takes S:L:R, three whole numbers up to %d and not all 0, such as "
-                        "2:1:1, not '%.40s'",
-                        MAX_WEIGHT, text);
+        return gm_fail(given.error, GM_BAD_INPUT,
+                       "--mix takes S:L:R, three whole numbers up to %d and not all 0, such as "
+                       "2:1:1, not '%.40s'",
+                       MAX_WEIGHT, text);
     for (size_t i = 0; i < 3; i++) workload->mix[i] = (uint32_t)mix[i];
-    return true;
+    return GM_OK;
 }
 
 static void list_choice(gm_error *error, size_t position, const char *name) {
@@ -169,36 +169,36 @@ static void list_choice(gm_error *error, size_t position, const char *name) {
     snprintf(error->cause + used, sizeof error->cause - used, "%s %s", position ? "," : "", name);
 }
 
-static bool read_family(flags given, const named *base, gm_workload *workload) {
+static gm_status read_family(flags given, const named *base, gm_workload *workload) {
     const char *text = value_of(given, "family"), *name;
     for (size_t i = 0; (workload->family = gm_family_at(base->problem, i)); i++)
-        if (!strcmp(workload->family->name, text ? text : base->family)) return true;
+        if (!strcmp(workload->family->name, text ? text : base->family)) return GM_OK;
     gm_fail(given.error, GM_BAD_INPUT, "%s has no family '%.40s'; it has", base->problem->name,
             text);
     for (size_t i = 0; (name = gm_family_name(base->problem, i)); i++)
         list_choice(given.error, i, name);
-    return false;
+    return GM_BAD_INPUT;
 }
 
-static bool read_requests(flags given, const named *base, gm_workload *workload) {
+static gm_status read_requests(flags given, const named *base, gm_workload *workload) {
     uint64_t letters = base->letters, requests = default_requests(base, workload);
-    if (!read_number(given, "letters", 1, GM_LETTERS, &letters) ||
-        !read_number(given, "requests", 0, GM_MAX_REQUESTS, &requests))
-        return false;
+    if (read_number(given, "letters", 1, GM_LETTERS, &letters) ||
+        read_number(given, "requests", 0, GM_MAX_REQUESTS, &requests))
+        return GM_BAD_INPUT;
     workload->letters = (unsigned)letters, workload->requests = requests;
 
     uint64_t cranes = default_cranes(base, workload);
-    if (!read_number(given, "cranes", 0, GM_LETTERS, &cranes)) return false;
+    if (read_number(given, "cranes", 0, GM_LETTERS, &cranes)) return GM_BAD_INPUT;
     workload->cranes = (unsigned)cranes;
     if (!is_hollow(workload)) letters = gm_drawn_letters(workload);
-    if (cranes <= letters && cranes <= requests) return true;
-    return !gm_fail(
+    if (cranes <= letters && cranes <= requests) return GM_OK;
+    return gm_fail(
         given.error, GM_BAD_INPUT,
         "--cranes %u is too many: each needs its own letter and request, and there are only %zu %s",
         workload->cranes, gm_min(letters, requests), letters < requests ? "letters" : "requests");
 }
 
-static bool check_flags(flags given, const gm_problem *problem) {
+static gm_status check_flags(flags given, const gm_problem *problem) {
     static const struct {
         const char *name;
         const gm_problem *only;
@@ -216,10 +216,10 @@ static bool check_flags(flags given, const gm_problem *problem) {
         size_t k = 0;
         while (k < GM_COUNT(known) && strcmp(flag, known[k].name) != 0) k++;
         if (k == GM_COUNT(known) || (known[k].only && known[k].only != problem))
-            return !gm_fail(given.error, GM_BAD_INPUT, "--%.40s does not apply to %s workloads",
-                            flag, problem->name);
+            return gm_fail(given.error, GM_BAD_INPUT, "--%.40s does not apply to %s workloads",
+                           flag, problem->name);
     }
-    return true;
+    return GM_OK;
 }
 
 gm_status gm_workload_make(gm_workload *workload, const char *name, const gm_setting *settings,
@@ -239,13 +239,13 @@ gm_status gm_workload_make(gm_workload *workload, const char *name, const gm_set
                               .count = 1,
                               .count_given = value_of(given, "count")};
     memcpy(workload->mix, base->mix, sizeof base->mix);
-    bool good = check_flags(given, base->problem) && read_size(given, workload) &&
-                read_family(given, base, workload) && read_mix(given, workload) &&
-                read_number(given, "seed", 0, UINT64_MAX, &workload->seed) &&
-                read_number(given, "first", 0, INT64_MAX, &workload->first) &&
-                read_number(given, "count", 1, INT64_MAX, &workload->count) &&
-                (!base->problem->has_requests || read_requests(given, base, workload));
-    return good ? GM_OK : GM_BAD_INPUT;
+    bool refused = check_flags(given, base->problem) || read_size(given, workload) ||
+                   read_family(given, base, workload) || read_mix(given, workload) ||
+                   read_number(given, "seed", 0, UINT64_MAX, &workload->seed) ||
+                   read_number(given, "first", 0, INT64_MAX, &workload->first) ||
+                   read_number(given, "count", 1, INT64_MAX, &workload->count) ||
+                   (base->problem->has_requests && read_requests(given, base, workload));
+    return refused ? GM_BAD_INPUT : GM_OK;
 }
 
 static void describe_number(gm_buffer *out, const char *flag, uint64_t value, uint64_t usual) {

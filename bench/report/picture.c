@@ -93,7 +93,7 @@ static const char *const glyphs[128] = {
 
 double picture_text(picture *image, point corner, double height, const char *text, colour ink) {
     double unit = height / 6;
-    for (; *text; text++, corner.x += height) {
+    for (; *text; text++) {
         const char *pen = glyphs[*text == 'x' ? 'x' : toupper(*text & 127)];
         for (; pen && pen[2]; pen += 2) {
             if (pen[2] == ' ') pen += 3;
@@ -101,6 +101,7 @@ double picture_text(picture *image, point corner, double height, const char *tex
             point to = {corner.x + (pen[2] - '0') * unit, corner.y + (pen[3] - '0') * unit};
             picture_line(image, from, to, fmax(1, 0.7 * unit), ink);
         }
+        corner.x += height;
     }
     return corner.x;
 }

@@ -16,8 +16,9 @@ typedef struct scene {
 static colour ramp(double share) {
     static const colour stops[] = {
         {44, 52, 140}, {36, 112, 178}, {38, 168, 160}, {130, 208, 100}, {250, 232, 80}};
-    double position = share * (GM_COUNT(stops) - 1);
-    size_t stop = gm_min((size_t)position, GM_COUNT(stops) - 2);
+    size_t last = GM_COUNT(stops) - 1;
+    double position = share * last;
+    size_t stop = gm_min((size_t)position, last - 1);
     return colour_between(stops[stop], stops[stop + 1], position - stop);
 }
 
