@@ -5,7 +5,7 @@
  *
  * Up to 16x16 one vector holds the same side of a whole row of rectangles, so a lane is always full.
  *
- * Invariant: an exit names its row or column in the whole square, so merging never renames one.
+ * Invariant: an exit names its row or column in the whole 16x16, so merges within it rename none.
  *
  * Limits: the weights in a rectangle total twice its cells, and at least 24 passages of an 8x16 one
  * weigh something, so a byte holds any weight up to there. Later merges carry into a second byte.
@@ -185,7 +185,7 @@ GM_INLINE oblongs pair_off(squares row, int k, int y, logger *l) {
 }
 
 /* The square of 16 at (`top`, `left`) in the tiles. Its exits count from its own corner. */
-static void reduce_quarter(const gm_tile_bricks *tiles, size_t top, size_t left, squares *out,
+static void reduce_quarter(const gm_tile_bricks *tiles, size_t top, size_t left, gm_square *out,
                            gm_cycle_log *log) {
     const char *table = (const char *)gm_bricks();
     logger l = log_resume(log);
@@ -198,62 +198,58 @@ static void reduce_quarter(const gm_tile_bricks *tiles, size_t top, size_t left,
     UNROLLED for (int i = 0; i < 4; i++) wide[i] = pair_off(square[i], 4, 4 * i, &l);
     UNROLLED for (int i = 0; i < 2; i++) square[i] = stack(wide[2 * i], wide[2 * i + 1], 4, &l);
     UNROLLED for (int i = 0; i < 2; i++) wide[i] = pair_off(square[i], 8, 8 * i, &l);
-    *out = stack(wide[0], wide[1], 8, &l);
+    const squares whole = stack(wide[0], wide[1], 8, &l);
+    out->going[SOUTH][0] = whole.south;
+    out->going[EAST][0] = whole.east;
+    out->going[WEST][0] = whole.west;
+    out->going[NORTH][0] = whole.north;
     log_pause(l);
 }
 
 /* ---- Merges of whole vectors ---- */
 
-/* Puts the beams of a quarter whose corner is (`top`, `left`) in a square of its own. */
-GM_INLINE void place(const squares *quarter, int top, int left, gm_square *square) {
-    const beams sides[] = {[SOUTH] = quarter->south, [EAST] = quarter->east, [WEST] = quarter->west,
-                           [NORTH] = quarter->north};
-    UNROLLED for (int d = 0; d < DIRECTIONS; d++) {
-        /* Exactly one of a direction's two bits is set if it is east or west. */
-        bytes exit = sides[d].exit, sideways = (bytes)_mm256_slli_epi16((__m256i)(exit ^ (exit + exit)), 1);
-        square->going[d][0] = sides[d];
-        square->going[d][0].exit |= top == left ? splat(top) : by_top_bit(sideways, splat(left), splat(top));
-    }
+/* Moves a rectangle 16 cells on in a direction, which renames the exits on its flanks. */
+GM_INLINE beams moved(beams in, int forward) {
+    /* Exactly one of a direction's two bits is set if it is east or west. */
+    bytes sideways = (bytes)_mm256_srli_epi16((__m256i)(in.exit ^ (in.exit + in.exit)), 2);
+    in.exit |= (forward == SOUTH ? sideways : ~sideways) & HALF;
+    return in;
 }
 
 /* Merges `second` into `first`, which it follows going `forward`. Both are 16 long that way. */
-GM_INLINE void append(gm_square *first, gm_square *second, int forward, int halves, logger *l) {
+GM_INLINE void append(gm_square *first, const gm_square *second, int forward, int halves, logger *l) {
     const shape s = {.slots = HALF * halves, .halves = halves, .wide = true};
     const int backward = NORTH - forward;
     beams ahead[2], back[2];
     UNROLLED for (int h = 0; h < halves; h++) {
-        ahead[h] = second->going[forward][h];
+        ahead[h] = moved(second->going[forward][h], forward);
         back[h] = first->going[backward][h];
     }
     close_both_ways(ahead, back, forward, s, l);
     UNROLLED for (int h = 0; h < halves; h++) {
         first->going[forward][h] = cross_going(first->going[forward][h], forward, ahead, s);
-        first->going[backward][h] = cross_going(second->going[backward][h], backward, back, s);
+        first->going[backward][h] = cross_going(moved(second->going[backward][h], forward), backward, back, s);
     }
     UNROLLED for (int d = 0; d < DIRECTIONS; d++) {
         if (d == forward || d == backward) continue;
         first->going[d][0] = cross_going(first->going[d][0], forward, ahead, s);
-        first->going[d][1] = cross_going(second->going[d][0], backward, back, s);
+        first->going[d][1] = cross_going(moved(second->going[d][0], forward), backward, back, s);
     }
 }
 
 void gm_reduce_16(const gm_tile_bricks bricks[LANES], gm_square *square, gm_cycle_log *log) {
-    squares quarter;
-    reduce_quarter(bricks, 0, 0, &quarter, log);
-    place(&quarter, 0, 0, square);
+    reduce_quarter(bricks, 0, 0, square, log);
 }
 
 void gm_reduce_32(const gm_tile_bricks bricks[LANES], gm_square *square, gm_cycle_log *log) {
-    squares quarters[4];
-    for (size_t i = 0; i < 4; i++) reduce_quarter(bricks, i / 2 * HALF, i % 2 * HALF, &quarters[i], log);
+    gm_square upper_right, lower, lower_right;
+    reduce_quarter(bricks, 0, 0, square, log);
+    reduce_quarter(bricks, 0, HALF, &upper_right, log);
+    reduce_quarter(bricks, HALF, 0, &lower, log);
+    reduce_quarter(bricks, HALF, HALF, &lower_right, log);
     logger l = log_resume(log);
-    gm_square lower, right[2];
-    place(&quarters[0], 0, 0, square);
-    place(&quarters[1], 0, HALF, &right[0]);
-    place(&quarters[2], HALF, 0, &lower);
-    place(&quarters[3], HALF, HALF, &right[1]);
-    append(square, &right[0], EAST, 1, &l);
-    append(&lower, &right[1], EAST, 1, &l);
+    append(square, &upper_right, EAST, 1, &l);
+    append(&lower, &lower_right, EAST, 1, &l);
     append(square, &lower, SOUTH, 2, &l);
     log_pause(l);
 }
