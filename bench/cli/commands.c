@@ -5,6 +5,7 @@ extern const cli_command cli_solve_command;
 extern const cli_command cli_kernels_command;
 extern const cli_command cli_render_command;
 extern const cli_command cli_bench_command;
+extern const cli_command cli_stress_command;
 extern const cli_command cli_report_command;
 extern const cli_command cli_block_command;
 
@@ -15,6 +16,7 @@ const cli_command *const cli_commands[] = {
     &cli_kernels_command,
     &cli_render_command,
     &cli_bench_command,
+    &cli_stress_command,
     &cli_report_command,
     &cli_block_command,
     NULL,

@@ -1,6 +1,7 @@
 #include "stress/solution.h"
 #include "io/io.h"
 #include "stress/language.h"
+#include "stress/sample.h"
 #include "system/system.h"
 #include <inttypes.h>
 #include <signal.h>
@@ -210,15 +211,9 @@ static void write_case(gm_buffer *out, const gm_instance *instance, gm_answer ex
     uint64_t length = 0;
     for (size_t i = 2; i < expected.count; i += 2) length += expected.words[i];
     gm_buffer_printf(out, "%" PRIu64 "|", length);
-    for (size_t row = 0; row < instance->rows; row++)
-        gm_buffer_printf(out, "%s%.*s", row ? " " : "", (int)instance->cols,
-                         instance->grid.cells + row * instance->grid.stride);
+    write_rows(out, instance, " ");
     if (instance->problem->has_requests) gm_buffer_printf(out, "|");
-    for (size_t i = 0; i < instance->request_count; i++) {
-        char letter = (char)('A' + (instance->requests[i] & GM_LETTER_MASK));
-        gm_buffer_append(out, (char[]){' ', letter, letter} + !i,
-                         (i ? 2 : 1) + !!(instance->requests[i] & GM_CRANE));
-    }
+    write_requests(out, instance, " ");
     gm_buffer_printf(out, "\n");
 }
 

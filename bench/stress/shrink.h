@@ -1,0 +1,28 @@
+/* From a failing instance to a small one that fails in the same way. */
+#ifndef SHRINK_H
+#define SHRINK_H
+
+#include "stress/cases.h"
+#include "stress/judge.h"
+
+typedef struct finding {
+    sample input;
+    outcome result;
+    size_t found[AXES];         /* its size before shrinking */
+    unsigned repeats, failures; /* of the final input: it is flaky unless they are equal */
+    size_t bad_request;         /* the fewest requests that fail, or 0 if that is unknown */
+    outcome at_request;         /* what happens then */
+} finding;
+
+typedef struct shrink_plan {
+    bounds limits;
+    double seconds;
+    double time_limit, case_seconds; /* a solution's limit, and how long the failing case took */
+} shrink_plan;
+
+/* Starts from `failing`, the instance that the judge last saw. Whatever stops it, `best` holds a
+ * real failure, unless it has no cells for lack of memory. */
+void shrink(judge *court, const gm_instance *failing, shrink_plan plan, finding *best);
+void finding_free(finding *found);
+
+#endif
