@@ -5,7 +5,6 @@
 static gm_status check_row(const gm_instance *instance, const char *row, size_t y,
                            gm_error *error) {
     const gm_problem *problem = instance->problem;
-    if (!row) return gm_fail(error, GM_BAD_INPUT, "%s[%zu] is NULL", problem->grid_key, y);
     const size_t length = strlen(row);
     if (gm_count_cells(problem, row, length) != length)
         return gm_fail(error, GM_BAD_INPUT, "%s[%zu][%zu] is not one of %s", problem->grid_key, y,
@@ -19,12 +18,15 @@ static gm_status check_row(const gm_instance *instance, const char *row, size_t 
 static gm_status take_rows(gm_instance *instance, const char *const *rows, gm_arena *arena,
                            gm_error *error) {
     /* All are checked first, so that a ragged grid is never mistaken for a lack of memory. */
-    for (size_t y = 0; y < instance->rows; y++)
+    const size_t count = instance->rows;
+    for (size_t y = 0; y < count; y++) {
+        if (!rows[y])
+            return gm_fail(error, GM_BAD_INPUT, "%s[%zu] is NULL", instance->problem->grid_key, y);
         if (check_row(instance, rows[y], y, error)) return error->status;
-    char *cells = gm_arena_take(arena, instance->rows * instance->cols);
+    }
+    char *cells = gm_arena_take(arena, count * instance->cols);
     if (!cells) return gm_fail_memory(error);
-    for (size_t y = 0; y < instance->rows; y++)
-        memcpy(cells + y * instance->cols, rows[y], instance->cols);
+    for (size_t y = 0; y < count; y++) memcpy(cells + y * instance->cols, rows[y], instance->cols);
     instance->grid = (gm_rows){cells, instance->cols};
     return GM_OK;
 }

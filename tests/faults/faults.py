@@ -24,6 +24,7 @@ EXACT = [
 # Their output has timings in it.
 TIMED = [
     "bench forklift --size 8x8 --count 2 --seconds 0.001 --threads 1 --budget 0 --out out",
+    "report results.json --out out",
 ]
 
 Outcome = collections.namedtuple("Outcome", "status stdout stderr out")
@@ -38,6 +39,7 @@ class FaultTest(CommandTest):
         (self.folder / "official.jsonl").write_bytes((CASES / "official.jsonl").read_bytes())
         (self.folder / "pasted.txt").write_text("storage=['AB', 'BA'], requests=['A', 'BB']\n",
                                                 encoding="utf-16")
+        self.gridmill(*TIMED[0].split(), "--out", "results.json")
         (self.folder / "tmp").mkdir()
         self.inputs = set(self.folder.rglob("*"))
 
