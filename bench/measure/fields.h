@@ -32,6 +32,8 @@ json_t *json_with(json_t *object, const char *key, json_t *value);
 json_t *json_then(json_t *array, json_t *item);
 /* Appends `value` and a newline to `out`, and releases it. Check `out->failed`. */
 void json_finish(json_t *value, size_t flags, gm_buffer *out);
+/* The value, or NULL and why: no memory, or "not WHAT" with the place of the bad syntax. */
+json_t *json_parse(const char *text, size_t size, const char *what, gm_error *error);
 
 /* Every field must be there; other keys are ignored. The strings are kept in `texts`. */
 gm_status fields_read(const json_t *object, const field *fields, void *record, gm_arena *texts,

@@ -32,7 +32,8 @@ static json_t *ask(peer *other, const char *verb, json_t *request, double limit,
     char *line;
     process_event event = process_read_line(&other->child, limit, &line);
     if (event != PROCESS_LINE) return fail_silent(other, event, error), NULL;
-    json_t *reply = json_loads(line, 0, NULL);
+    json_t *reply = json_parse(line, strlen(line), "a reply", error);
+    if (!reply && error->status == GM_NO_MEMORY) return NULL;
     if (!reply) return gm_fail(error, GM_IO_ERROR, "a timed process printed: %s", line), NULL;
     const char *cause = json_string_value(json_object_get(reply, "error"));
     if (!cause) return reply;
@@ -48,9 +49,11 @@ static gm_status read_greeting(peer *other, gm_error *error) {
     process_event event = process_read_line(&other->child, GREETING_SECONDS, &line);
     /* A gridmill without the command calls it bad usage; any other failure is the system's. */
     const process *child = &other->child;
-    if (event == PROCESS_INTERRUPTED || child->signal || child->exit_code > 2)
+    if (event == PROCESS_INTERRUPTED || child->signal || child->exit_code > 2 || child->out.failed)
         return fail_silent(other, event, error);
-    json_t *greeting = event == PROCESS_LINE ? json_loads(line, 0, NULL) : NULL;
+    if (event != PROCESS_LINE) line = "";
+    json_t *greeting = json_parse(line, strlen(line), "a greeting", error);
+    if (!greeting && error->status == GM_NO_MEMORY) return GM_NO_MEMORY;
     gm_status status =
         json_integer_value(json_object_get(greeting, PROTOCOL_KEY)) >= PROTOCOL_VERSION
             ? fields_read(greeting, build_fields, &other->build, other->texts, error)

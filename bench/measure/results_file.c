@@ -242,18 +242,8 @@ gm_status results_load(results *all, const char *path, gm_error *error) {
     gm_buffer text = {0};
     gm_status status = file_load(path, &text, error);
     if (status == GM_OK) {
-        json_error_t flaw;
-        json_t *file =
-            json_loadb(text.size ? text.data : "", text.size, JSON_REJECT_DUPLICATES, &flaw);
-        if (file) {
-            status = read_file(all, file, error);
-        } else if (json_error_code(&flaw) == json_error_out_of_memory) {
-            status = gm_fail_memory(error);
-        } else {
-            status = gm_fail(error, GM_BAD_INPUT, "not a result file: %s", flaw.text);
-            error->place.line = (uint64_t)(flaw.line > 0 ? flaw.line : 0);
-            error->place.column = (uint64_t)(flaw.column > 0 ? flaw.column : 0);
-        }
+        json_t *file = json_parse(text.data, text.size, "a result file", error);
+        status = file ? read_file(all, file, error) : error->status;
         if (status != GM_OK) error->place.file = path;
         json_decref(file);
     }

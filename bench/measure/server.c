@@ -143,7 +143,8 @@ static json_t *obey(server *self, const json_t *request) {
 
 static json_t *reply_to(server *self, const char *line) {
     self->error.status = GM_OK;
-    json_t *request = json_loads(line, 0, NULL), *reply = obey(self, request);
+    json_t *request = json_parse(line, strlen(line), "a request", &self->error);
+    json_t *reply = request ? obey(self, request) : NULL;
     json_decref(request);
     if (reply) return reply;
     if (!self->error.status) gm_fail_memory(&self->error);
