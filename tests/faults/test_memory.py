@@ -25,7 +25,9 @@ class Memory(FaultTest):
                 if NOTICE not in outcome.stderr:
                     self.assertGreater(number, 1, outcome.stderr)
                     break
-                yield f"{number}{suffix}", outcome
+                # AddressSanitizer's own allocations for a new thread must not fail.
+                if "pthread_getattr_np" not in outcome.stderr:
+                    yield f"{number}{suffix}", outcome
                 number += 1 + int(number * spacing)
 
     def test_each_allocation_of_the_library(self):
