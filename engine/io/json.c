@@ -150,34 +150,66 @@ static gm_status refuse_syntax(gm_reader *reader, json_error_t *error) {
     return gm_refuse(reader, place, "bad JSON: %s", error->text);
 }
 
+/* ---- Jansson ---- */
+
+typedef struct supply {
+    const char *next, *end;
+    size_t longest; /* a string up to this size needs no trial */
+} supply;
+
+/* If Jansson cannot grow its buffer for a string, it carries on and reads past the end of it. So it
+ * gets the text from quote to quote, and a longer string only once there is room for that. */
+static size_t supply_text(void *out, size_t room, void *context) {
+    supply *text = context;
+    size_t left = text->end - text->next;
+    if (!left) return 0;
+    size_t reach = *text->next == '"' ? left : gm_min(left, room);
+    const char *quote = memchr(text->next + 1, '"', reach - 1);
+    size_t size = quote ? (size_t)(quote - text->next) : reach;
+    if (size > text->longest) {
+        gm_buffer trial = {0};
+        if (!gm_buffer_reserve(&trial, 4 * size)) return 0;
+        gm_buffer_free(&trial);
+        text->longest = size;
+    }
+    size = gm_min(size, room);
+    memcpy(out, text->next, size);
+    text->next += size;
+    return size;
+}
+
+static gm_status read_object(gm_reader *reader, json_t *object) {
+    const char *key;
+    json_t *value;
+    json_object_foreach(object, key, value) {
+        gm_status status = read_member(reader, key, value);
+        if (status) return status;
+    }
+    return gm_draft_finish(reader);
+}
+
 gm_status gm_read_json(gm_reader *reader) {
     gm_cursor start = reader->stream.at, end = start;
     gm_status status = find_end(reader, &end);
     if (status || reader->stream.failure.status) return GM_BAD_INPUT;
 
     json_error_t error;
+    supply text = {.next = gm_bytes(&start), .end = gm_bytes(&end), .longest = 1024};
     errno = 0;
-    json_t *object =
-        json_loadb(gm_bytes(&start), end.offset - start.offset, JSON_REJECT_DUPLICATES, &error);
+    json_t *object = json_load_callback(supply_text, &text, JSON_REJECT_DUPLICATES, &error);
     /* Jansson reports a failed allocation as a syntax error, or not at all. */
-    if (errno == ENOMEM || (!object && !error.text[0])) {
-        status = gm_fail_memory(&reader->error);
-    } else if (object) {
-        const char *key;
-        json_t *value;
-        json_object_foreach(object, key, value) {
-            if (!status) status = read_member(reader, key, value);
-        }
-        if (!status) status = gm_draft_finish(reader);
+    bool starved = errno == ENOMEM || (!object && !error.text[0]);
+    if (object) {
+        status = read_object(reader, object);
     } else {
         /* It may be a Python or JavaScript literal. If not, its first key tells what was meant. */
-        status = gm_read_pasted(reader, true);
-        if (status != GM_BAD_INPUT) return status;
+        if (!(status = gm_read_pasted(reader, true))) return GM_OK;
         gm_advance(&start, 1);
         gm_token key = gm_scan_over_lines(&start);
-        if (key.kind == '"' && *gm_bytes(&key.start) == '"') refuse_syntax(reader, &error);
+        if (status == GM_BAD_INPUT && key.kind == '"' && *gm_bytes(&key.start) == '"')
+            refuse_syntax(reader, &error);
     }
     json_decref(object);
     if (!reader->lost) reader->stream.at = end;
-    return status;
+    return status && starved ? gm_fail_memory(&reader->error) : status;
 }

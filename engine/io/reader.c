@@ -184,7 +184,7 @@ static bool next(gm_feed *feed, gm_arena *arena, gm_instance *instance) {
         }
         status = stream->failure.status ? GM_OK : read_instance(reader);
         if (status == GM_NO_MEMORY) reader->error.place = reader->instance.place;
- if (stream->failure.status) status = (reader->error = stream->failure).status;
+        if (stream->failure.status) status = (reader->error = stream->failure).status;
         if (status == GM_STOPPED) gm_stream_close(stream);
     }
     reader->error.status = status; /* a notation may have failed before another one worked */

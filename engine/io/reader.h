@@ -28,7 +28,7 @@ typedef struct gm_draft {
 /* The rows of a text instance, which may be read after the instance is handed out. */
 typedef struct gm_text_rows {
     size_t done, stride;
-    bool plain; /* all so far were exactly as gridmill writes them */
+    size_t stake; /* the most rows to try at once on the bulk path */
 } gm_text_rows;
 
 struct gm_reader {

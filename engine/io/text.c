@@ -4,8 +4,9 @@
  * The bulk path bets that the rows are plain: upper case, one a line, ending as the header does. It
  * reads a block of them to where the kernel will find them, line ends and all. If each line end is
  * in its place and the block holds rows * cols cells, there is no room for anything else. If not,
- * the block goes back and the rest of the instance is read by tokens, which tolerates what people
- * type and places every error. Headers and requests have the same two paths.
+ * the block goes back, and the stake falls to one row and doubles with each win, so losses cost no
+ * more than wins. A row that loses alone is read by tokens, which tolerates what people type and
+ * places every error. Headers and requests have the same two paths.
  */
 #include "io/cells.h"
 #include "io/reader.h"
@@ -104,8 +105,8 @@ static gm_status read_header(gm_reader *reader, header *out) {
     if (plain_size) gm_advance_lines(at, 1, plain_size);
     gm_status status = plain_size ? GM_OK : scan_header(reader, out);
     if (status) return status;
-    bool crlf = plain_size && gm_bytes(at)[-2] == '\r';
-    reader->text = (gm_text_rows){.stride = out->numbers[1] + 1 + crlf, .plain = true};
+    bool crlf = gm_bytes(at)[-2] == '\r';
+    reader->text = (gm_text_rows){.stride = out->numbers[1] + 1 + crlf, .stake = SIZE_MAX};
     if (out->problem) status = gm_draft_problem(reader, out->problem, reader->instance.place);
     return status ? status
                   : check_promise(reader, out->numbers[0], out->numbers[1], out->numbers[2]);
@@ -186,13 +187,17 @@ static gm_status read_row(gm_reader *reader, char *out) {
 
 static gm_status read_rows(gm_reader *reader, char *out, size_t count) {
     gm_text_rows *text = &reader->text;
-    for (size_t step; count; count -= step, text->done += step, out += step * text->stride) {
-        step = count * text->stride <= BLOCK ? count : gm_max(BLOCK / text->stride, 1);
-        text->plain = text->plain && read_plain_rows(reader, out, step);
-        if (text->plain) continue;
-        step = 1;
-        gm_status status = read_row(reader, out);
+    while (count) {
+        size_t step = gm_min(count, text->stake);
+        if (step * text->stride > BLOCK) step = gm_max(BLOCK / text->stride, 1);
+        bool won = read_plain_rows(reader, out, step);
+        text->stake = won ? gm_max(text->stake, 2 * step) : 1;
+        if (!won && step > 1) continue;
+        gm_status status = won ? GM_OK : read_row(reader, out);
         if (status) return status;
+        count -= step;
+        text->done += step;
+        out += step * text->stride;
     }
     return GM_OK;
 }

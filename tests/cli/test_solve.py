@@ -185,6 +185,12 @@ class UnderAMemoryCap(CommandTest):
         done = self.capped(64, "--generate", "light", "--size", "6000x6000", "--mix", "0:1:0")
         self.assertTrue(done.stdout == "[4" + ",4" * (6000 * 6000 - 1) + "]\n")
 
+    def test_a_long_json_string_is_read_or_exits_3(self):
+        text = '{"grid": ["S"], "unknown": "' + "x" * 30000000 + '"}'
+        for mebibytes in 50, 80:
+            self.assertIn("out of memory", self.capped(mebibytes, stdin=text, status=3).stderr)
+        self.assertEqual(self.capped(256, stdin=text).stdout, "[1,1,1,1]\n")
+
     def test_running_out_of_memory_exits_3(self):
         text = LIGHT + "forklift 9000 9000 0\n" + ("A" * 9000 + "\n") * 9000
         done = self.capped(64, stdin=text, status=3)
