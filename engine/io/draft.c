@@ -154,8 +154,7 @@ static gm_status check_parts(gm_reader *reader, const gm_problem *problem) {
     if (draft->expects && (draft->expects == GM_EXPECTS_LIST) != problem->has_histogram)
         return gm_refuse(reader, draft->expected_place, "the expected answer of %s must be %s",
                          problem->name, problem->has_histogram ? "a list" : "one number");
-    return gm_locate(reader, place,
-                     gm_check_size(draft->rows, draft->cols, draft->requests.size, &reader->error));
+    return gm_check_size(draft->rows, draft->cols, draft->requests.size, &reader->error);
 }
 
 static void *keep(gm_reader *reader, const gm_buffer *buffer) {

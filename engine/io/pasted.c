@@ -15,7 +15,8 @@ typedef struct paste {
     size_t depth;
     gm_role role; /* given by a name since the last value */
     const gm_problem *problem;
-    gm_token previous, dangling; /* a word that no value has followed yet */
+    gm_token previous; /* a whole list counts as its opening bracket */
+    gm_token dangling; /* a word that no value has followed yet */
 } paste;
 
 static bool is_opener(gm_token token) {
@@ -196,6 +197,8 @@ static gm_status read_token(paste *p, gm_token token) {
     if (is_closer(token))
         return p->depth ? check_closes(p, p->open[--p->depth], token)
                         : refuse_token(p, token, "closes no bracket");
+    if (gm_token_in(token, "+*") && p->previous.kind == '[' && p->reader->draft.rows)
+        return refuse_token(p, token, "makes an expression; write the list out");
     if (token.kind == ',') p->role = GM_NO_ROLE;
     return token.kind >= ' ' || token.kind == '\n' ? GM_OK : refuse_token(p, token, "is not text");
 }
@@ -259,8 +262,7 @@ gm_status gm_read_pasted(gm_reader *reader, bool one_group) {
     if (p.depth) return refuse_token(&p, p.open[p.depth - 1], "is not closed");
     if (p.dangling.kind)
         return refuse_token(&p, p.dangling,
-                            "is not a list or a whole number; remove it, or start "
-                            "a remark with #");
+                            "is not a list or a whole number; remove it, or put # before it");
     gm_status status = gm_draft_finish(reader);
     if (!status) reader->stream.at = p.at;
     return status;

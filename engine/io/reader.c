@@ -12,12 +12,8 @@ gm_status gm_refuse(gm_reader *reader, gm_place place, const char *format, ...) 
     vsnprintf(reader->error.cause, sizeof reader->error.cause, format, arguments);
     va_end(arguments);
     reader->error.status = GM_BAD_INPUT;
-    return gm_locate(reader, place, GM_BAD_INPUT);
-}
-
-gm_status gm_locate(gm_reader *reader, gm_place place, gm_status status) {
-    if (status) reader->error.place = place;
-    return status;
+    reader->error.place = place;
+    return GM_BAD_INPUT;
 }
 
 /* ---- Between instances ---- */
@@ -28,8 +24,8 @@ static bool starts_instance(const gm_line *line) {
                               (line->first.kind == GM_NUMBER || gm_problem_named(line->first)));
 }
 
-/* A title must not be data that lost its header. Of lone words, which all could be
- * rows, only the first line may be one, and not one that light would take. */
+/* A title must not be data that lost its header. A lone word could be a row, so only the first
+ * line may be one, and not one that light would take. */
 static bool could_be_title(const gm_line *line, bool is_first) {
     if (!gm_line_is_letters(line)) return line->first.kind != GM_END;
     if (line->longest <= 2) return false;
@@ -43,12 +39,12 @@ static bool could_be_title(const gm_line *line, bool is_first) {
 /* The next line, looking past a table's heading or the file's title if an instance follows. */
 static gm_line skip_titles(gm_reader *reader, bool at_top) {
     gm_line first = gm_line_next(&reader->stream), line = first;
-    bool needs_header = false;
+    bool needs_header = false; /* above a list, such a title could be a part of it */
     for (int titles = 0; !starts_instance(&line); titles++) {
         gm_heading heading = gm_heading_of(&line);
         bool skippable = heading ? heading == GM_HEADING : at_top && could_be_title(&line, !titles);
         if (!skippable || titles == MAX_TITLE_LINES) return first;
-        needs_header |= !heading && line.has_quote;
+        needs_header |= !heading && (line.has_quote || gm_continues_pasted(&line));
         line = gm_line_from(line.end);
     }
     return needs_header && line.has_list ? first : line;
@@ -122,6 +118,7 @@ static gm_status read_from_line(gm_reader *reader, const gm_line *line) {
         return gm_refuse(
             reader, line->first.start.place,
             "put the table's columns in the order of the problem page: rows, requests, result");
+    if (gm_continues_pasted(line)) return gm_read_pasted(reader, false);
     if (gm_line_is_letters(line) && (line->words == 1 || line->longest == 1))
         return gm_read_bare(reader);
     return gm_refuse(reader, line->first.start.place,
@@ -134,8 +131,8 @@ static gm_status read_from_line(gm_reader *reader, const gm_line *line) {
 static gm_status read_instance(gm_reader *reader) {
     gm_stream *stream = &reader->stream;
     bool at_top = !stream->at.offset;
-    begin_at(reader, stream->at);
     for (; !find_array_element(reader); at_top = false) {
+        begin_at(reader, stream->at);
         if (gm_at_plain_header(stream)) return gm_read_text(reader);
         gm_line line = skip_titles(reader, at_top);
         if (line.first.kind == GM_END) return GM_STOPPED;
@@ -183,7 +180,7 @@ static bool next(gm_feed *feed, gm_arena *arena, gm_instance *instance) {
             gm_stream_open(stream, *reader->paths++, NULL, 0);
         }
         status = stream->failure.status ? GM_OK : read_instance(reader);
-        if (status == GM_NO_MEMORY) reader->error.place = reader->instance.place;
+        if (status && !reader->error.place.file) reader->error.place = reader->instance.place;
         if (stream->failure.status) status = (reader->error = stream->failure).status;
         if (status == GM_STOPPED) gm_stream_close(stream);
     }

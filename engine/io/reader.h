@@ -49,10 +49,8 @@ struct gm_reader {
     gm_draft draft;
 };
 
-/* Sets the reader's error and returns GM_BAD_INPUT. */
+/* Sets the reader's error and returns GM_BAD_INPUT. One without a place gets the instance's. */
 GM_PRINTF(3) gm_status gm_refuse(gm_reader *reader, gm_place place, const char *format, ...);
-/* Gives a place to the reader's error, if `status` says that there is one. */
-gm_status gm_locate(gm_reader *reader, gm_place place, gm_status status);
 
 /* ---- Notations. Each consumes one instance and fills in `reader->instance`. ---- */
 
@@ -69,7 +67,7 @@ gm_status gm_read_json(gm_reader *reader);
 
 /* With `one_group`, the instance ends where its first bracket closes. */
 gm_status gm_read_pasted(gm_reader *reader, bool one_group);
-/* Whether the line can only be the rest of a pasted instance: its requests or its answer. */
+/* Whether the line can only be the requests or the answer of a pasted instance. */
 bool gm_continues_pasted(const gm_line *line);
 /* Whether the line is a table's header row or rule, and then if its columns are out of order. */
 typedef enum gm_heading { GM_NO_HEADING, GM_HEADING, GM_SHUFFLED_HEADING } gm_heading;

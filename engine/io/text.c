@@ -88,12 +88,10 @@ static gm_status scan_header(gm_reader *reader, header *out) {
 
 /* Refuses a size before memory is set aside for it. Small ones get a closer look later. */
 static gm_status check_promise(gm_reader *reader, uint64_t rows, uint64_t cols, uint64_t requests) {
-    gm_place place = reader->instance.place;
-    if (gm_check_size(rows, cols, requests, &reader->error))
-        return gm_locate(reader, place, GM_BAD_INPUT);
+    if (gm_check_size(rows, cols, requests, &reader->error)) return GM_BAD_INPUT;
     uint64_t least = rows * cols + requests;
     if (least < 4 * BLOCK || !gm_stream_ends_within(&reader->stream, least)) return GM_OK;
-    return gm_refuse(reader, place,
+    return gm_refuse(reader, reader->instance.place,
                      "the header promises %" PRIu64 " cells and requests, more than the rest of "
                      "the input holds; correct the header, or see if the file was cut short",
                      least);
