@@ -125,10 +125,10 @@ gm_status gm_light_sweep_reduce(gm_worker *worker, const gm_instance *instance, 
     /* Only the tails are read from here on, so each head can hold its port and its x + y. */
     for (size_t x = 0; x < s.cols; x++) {
         s.ends[(uint32_t)s.columns[x]] = gm_end_length(x + span.count) + x;
-        s.ends[COLUMN_ENDS * x + TOP_EXIT] = gm_end_length(x) + s.cols + x;
+        s.ends[COLUMN_ENDS * x + TOP_EXIT] = s.cols + x;
     }
     for (size_t x = 0; x < s.cols; x++) {
-        passages[x] = gm_path_passage(s.ends, COLUMN_ENDS * x + TOP_ENTRY, x);
+        passages[x] = gm_path_passage(s.ends, COLUMN_ENDS * x + TOP_ENTRY, 0);
         passages[s.cols + x] = gm_path_passage(s.ends, s.columns[x] >> 32, x + span.count);
     }
     return gm_tally_drain(s.tally, band);
