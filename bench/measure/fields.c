@@ -1,4 +1,5 @@
 #include "measure/fields.h"
+#include "io/json_load.h"
 #include <errno.h>
 #include <inttypes.h>
 #include <stdlib.h>
@@ -29,14 +30,10 @@ void json_finish(json_t *value, size_t flags, gm_buffer *out) {
 
 json_t *json_parse(const char *text, size_t size, const char *what, gm_error *error) {
     json_error_t flaw;
-    errno = 0;
-    json_t *value = json_loadb(size ? text : "", size, JSON_REJECT_DUPLICATES, &flaw);
-    /* Short of memory, Jansson reports bad syntax, or drops a character and says nothing. */
-    if (errno == ENOMEM) {
-        json_decref(value);
-        return gm_fail_memory(error), NULL;
-    }
-    if (value) return value;
+    json_t *value;
+    const gm_status status = gm_json_load(text, size, &value, &flaw);
+    if (status == GM_NO_MEMORY) gm_fail_memory(error);
+    if (status != GM_BAD_INPUT) return value;
     gm_fail(error, GM_BAD_INPUT, "not %s: %s", what, flaw.text);
     error->place.line = (uint64_t)(flaw.line > 0 ? flaw.line : 0);
     error->place.column = (uint64_t)(flaw.column > 0 ? flaw.column : 0);

@@ -148,12 +148,15 @@ static bool plausible(double number) {
 }
 
 static gm_status read_run(results *all, const json_t *run, gm_error *error) {
-    json_int_t family;
-    const char *type;
-    double real, cpu;
-    if (json_unpack((json_t *)run, "{sI ss sF sF}", "family_index", &family, "run_type", &type,
-                    "real_time", &real, "cpu_time", &cpu) != 0 ||
-        (uint64_t)family >= all->count)
+    /* Not json_unpack(), which allocates, and fails alike for lack of memory and of a key. */
+    const json_t *index = json_object_get(run, "family_index");
+    const json_t *real_time = json_object_get(run, "real_time");
+    const json_t *cpu_time = json_object_get(run, "cpu_time");
+    const char *type = json_string_value(json_object_get(run, "run_type"));
+    const uint64_t family = (uint64_t)json_integer_value(index);
+    const double real = json_number_value(real_time), cpu = json_number_value(cpu_time);
+    if (!json_is_integer(index) || family >= all->count || !type || !json_is_number(real_time) ||
+        !json_is_number(cpu_time))
         return gm_fail(error, GM_BAD_INPUT, "it lacks its times or its row");
     if (strcmp(type, "iteration") != 0) return GM_OK;
     bench_row *row = &all->rows[family];

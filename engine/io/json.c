@@ -1,7 +1,6 @@
 /* One JSON object. Jansson loads a document whole, so it is shown one object at a time. */
+#include "io/json_load.h"
 #include "io/reader.h"
-#include <errno.h>
-#include <jansson.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -150,34 +149,6 @@ static gm_status refuse_syntax(gm_reader *reader, json_error_t *error) {
     return gm_refuse(reader, place, "bad JSON: %s", error->text);
 }
 
-/* ---- Jansson ---- */
-
-typedef struct supply {
-    const char *next, *end;
-    size_t longest; /* a string up to this size needs no trial */
-} supply;
-
-/* If Jansson cannot grow its buffer for a string, it carries on and reads past the end of it. So it
- * gets the text from quote to quote, and a longer string only once there is room for that. */
-static size_t supply_text(void *out, size_t room, void *context) {
-    supply *text = context;
-    size_t left = text->end - text->next;
-    if (!left) return 0;
-    size_t reach = *text->next == '"' ? left : gm_min(left, room);
-    const char *quote = memchr(text->next + 1, '"', reach - 1);
-    size_t size = quote ? (size_t)(quote - text->next) : reach;
-    if (size > text->longest) {
-        gm_buffer trial = {0};
-        if (!gm_buffer_reserve(&trial, 4 * size)) return 0;
-        gm_buffer_free(&trial);
-        text->longest = size;
-    }
-    size = gm_min(size, room);
-    memcpy(out, text->next, size);
-    text->next += size;
-    return size;
-}
-
 static gm_status read_object(gm_reader *reader, json_t *object) {
     const char *key;
     json_t *value;
@@ -194,12 +165,11 @@ gm_status gm_read_json(gm_reader *reader) {
     if (status || reader->stream.failure.status) return GM_BAD_INPUT;
 
     json_error_t error;
-    supply text = {.next = gm_bytes(&start), .end = gm_bytes(&end), .longest = 1024};
-    errno = 0;
-    json_t *object = json_load_callback(supply_text, &text, JSON_REJECT_DUPLICATES, &error);
-    /* Jansson reports a failed allocation as a syntax error, or not at all. */
-    bool starved = errno == ENOMEM || (!object && !error.text[0]);
-    if (object) {
+    json_t *object;
+    if (gm_json_load(gm_bytes(&start), end.offset - start.offset, &object, &error) ==
+        GM_NO_MEMORY) {
+        status = gm_fail_memory(&reader->error);
+    } else if (object) {
         status = read_object(reader, object);
     } else {
         /* It may be a Python or JavaScript literal. If not, its first key tells what was meant. */
@@ -211,5 +181,5 @@ gm_status gm_read_json(gm_reader *reader) {
     }
     json_decref(object);
     if (!reader->lost) reader->stream.at = end;
-    return status && starved ? gm_fail_memory(&reader->error) : status;
+    return status;
 }
