@@ -1,10 +1,12 @@
 """A small run of every command, and what may become of it when the system fails."""
 import collections
+import json
 import os
 import shlex
+import shutil
 import subprocess
 
-from harness import CASES, GRIDMILL, CommandTest
+from harness import CASES, GRIDMILL, TESTS, CommandTest
 
 # Their output is always the same.
 EXACT = [
@@ -15,6 +17,7 @@ EXACT = [
     "solve text.txt --threads 2 --output json",
     "solve text.txt --threads 1 --kernel reference --output digest",
     "solve official.jsonl --threads 1",
+    "solve long.json --threads 1 --output json",
     "solve pasted.txt --threads 1 --trace",
     "solve --generate forklift-few --size 200x200 --threads 1",
     "solve --generate light --size 2048x2048 --threads 2 --output digest",
@@ -24,6 +27,8 @@ EXACT = [
 # Their output has timings in it.
 TIMED = [
     "bench forklift --size 8x8 --count 2 --seconds 0.001 --threads 1 --budget 0 --out out",
+    "stress forklift --cases 2 --seed 1",
+    "stress --solution light.py --cases 2 --seed 1",
     "report results.json --out out",
 ]
 
@@ -36,9 +41,13 @@ class FaultTest(CommandTest):
         text = "".join(self.gridmill("gen", problem, "--size", size, "--count", 2).stdout
                        for problem in ("light", "forklift") for size in ("5x7", "70x90"))
         (self.folder / "text.txt").write_text(text)
-        (self.folder / "official.jsonl").write_bytes((CASES / "official.jsonl").read_bytes())
+        shutil.copy(CASES / "official.jsonl", self.folder)
+        shutil.copy(TESTS / "solutions/light.py", self.folder)
         (self.folder / "pasted.txt").write_text("storage=['AB', 'BA'], requests=['A', 'BB']\n",
                                                 encoding="utf-16")
+        # Jansson's buffer grows within these strings, or just at their closing quotes.
+        (self.folder / "long.json").write_text("".join(
+            json.dumps({"grid": ["S" * size], "seed": 1}) for size in (14, 15, 30, 31, 100)))
         self.gridmill(*TIMED[0].split(), "--out", "results.json")
         (self.folder / "tmp").mkdir()
         self.inputs = set(self.folder.rglob("*"))
