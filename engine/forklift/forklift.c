@@ -1,7 +1,16 @@
 /* The forklift problem: its kernels, and which one `auto` runs. */
 #include "forklift/forklift.h"
 
-enum { REFERENCE, PLAIN };
+enum { REFERENCE, PLAIN, FRONTIER, BITBOARD, TILES };
+
+static bool fits_bitboard(const gm_instance *instance) {
+    return instance->rows <= GM_BITBOARD_SIDE && instance->cols <= GM_BITBOARD_SIDE;
+}
+
+/* Tiles have 32-bit numbers; the margin covers their ring. */
+static bool fits_tiles(const gm_instance *instance) {
+    return (instance->rows + 64) * (instance->cols + 64) / 256 <= UINT32_MAX;
+}
 
 static const gm_kernel kernels[] = {
     [REFERENCE] = {.name = "reference",
@@ -12,12 +21,27 @@ static const gm_kernel kernels[] = {
                .summary = "the textbook incremental solution",
                .baseline = true,
                .solve = gm_forklift_plain},
+    [FRONTIER] = {.name = "frontier",
+                  .summary = "lists each letter's exposed cells; linear on any input",
+                  .solve = gm_forklift_frontier},
+#ifdef __x86_64__
+    [BITBOARD] = {.name = "bitboard",
+                  .summary = "one word a row, for grids up to 64x64",
+                  .needs = GM_CPU_AVX2,
+                  .accepts = fits_bitboard,
+                  .solve = gm_forklift_bitboard},
+    [TILES] = {.name = "tiles",
+               .summary = "16x16 bit tiles along the front",
+               .needs = GM_CPU_AVX2,
+               .accepts = fits_tiles,
+               .solve = gm_forklift_tiles},
+#endif
     {0},
 };
 
 static const gm_kernel *choose(const gm_instance *instance, unsigned features) {
-    (void)instance, (void)features;
-    return &kernels[PLAIN];
+    if (!(features & GM_CPU_AVX2) || !fits_tiles(instance)) return &kernels[FRONTIER];
+    return &kernels[fits_bitboard(instance) ? BITBOARD : TILES];
 }
 
 const gm_problem gm_forklift = {.name = "forklift",

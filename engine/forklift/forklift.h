@@ -4,9 +4,10 @@
 
 #include "internal.h"
 
-enum { GM_FORKLIFT_TAG = 2 };
+enum { GM_FORKLIFT_TAG = 2, GM_BITBOARD_SIDE = 64 };
 
-gm_solve_fn gm_forklift_reference, gm_forklift_plain;
+gm_solve_fn gm_forklift_reference, gm_forklift_plain, gm_forklift_frontier, gm_forklift_bitboard,
+    gm_forklift_tiles;
 
 static inline bool gm_lists_failed(const gm_buffer *lists, size_t count) {
     bool failed = false;

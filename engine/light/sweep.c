@@ -6,7 +6,7 @@
  * around its other corner.
  *
  * Invariant: each column holds a head going south and a tail going north, and the cursor a head
- * going east and a tail going west. A path's stored length omits x + y at both of its ends, so when
+ * going east and a tail going west. A path's stored length omits x + y at each such end, so when
  * an end moves on through an S nothing changes, and an S is never visited.
  *
  * Limits: under 2^30 cells a call; 40 bytes a column.

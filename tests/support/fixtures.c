@@ -32,7 +32,8 @@ gm_answer reference_answer(const gm_instance *instance, gm_arena *arena) {
     gm_worker worker = {0};
     gm_buffer out = {0};
     gm_answer answer;
-    assert_int_equal(gm_solve_one(&worker, instance->problem->kernels, instance, &out, &answer), GM_OK);
+    assert_int_equal(gm_solve_one(&worker, instance->problem->kernels, instance, &out, &answer),
+                     GM_OK);
     uint64_t *kept = gm_arena_take(arena, out.size);
     assert_non_null(kept);
     answer.words = memcpy(kept, out.data, out.size);
@@ -42,7 +43,8 @@ gm_answer reference_answer(const gm_instance *instance, gm_arena *arena) {
 }
 
 void expect_reference(gm_instance *instances, size_t count, gm_arena *arena) {
-    for (size_t i = 0; i < count; i++) instances[i].expected = reference_answer(&instances[i], arena);
+    for (size_t i = 0; i < count; i++)
+        instances[i].expected = reference_answer(&instances[i], arena);
 }
 
 typedef struct audit {
@@ -57,9 +59,11 @@ static gm_status check_results(void *context, const gm_result *results, size_t c
     for (const gm_result *result = results; result < results + count; result++) {
         const gm_instance *instance = a->next++;
         bool refuses = a->kernel && a->kernel->accepts && !a->kernel->accepts(instance);
-        bool right = refuses ? result->error && result->error->status == GM_BAD_KERNEL
-                             : !result->error && gm_answers_equal(result->answer, instance->expected);
-        if (!a->first_wrong && !(right && result->index == instance->index)) a->first_wrong = instance;
+        bool right = refuses
+                         ? result->error && result->error->status == GM_BAD_KERNEL
+                         : !result->error && gm_answers_equal(result->answer, instance->expected);
+        if (!a->first_wrong && !(right && result->index == instance->index))
+            a->first_wrong = instance;
     }
     return GM_OK;
 }
@@ -70,7 +74,8 @@ void assert_kernels_agree(gm_runner *runner, const gm_instance *instances, size_
     for (const gm_kernel *kernel = instances->problem->kernels + 1;; kernel++) {
         if (!gm_kernel_runs_here(kernel)) continue;
         audit a = {.next = instances, .kernel = kernel->name ? kernel : NULL};
-        gm_run run = {.kernel = kernel->name, .sink = check_results, .context = &a, .band_rows = band_rows};
+        gm_run run = {
+            .kernel = kernel->name, .sink = check_results, .context = &a, .band_rows = band_rows};
         gm_array_feed feed = gm_feed_array(instances, count);
         gm_totals totals;
         assert_int_equal(gm_runner_run(runner, &feed.feed, &run, &totals), GM_OK);
@@ -81,4 +86,21 @@ void assert_kernels_agree(gm_runner *runner, const gm_instance *instances, size_
                      a.first_wrong->rows, a.first_wrong->cols, a.first_wrong->request_count);
         if (!kernel->name) return;
     }
+}
+
+void assert_workload_agrees(size_t count, size_t band_rows, const char *format, ...) {
+    char words[256];
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(words, sizeof words, format, arguments);
+    va_end(arguments);
+    const gm_workload workload = workload_of("%s", words);
+    gm_runner *runner = gm_runner_create(2);
+    gm_arena arena = {0};
+    gm_instance *batch = gm_arena_take(&arena, count * sizeof *batch);
+    for (size_t i = 0; i < count; i++) batch[i] = instance_of(&workload, i, &arena);
+    expect_reference(batch, count, &arena);
+    assert_kernels_agree(runner, batch, count, band_rows, words);
+    gm_arena_free(&arena);
+    gm_runner_destroy(runner);
 }

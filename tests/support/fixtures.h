@@ -17,5 +17,7 @@ void expect_reference(gm_instance *instances, size_t count, gm_arena *arena);
  * checks that every answer is its instance's `expected`. `what` names them in a failure. */
 void assert_kernels_agree(gm_runner *runner, const gm_instance *instances, size_t count,
                           size_t band_rows, const char *what);
+/* The same for the first `count` instances of a workload, against the reference. */
+GM_PRINTF(3) void assert_workload_agrees(size_t count, size_t band_rows, const char *format, ...);
 
 #endif

@@ -1,9 +1,9 @@
 /*
  * The algebra of the tiles kernel: beams as bytes, and byte shuffles that extend them. AVX2 only.
  *
- * A rectangle of cells is known by its ports. For each beam that enters it we keep the exit by which
- * it leaves, and its weight: the cells that it entered going north or west. A cycle goes as far
- * north and west as south and east, so its length is twice its weight.
+ * A rectangle of cells is known by its ports. For each beam that enters it we keep the exit by
+ * which it leaves, and its weight: the cells that it entered going north or west. A cycle goes as
+ * far north and west as south and east, so its length is twice its weight.
  *
  * Rectangles merge across a seam. A beam whose exit lies on the seam continues as the beam that
  * enters there, and a shuffle does that for 16 beams at once. The two 128-bit lanes never meet:
@@ -19,7 +19,6 @@ typedef uint8_t bytes __attribute__((vector_size(32)));
 
 #define IOTA16 0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15
 #define IOTA ((bytes){IOTA16, IOTA16})
-#define UNROLLED _Pragma("GCC unroll 16")
 
 /* table[index & 15] within each lane, or 0 where the index has its top bit set. */
 GM_INLINE bytes shuffle(bytes table, bytes index) {
@@ -120,28 +119,28 @@ GM_INLINE beams point(beams in, bytes slot) {
 GM_INLINE void close_seam(beams *seam, beams *cycles, shape s) {
     const int last = s.halves - 1;
     bytes hop[2], highest[2];
-    UNROLLED for (int h = 0; h <= last; h++) hop[h] = highest[h] = seam[h].exit;
+    GM_UNROLLED for (int h = 0; h <= last; h++) hop[h] = highest[h] = seam[h].exit;
     /* On a cycle this finds the highest slot. Elsewhere it finds an exit, which is higher. */
-    UNROLLED for (int reach = 1; reach < s.slots; reach *= 2) {
+    GM_UNROLLED for (int reach = 1; reach < s.slots; reach *= 2) {
         const bytes hops[] = {hop[0], hop[last]}, seen[] = {highest[0], highest[last]};
-        UNROLLED for (int h = 0; h <= last; h++) {
+        GM_UNROLLED for (int h = 0; h <= last; h++) {
             bytes ahead = pick(seen[0], seen[1], hops[h], s);
             highest[h] = (bytes)_mm256_max_epu8((__m256i)seen[h], (__m256i)ahead);
             hop[h] = pick(hops[0], hops[1], hops[h], s);
         }
     }
     /* Cut each cycle just before its highest slot, so that the sum from there goes round once. */
-    UNROLLED for (int h = 0; h <= last; h++)
-        seam[h].exit |= (bytes)(seam[h].exit == highest[h]) & FINAL;
-    UNROLLED for (int reach = 1; reach < s.slots; reach *= 2) {
+    GM_UNROLLED for (int h = 0; h <= last; h++) seam[h].exit |=
+        (bytes)(seam[h].exit == highest[h]) & FINAL;
+    GM_UNROLLED for (int reach = 1; reach < s.slots; reach *= 2) {
         const beams before[] = {seam[0], seam[last]};
-        UNROLLED for (int h = 0; h <= last; h++) {
+        GM_UNROLLED for (int h = 0; h <= last; h++) {
             beams next = look_up(before, before[h].exit, s);
             seam[h] = add_weight(before[h], next.low, next.high, s);
             seam[h].exit = by_top_bit(before[h].exit, next.exit, before[h].exit);
         }
     }
-    UNROLLED for (int h = 0; h <= last; h++) {
+    GM_UNROLLED for (int h = 0; h <= last; h++) {
         bytes own_slot = IOTA + (uint8_t)(FINAL - 16 * (s.halves - h));
         bytes leads = (bytes)(highest[h] == own_slot);
         cycles[h] = (beams){leads, seam[h].low & leads, s.wide ? seam[h].high & leads : splat(0)};

@@ -19,32 +19,35 @@ static size_t across(const gm_instance *grid, int direction) {
     return along(grid, direction ^ 1);
 }
 
-GM_INLINE void wrap(gm_square *square, const gm_instance *grids[LANES], int halves, gm_cycle_log *log) {
+GM_INLINE void wrap(gm_square *square, const gm_instance *grids[LANES], int halves,
+                    gm_cycle_log *log) {
     const shape s = {.slots = HALF * halves, .halves = halves, .wide = true};
     /* From here on weights are lengths, modulo 2^16. */
-    UNROLLED for (int d = 0; d < DIRECTIONS; d++) {
+    GM_UNROLLED for (int d = 0; d < DIRECTIONS; d++) {
         size_t first = gm_wrap_length(d, along(grids[0], d), (size_t)s.slots);
         size_t second = gm_wrap_length(d, along(grids[1], d), (size_t)s.slots);
-        UNROLLED for (int h = 0; h < halves; h++) {
+        GM_UNROLLED for (int h = 0; h < halves; h++) {
             beams in = square->going[d][h];
             in = add_weight(in, in.low, in.high, s);
-            square->going[d][h] = add_weight(in, by_lane(first, second), by_lane(first >> 8, second >> 8), s);
+            square->going[d][h] =
+                add_weight(in, by_lane(first, second), by_lane(first >> 8, second >> 8), s);
         }
     }
     gm_log_clear(log);
-    UNROLLED for (int d = 0; d < DIRECTIONS; d++) {
+    GM_UNROLLED for (int d = 0; d < DIRECTIONS; d++) {
         beams seam[2], cycles[2];
-        UNROLLED for (int h = 0; h < halves; h++)
-            seam[h] = point(square->going[d][h], slots_of(square->going[d][h].exit, exits_going(d), s));
+        GM_UNROLLED for (int h = 0; h < halves; h++) seam[h] =
+            point(square->going[d][h], slots_of(square->going[d][h].exit, exits_going(d), s));
         close_seam(seam, cycles, s);
-        UNROLLED for (int h = 0; h < halves; h++) {
+        GM_UNROLLED for (int h = 0; h < halves; h++) {
             /* The beams beyond the grid run through padding alone. */
-            bytes real = (bytes)(IOTA + splat(HALF * h) < by_lane(across(grids[0], d), across(grids[1], d)));
+            bytes real =
+                (bytes)(IOTA + splat(HALF * h) < by_lane(across(grids[0], d), across(grids[1], d)));
             gm_log_add(log, log->count++, cycles[h], cycles[h].exit & real);
             seam[h] = as_seam(seam[h], d, h);
         }
-        UNROLLED for (int later = d + 1; later < DIRECTIONS; later++)
-            UNROLLED for (int h = 0; h < halves; h++)
+        GM_UNROLLED for (int later = d + 1; later < DIRECTIONS; later++)
+            GM_UNROLLED for (int h = 0; h < halves; h++)
                 square->going[later][h] = cross_going(square->going[later][h], d, seam, s);
     }
 }

@@ -45,8 +45,8 @@ GM_INLINE size_t gm_wrap_length(int direction, size_t extent, size_t padded) {
     return direction == SOUTH || direction == EAST ? extent : extent - 2 * padded;
 }
 
-/* Numbers the bricks of the tile of side `side` that starts at column x of some rows, as if S filled
- * all that lies beyond them. */
+/* Numbers the bricks of the tile of side `side` that starts at column x of some rows, as if S
+ * filled all that lies beyond them. */
 void gm_number_bricks(gm_tile_bricks *bricks, size_t side, gm_rows rows, size_t height, size_t cols,
                       size_t x);
 

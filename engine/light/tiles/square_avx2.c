@@ -3,7 +3,8 @@
  *
  *   2x4 (by table) -> 4x4 -> 4x8 -> 8x8 -> 8x16 -> 16x16 -> 16x32 -> 32x32
  *
- * Up to 16x16 one vector holds the same side of a whole row of rectangles, so a lane is always full.
+ * Up to 16x16 one vector holds the same side of a whole row of rectangles, so a lane is always
+ * full.
  *
  * Invariant: an exit names its row or column in the whole 16x16, so merges within it rename none.
  *
@@ -17,7 +18,8 @@
 
 /* The base-3 digits of 32 cells, by the low four bits of their letters. */
 GM_INLINE bytes digits_at(const char *cells, const char *end, bool near_end) {
-    const bytes digit = ((bytes)(IOTA == ('R' & 15)) & DIGIT_R) | ((bytes)(IOTA == ('L' & 15)) & DIGIT_L);
+    const bytes digit =
+        ((bytes)(IOTA == ('R' & 15)) & DIGIT_R) | ((bytes)(IOTA == ('L' & 15)) & DIGIT_L);
     bytes letters = {0};
     if (near_end && end - cells < TILE)
         memcpy(&letters, cells, (size_t)(end - cells));
@@ -28,8 +30,9 @@ GM_INLINE bytes digits_at(const char *cells, const char *end, bool near_end) {
 
 GM_INLINE void number_row(uint32_t *offsets, bytes upper, bytes lower) {
     /* Two columns make a number below 81, and two of those a brick's. */
-    __m256i pairs = _mm256_add_epi16(_mm256_maddubs_epi16((__m256i)upper, _mm256_set1_epi16(9 << 8 | 1)),
-                                     _mm256_maddubs_epi16((__m256i)lower, _mm256_set1_epi16(27 << 8 | 3)));
+    __m256i pairs =
+        _mm256_add_epi16(_mm256_maddubs_epi16((__m256i)upper, _mm256_set1_epi16(9 << 8 | 1)),
+                         _mm256_maddubs_epi16((__m256i)lower, _mm256_set1_epi16(27 << 8 | 3)));
     __m256i scales = _mm256_set1_epi32((81 << 16 | 1) * (int)sizeof(gm_brick));
     _mm256_store_si256((__m256i *)offsets, _mm256_madd_epi16(pairs, scales));
 }
@@ -84,7 +87,7 @@ GM_INLINE void log_pause(logger l) {
 GM_INLINE void close_and_log(beams *seam, shape s, logger *l) {
     beams cycles[2];
     close_seam(seam, cycles, s);
-    UNROLLED for (int h = 0; h < s.halves; h++) {
+    GM_UNROLLED for (int h = 0; h < s.halves; h++) {
         bytes four = (bytes)(cycles[h].low == 2);
         if (s.wide) four &= (bytes)(cycles[h].high == 0);
         l->fours -= four;
@@ -93,7 +96,8 @@ GM_INLINE void close_and_log(beams *seam, shape s, logger *l) {
 }
 
 GM_INLINE beams unpack_passages(__m256i passages, int y) {
-    bytes packed = (bytes)passages, corner = by_top_bit(packed, (IOTA & 12) | FINAL, splat(FINAL | y));
+    bytes packed = (bytes)passages,
+          corner = by_top_bit(packed, (IOTA & 12) | FINAL, splat(FINAL | y));
     bytes weight = (bytes)_mm256_srli_epi16(passages, BRICK_WEIGHT_SHIFT) & 7;
     return (beams){(packed & BRICK_EXIT) | corner, weight, {0}};
 }
@@ -102,12 +106,13 @@ GM_INLINE beams unpack_passages(__m256i passages, int y) {
 GM_INLINE oblongs load_bricks(const char *table, const uint32_t *offsets, int y, logger *l) {
     const uint32_t *second_lane = offsets + sizeof(gm_tile_bricks) / sizeof *offsets;
     __m256i brick[4];
-    UNROLLED for (int i = 0; i < 4; i++)
-        brick[i] = _mm256_loadu2_m128i((const __m128i *)(table + second_lane[i]),
-                                       (const __m128i *)(table + offsets[i]));
+    GM_UNROLLED for (int i = 0; i < 4; i++) brick[i] = _mm256_loadu2_m128i(
+        (const __m128i *)(table + second_lane[i]), (const __m128i *)(table + offsets[i]));
     /* A 4x4 transposition of 32-bit fields puts like fields together. */
-    __m256i ends[] = {_mm256_unpacklo_epi32(brick[0], brick[1]), _mm256_unpacklo_epi32(brick[2], brick[3])};
-    __m256i rest[] = {_mm256_unpackhi_epi32(brick[0], brick[1]), _mm256_unpackhi_epi32(brick[2], brick[3])};
+    __m256i ends[] = {_mm256_unpacklo_epi32(brick[0], brick[1]),
+                      _mm256_unpacklo_epi32(brick[2], brick[3])};
+    __m256i rest[] = {_mm256_unpackhi_epi32(brick[0], brick[1]),
+                      _mm256_unpackhi_epi32(brick[2], brick[3])};
     l->in_bricks += (bytes)_mm256_unpackhi_epi64(rest[0], rest[1]);
     return (oblongs){unpack_passages(_mm256_unpacklo_epi64(ends[0], ends[1]), y),
                      unpack_passages(_mm256_unpackhi_epi64(ends[0], ends[1]), y),
@@ -131,7 +136,8 @@ GM_INLINE bytes zip(bytes a, bytes b, int k, bool odd) {
 }
 
 GM_INLINE beams zip_beams(beams a, beams b, int k, bool odd) {
-    return (beams){zip(a.exit, b.exit, k, odd), zip(a.low, b.low, k, odd), zip(a.high, b.high, k, odd)};
+    return (beams){zip(a.exit, b.exit, k, odd), zip(a.low, b.low, k, odd),
+                   zip(a.high, b.high, k, odd)};
 }
 
 GM_INLINE beams alternate_beams(beams even, beams odd, int k) {
@@ -145,13 +151,14 @@ GM_INLINE beams alternate_beams(beams even, beams odd, int k) {
 GM_INLINE void close_both_ways(beams *ahead, beams *back, int forward, shape s, logger *l) {
     const int backward = NORTH - forward;
     beams bounce[2];
-    UNROLLED for (int h = 0; h < s.halves; h++)
-        bounce[h] = as_seam(point(back[h], slots_of(back[h].exit, exits_going(forward), s)), backward, h);
-    UNROLLED for (int h = 0; h < s.halves; h++) ahead[h] = cross_going(ahead[h], backward, bounce, s);
+    GM_UNROLLED for (int h = 0; h < s.halves; h++) bounce[h] =
+        as_seam(point(back[h], slots_of(back[h].exit, exits_going(forward), s)), backward, h);
+    GM_UNROLLED for (int h = 0; h < s.halves; h++) ahead[h] =
+        cross_going(ahead[h], backward, bounce, s);
     close_and_log(ahead, s, l);
-    UNROLLED for (int h = 0; h < s.halves; h++) ahead[h] = as_seam(ahead[h], forward, h);
-    UNROLLED for (int h = 0; h < s.halves; h++)
-        back[h] = as_seam(cross_going(back[h], forward, ahead, s), backward, h);
+    GM_UNROLLED for (int h = 0; h < s.halves; h++) ahead[h] = as_seam(ahead[h], forward, h);
+    GM_UNROLLED for (int h = 0; h < s.halves; h++) back[h] =
+        as_seam(cross_going(back[h], forward, ahead, s), backward, h);
 }
 
 /* Stacks two rows of oblongs k high. */
@@ -170,12 +177,14 @@ GM_INLINE squares stack(oblongs upper, oblongs lower, int k, logger *l) {
  * vector: under the left square lie the beams that enter it, and likewise under the right. */
 GM_INLINE oblongs pair_off(squares row, int k, int y, logger *l) {
     const shape s = {.slots = 2 * k, .halves = 1};
-    const bytes in_right = (bytes)((IOTA & (uint8_t)k) != 0), row_in_square = IOTA & (uint8_t)(k - 1);
+    const bytes in_right = (bytes)((IOTA & (uint8_t)k) != 0),
+                row_in_square = IOTA & (uint8_t)(k - 1);
     const bytes inward = (in_right & exits_going(WEST)) | (~in_right & exits_going(EAST));
     const bytes key = (inward | ((IOTA - row_in_square) ^ (uint8_t)k)) ^ splat(y);
     const bytes arrival = (inward ^ (NORTH << DIRECTION_SHIFT)) | row_in_square | splat(y);
 
-    beams seam = alternate_beams(row.west, row.east, k), sides = alternate_beams(row.east, row.west, k);
+    beams seam = alternate_beams(row.west, row.east, k),
+          sides = alternate_beams(row.east, row.west, k);
     seam = point(seam, slots_of(seam.exit, key, s));
     close_and_log(&seam, s, l);
     seam.exit ^= arrival;
@@ -192,12 +201,12 @@ static void reduce_quarter(const gm_tile_bricks *tiles, size_t top, size_t left,
     /* Level by level, so that independent merges are neighbours and overlap in the CPU. */
     oblongs wide[8];
     squares square[4];
-    UNROLLED for (int i = 0; i < 8; i++)
-        wide[i] = load_bricks(table, &tiles->at[top / 2 + i][left / 4], 2 * i, &l);
-    UNROLLED for (int i = 0; i < 4; i++) square[i] = stack(wide[2 * i], wide[2 * i + 1], 2, &l);
-    UNROLLED for (int i = 0; i < 4; i++) wide[i] = pair_off(square[i], 4, 4 * i, &l);
-    UNROLLED for (int i = 0; i < 2; i++) square[i] = stack(wide[2 * i], wide[2 * i + 1], 4, &l);
-    UNROLLED for (int i = 0; i < 2; i++) wide[i] = pair_off(square[i], 8, 8 * i, &l);
+    GM_UNROLLED for (int i = 0; i < 8; i++) wide[i] =
+        load_bricks(table, &tiles->at[top / 2 + i][left / 4], 2 * i, &l);
+    GM_UNROLLED for (int i = 0; i < 4; i++) square[i] = stack(wide[2 * i], wide[2 * i + 1], 2, &l);
+    GM_UNROLLED for (int i = 0; i < 4; i++) wide[i] = pair_off(square[i], 4, 4 * i, &l);
+    GM_UNROLLED for (int i = 0; i < 2; i++) square[i] = stack(wide[2 * i], wide[2 * i + 1], 4, &l);
+    GM_UNROLLED for (int i = 0; i < 2; i++) wide[i] = pair_off(square[i], 8, 8 * i, &l);
     const squares whole = stack(wide[0], wide[1], 8, &l);
     out->going[SOUTH][0] = whole.south;
     out->going[EAST][0] = whole.east;
@@ -217,20 +226,22 @@ GM_INLINE beams moved(beams in, int forward) {
 }
 
 /* Merges `second` into `first`, which it follows going `forward`. Both are 16 long that way. */
-GM_INLINE void append(gm_square *first, const gm_square *second, int forward, int halves, logger *l) {
+GM_INLINE void append(gm_square *first, const gm_square *second, int forward, int halves,
+                      logger *l) {
     const shape s = {.slots = HALF * halves, .halves = halves, .wide = true};
     const int backward = NORTH - forward;
     beams ahead[2], back[2];
-    UNROLLED for (int h = 0; h < halves; h++) {
+    GM_UNROLLED for (int h = 0; h < halves; h++) {
         ahead[h] = moved(second->going[forward][h], forward);
         back[h] = first->going[backward][h];
     }
     close_both_ways(ahead, back, forward, s, l);
-    UNROLLED for (int h = 0; h < halves; h++) {
+    GM_UNROLLED for (int h = 0; h < halves; h++) {
         first->going[forward][h] = cross_going(first->going[forward][h], forward, ahead, s);
-        first->going[backward][h] = cross_going(moved(second->going[backward][h], forward), backward, back, s);
+        first->going[backward][h] =
+            cross_going(moved(second->going[backward][h], forward), backward, back, s);
     }
-    UNROLLED for (int d = 0; d < DIRECTIONS; d++) {
+    GM_UNROLLED for (int d = 0; d < DIRECTIONS; d++) {
         if (d == forward || d == backward) continue;
         first->going[d][0] = cross_going(first->going[d][0], forward, ahead, s);
         first->going[d][1] = cross_going(moved(second->going[d][0], forward), backward, back, s);

@@ -49,17 +49,19 @@ GM_INLINE __m128i lane_of(const bytes *both, size_t lane) {
 /* `leaving` has the first end of the edge that a beam crosses, by its direction. */
 GM_INLINE void widen(const gm_square *square, size_t lane, __m128i leaving, passages *out) {
     const __m256 edges = _mm256_castsi256_ps(_mm256_broadcastsi128_si256(leaving));
-    for (size_t d = 0; d < DIRECTIONS; d++)
-        UNROLLED for (size_t i = 0; i < TILE; i += 8) {
+    for (size_t d = 0; d < DIRECTIONS; d++) GM_UNROLLED for (size_t i = 0; i < TILE; i += 8) {
             const beams *in = &square->going[d][i / HALF];
             const size_t at = HALF * lane + i % HALF;
             __m256i exit = _mm256_cvtepu8_epi32(_mm_loadu_si64((const uint8_t *)&in->exit + at));
-            __m256i edge = _mm256_castps_si256(_mm256_permutevar_ps(edges, _mm256_srli_epi32(exit, DIRECTION_SHIFT)));
-            _mm256_store_si256((__m256i *)&out->tail[d][i], edge | (exit & _mm256_set1_epi32(POSITION)));
+            __m256i edge = _mm256_castps_si256(
+                _mm256_permutevar_ps(edges, _mm256_srli_epi32(exit, DIRECTION_SHIFT)));
+            _mm256_store_si256((__m256i *)&out->tail[d][i],
+                               edge | (exit & _mm256_set1_epi32(POSITION)));
             __m128i weights = _mm_unpacklo_epi8(_mm_loadu_si64((const uint8_t *)&in->low + at),
                                                 _mm_loadu_si64((const uint8_t *)&in->high + at));
             _mm256_store_si256((__m256i *)&out->link[d][i], _mm256_cvtepu16_epi64(weights) << 33);
-            _mm256_store_si256((__m256i *)&out->link[d][i + 4], _mm256_cvtepu16_epi64(_mm_srli_si128(weights, 8)) << 33);
+            _mm256_store_si256((__m256i *)&out->link[d][i + 4],
+                               _mm256_cvtepu16_epi64(_mm_srli_si128(weights, 8)) << 33);
         }
 }
 
@@ -84,7 +86,8 @@ static void wrap_edge(const sweep *s, size_t near, size_t far, size_t real, size
     size_t closed = 0;
     for (size_t i = 0; i < gm_min(real, TILE); i++) {
         closed += gm_path_join(s->ends, far + i, near + i, forward, &cycles[closed]);
-        closed += gm_path_join(s->ends, near + BACKWARD + i, far + BACKWARD + i, backward, &cycles[closed]);
+        closed += gm_path_join(s->ends, near + BACKWARD + i, far + BACKWARD + i, backward,
+                               &cycles[closed]);
     }
     tally_cycles(s->tally, cycles, closed);
 }
@@ -98,7 +101,9 @@ static void link_tile(sweep *s, const gm_square *square, size_t lane) {
     open_ends(ends, bottom, TILE);
     open_ends(ends, right, TILE);
     passages tile;
-    widen(square, lane, _mm_setr_epi32((int)bottom, (int)right, (int)left + BACKWARD, (int)top + BACKWARD), &tile);
+    widen(square, lane,
+          _mm_setr_epi32((int)bottom, (int)right, (int)left + BACKWARD, (int)top + BACKWARD),
+          &tile);
 
     _Pragma("GCC unroll 4") for (size_t i = 0; i < TILE; i++) {
         prepend(ends, bottom + BACKWARD + i, tile.tail[NORTH][i], tile.link[NORTH][i]);
@@ -108,8 +113,10 @@ static void link_tile(sweep *s, const gm_square *square, size_t lane) {
     gm_end cycles[EDGE];
     size_t closed = 0;
     _Pragma("GCC unroll 4") for (size_t i = 0, j = TILE - 1; i < TILE; i++, j--) {
-        closed += gm_path_join(ends, top + i, tile.tail[SOUTH][i], tile.link[SOUTH][i], &cycles[closed]);
-        closed += gm_path_join(ends, left + j, tile.tail[EAST][j], tile.link[EAST][j], &cycles[closed]);
+        closed +=
+            gm_path_join(ends, top + i, tile.tail[SOUTH][i], tile.link[SOUTH][i], &cycles[closed]);
+        closed +=
+            gm_path_join(ends, left + j, tile.tail[EAST][j], tile.link[EAST][j], &cycles[closed]);
     }
     tally_cycles(s->tally, cycles, closed);
 
@@ -131,14 +138,16 @@ static void add_tiles(sweep *s, const gm_tile_bricks bricks[LANES], size_t count
     gm_log_tally(&log, count == LANES ? UINT32_MAX : FIRST_LANE, 2, s->tally);
 }
 
-static gm_status sweep_span(sweep *s, gm_worker *worker, const gm_instance *instance, gm_span span) {
+static gm_status sweep_span(sweep *s, gm_worker *worker, const gm_instance *instance,
+                            gm_span span) {
     const size_t cols = instance->cols, across = gm_ceil_div(cols, TILE);
-    *s = (sweep){.ends = gm_arena_take(&worker->scratch, (TOP_EDGES + 3 * across * EDGE) * sizeof(gm_end)),
-                 .tally = gm_tally_begin(worker),
-                 .rows = span.count,
-                 .cols = cols,
-                 .tiles_across = across,
-                 .above = TOP_EDGES};
+    *s = (sweep){
+        .ends = gm_arena_take(&worker->scratch, (TOP_EDGES + 3 * across * EDGE) * sizeof(gm_end)),
+        .tally = gm_tally_begin(worker),
+        .rows = span.count,
+        .cols = cols,
+        .tiles_across = across,
+        .above = TOP_EDGES};
     if (!s->ends || !s->tally) return GM_NO_MEMORY;
     open_ends(s->ends, TOP_EDGES, across * EDGE);
 

@@ -1,0 +1,119 @@
+/* Every forklift kernel against the reference. */
+#include "fixtures.h"
+#include "random.h"
+#include "testing.h"
+#include <string.h>
+
+static const size_t sides[] = {1, 2, 3, 4, 5, 7, 8, 9, 15, 16, 17, 31, 32, 33, 50, 63, 64, 65, 81};
+static const unsigned alphabets[] = {1, 2, 3, 4, 6, 12, 25};
+
+#define ANY(array, random) (array)[gm_random_below(random, GM_COUNT(array))]
+
+enum { MOST_REQUESTS = 48 };
+
+static void every_prefix_of_every_family(void **state) {
+    (void)state;
+    gm_runner *runner = gm_runner_create(1);
+    gm_arena arena = {0};
+    gm_random random = gm_random_seed(1);
+    const char *family;
+    for (size_t f = 0; (family = gm_family_name(&gm_forklift, f)); f++)
+        for (uint64_t trial = 0; trial < 30; trial++) {
+            const size_t rows = ANY(sides, &random), cols = ANY(sides, &random);
+            const unsigned letters = ANY(alphabets, &random);
+            const size_t count = 26 + gm_random_below(&random, MOST_REQUESTS - 26);
+            gm_workload workload =
+                workload_of("forklift --family %s --size %zux%zu --letters %u --requests %zu",
+                            family, rows, cols, letters + 1, count);
+            gm_instance prefixes[MOST_REQUESTS], whole = instance_of(&workload, trial, &arena);
+            /* One more crane anywhere, which may repeat another. */
+            uint8_t requests[MOST_REQUESTS];
+            whole.requests = memcpy(requests, whole.requests, count);
+            requests[gm_random_below(&random, count)] |= GM_CRANE;
+
+            uint64_t left[MOST_REQUESTS];
+            assert_int_equal(gm_forklift_trace(&whole, left, NULL, NULL), GM_OK);
+            for (size_t n = 0; n <= count; n++) {
+                prefixes[n] = whole;
+                prefixes[n].request_count = n;
+                expect_reference(&prefixes[n], 1, &arena);
+                if (n) assert_int_equal(left[n - 1], prefixes[n].expected.words[1]);
+            }
+            assert_kernels_agree(runner, prefixes, count + 1, 0, family);
+            gm_arena_reset(&arena);
+        }
+    gm_arena_free(&arena);
+    gm_runner_destroy(runner);
+}
+
+static void every_height_of_the_bitboard(void **state) {
+    (void)state;
+    for (size_t rows = 1; rows <= 66; rows++)
+        assert_workload_agrees(2, 0, "forklift --size %zux%zu", rows, 30 + rows / 2);
+}
+
+static void fronts_that_cross_many_tiles(void **state) {
+    (void)state;
+    assert_workload_agrees(1, 0, "forklift-peel --size 150x210");
+    assert_workload_agrees(1, 0, "forklift-few --size 260x200");
+    assert_workload_agrees(2, 0, "forklift-holes --size 300x300");
+    assert_workload_agrees(1, 0, "forklift-blobs --size 160x160 --cranes 6");
+    assert_workload_agrees(1, 0, "forklift-spiral --size 400x333");
+    assert_workload_agrees(1, 0, "forklift-walled --size 100x100");
+    assert_workload_agrees(1, 0,
+                           "forklift --size 400x400 --cranes 17 --requests 40"); /* percolates */
+    assert_workload_agrees(1, 0, "forklift --size 3x3000");
+    assert_workload_agrees(1, 0, "forklift --size 3000x3");
+}
+
+/* One cell a request leaves down a shaft, while every tile on the border holds the same letter
+ * behind a wall. That exhausts the budget of `tiles`. */
+static void a_slow_trickle_is_still_right(void **state) {
+    (void)state;
+    enum { ROWS = 3000, COLS = 7, DEPTH = 2900 };
+    static char cells[ROWS][COLS];
+    static const uint8_t requests[DEPTH]; /* all A */
+    memset(cells, 'Z', sizeof cells);
+    for (size_t y = 1; y < ROWS - 1; y++) cells[y][2] = cells[y][4] = 'A';
+    cells[0][2] = 'A';
+    const uint64_t expected[] = {gm_forklift.tag, ROWS * COLS - DEPTH};
+    const gm_instance instance = {.problem = &gm_forklift,
+                                  .rows = ROWS,
+                                  .cols = COLS,
+                                  .grid = {(const char *)cells, COLS},
+                                  .requests = requests,
+                                  .request_count = DEPTH,
+                                  .expected = {expected, 2}};
+    gm_runner *runner = gm_runner_create(1);
+    assert_kernels_agree(runner, &instance, 1, 0, "a trickle");
+    gm_runner_destroy(runner);
+}
+
+static void a_trace_tells_when_each_left_and_what_is_sealed(void **state) {
+    (void)state;
+    const uint8_t requests[] = {GM_CRANE | ('B' - 'A'), 0};
+    const gm_instance instance = {.problem = &gm_forklift,
+                                  .rows = 3,
+                                  .cols = 4,
+                                  .grid = {"AZZZZBAZZZZB", 4},
+                                  .requests = requests,
+                                  .request_count = 2};
+    uint64_t left[2];
+    uint32_t removed[12];
+    bool sealed[12];
+    assert_int_equal(gm_forklift_trace(&instance, left, removed, sealed), GM_OK);
+    assert_memory_equal(left, ((uint64_t[]){10, 9}), sizeof left);
+    assert_memory_equal(removed, ((uint32_t[12]){[0] = 2, [5] = 1, [11] = 1}), sizeof removed);
+    assert_memory_equal(sealed, ((bool[12]){[5] = true}), sizeof sealed);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(every_prefix_of_every_family),
+        cmocka_unit_test(every_height_of_the_bitboard),
+        cmocka_unit_test(fronts_that_cross_many_tiles),
+        cmocka_unit_test(a_slow_trickle_is_still_right),
+        cmocka_unit_test(a_trace_tells_when_each_left_and_what_is_sealed),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
