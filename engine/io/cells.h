@@ -17,7 +17,7 @@ typedef int8_t gm_cell_vector __attribute__((vector_size(32)));
 typedef int8_t gm_cell_vector __attribute__((vector_size(16)));
 #endif
 
-/* -1 for each of the first `size` bytes that is a cell. R and S differ in their last bit. */
+/* -1 for each byte that is a cell. R and S differ in their last bit. */
 GM_INLINE gm_cell_vector gm_mark_cells(const char *bytes, size_t size, bool light) {
     gm_cell_vector c = {0};
     memcpy(&c, bytes, size);
@@ -27,16 +27,19 @@ GM_INLINE gm_cell_vector gm_mark_cells(const char *bytes, size_t size, bool ligh
 GM_INLINE size_t gm_count_in_vectors(const char *bytes, size_t size, bool light) {
     enum { WIDTH = sizeof(gm_cell_vector), STEPS = INT8_MAX - 1 }; /* before a lane overflows */
     size_t total = 0, done = size % WIDTH;
-    gm_cell_vector counts = -gm_mark_cells(bytes, done, light);
+    gm_cell_vector lane, counts = size < WIDTH ? gm_mark_cells(bytes, size, light)
+                                               : gm_mark_cells(bytes, WIDTH, light);
+    for (int i = 0; i < WIDTH; i++) lane[i] = i;
+    counts = -counts & (lane < (int8_t)done); /* the odd bytes come first */
     do {
         size_t end = gm_min(size, done + STEPS * WIDTH);
 #pragma GCC unroll 4
         for (; done < end; done += WIDTH) counts -= gm_mark_cells(bytes + done, WIDTH, light);
-        uint8_t lanes[WIDTH];
-        memcpy(lanes, &counts, WIDTH);
-        unsigned sum = 0;
-        for (size_t i = 0; i < WIDTH; i++) sum += lanes[i];
-        total += sum;
+        uint64_t words[WIDTH / 8], pairs = 0;
+        memcpy(words, &counts, WIDTH);
+        for (size_t i = 0; i < GM_COUNT(words); i++)
+            pairs += (words[i] + (words[i] >> 8)) & 0x00FF00FF00FF00FF;
+        total += pairs * 0x0001000100010001 >> 48; /* the sum of the lanes */
         counts = (gm_cell_vector){0};
     } while (done < size);
     return total;

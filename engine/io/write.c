@@ -1,18 +1,9 @@
 #include "io/io.h"
+#include <endian.h>
 #include <string.h>
-
-enum { NUMBER_SIZE = 21 }; /* 2^64 has 20 digits, and a NUL follows */
 
 static void put(gm_buffer *out, const char *text) {
     gm_buffer_append(out, text, strlen(text));
-}
-
-/* Returns the end of the digits. */
-static char *format_number(char *out, uint64_t number) {
-    char *end = out + 1;
-    for (uint64_t rest = number; rest >= 10; rest /= 10) end++;
-    for (char *digit = end; digit > out; number /= 10) *--digit = '0' + number % 10;
-    return end;
 }
 
 static void end_at(gm_buffer *out, char *end) {
@@ -21,20 +12,35 @@ static void end_at(gm_buffer *out, char *end) {
 }
 
 void gm_write_number(gm_buffer *out, uint64_t number) {
-    if (gm_buffer_reserve(out, NUMBER_SIZE))
-        end_at(out, format_number(out->data + out->size, number));
+    char text[20], *end = text + sizeof text, *start = end;
+    do *--start = '0' + number % 10;
+    while (number /= 10);
+    gm_buffer_append(out, start, end - start);
 }
 
 /* ---- Answers ---- */
 
-/* Repeats the last `size` bytes. What is there doubles, so a long run goes at memory speed. */
-static void repeat(gm_buffer *out, size_t size, size_t times) {
-    size_t total = size * (times + 1);
-    if (!gm_buffer_reserve(out, total)) return;
-    char *run = out->data + out->size - size;
-    for (size_t done = size; done < total; done *= 2)
-        memcpy(run + done, run, gm_min(done, total - done));
-    end_at(out, run + total);
+/* Appends `,length` up to `count` times, at least once and not much past `limit`, and returns how
+ * many times. Most lengths are short and most runs too, and branching on either would cost more
+ * than the writing. So the text is made in one word, and stored in overlapping groups. */
+static uint64_t write_run(gm_buffer *out, uint64_t length, uint64_t count, size_t limit) {
+    enum { GROUP = 8 };
+    if (length > 9999) {
+        put(out, ",");
+        gm_write_number(out, length);
+        return 1;
+    }
+    uint32_t n = length, digits = n / 1000 | n / 100 % 10 << 8 | n / 10 % 10 << 16 | n % 10 << 24;
+    size_t zeros = __builtin_ctz(digits | 1 << 24) / 8, size = 5 - zeros, room = limit - out->size;
+    uint64_t text = htole64(',' | (uint64_t)(digits | 0x30303030) >> 8 * zeros << 8);
+    if (count * size > room) count = room / size + 1;
+    if (!gm_buffer_reserve(out, count * size + GROUP * sizeof text)) return 0;
+    char *next = out->data + out->size, *end = next + count * size;
+    do
+        for (int i = 0; i < GROUP; i++, next += size) memcpy(next, &text, sizeof text);
+    while (next < end);
+    end_at(out, end);
+    return count;
 }
 
 bool gm_write_answer_part(gm_buffer *out, const gm_problem *problem, gm_answer answer,
@@ -43,22 +49,16 @@ bool gm_write_answer_part(gm_buffer *out, const gm_problem *problem, gm_answer a
         gm_write_number(out, answer.words[1]);
         return false;
     }
-    while (progress->pairs < answer.count / 2 && gm_buffer_reserve(out, 1 + NUMBER_SIZE)) {
-        size_t start = out->size;
-        if (start >= limit) return true;
+    size_t start = out->size, pairs = answer.count / 2;
+    bool is_first = !progress->pairs && !progress->lengths;
+    while (progress->pairs < pairs && out->size < limit && !out->failed) {
         const uint64_t *pair = answer.words + 1 + 2 * progress->pairs;
-        bool is_first = !progress->pairs && !progress->lengths;
-        out->data[start] = is_first ? '[' : ',';
-        end_at(out, format_number(out->data + start + 1, pair[0]));
-        if (++progress->lengths < pair[1] && !is_first) {
-            size_t size = out->size - start;
-            size_t times = gm_min(pair[1] - progress->lengths, (limit - start) / size);
-            repeat(out, size, times);
-            progress->lengths += times;
-        }
+        progress->lengths += write_run(out, pair[0], pair[1] - progress->lengths, limit);
         if (progress->lengths == pair[1]) *progress = (gm_answer_progress){progress->pairs + 1, 0};
     }
-    put(out, answer.count > 1 ? "]" : "[]");
+    if (is_first && out->size > start) out->data[start] = '[';
+    if (progress->pairs < pairs) return !out->failed;
+    put(out, pairs ? "]" : "[]");
     return false;
 }
 

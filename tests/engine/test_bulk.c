@@ -124,8 +124,9 @@ static void the_feed_goes_on_after_a_streamed_grid_fails_or_is_dropped(void **st
 
 static void an_answer_is_the_same_in_parts_of_any_size(void **state) {
     (void)state;
-    const uint64_t words[] = {1, 1, 3, 4, 1, 12, 7, UINT64_MAX, 2};
-    const char *whole = "[1,1,1,4,12,12,12,12,12,12,12,18446744073709551615,18446744073709551615]";
+    const uint64_t words[] = {1, 1, 3, 10, 9, 905, 1, 9999, 2, 10000, 1, UINT64_MAX, 2};
+    const char *whole = "[1,1,1,10,10,10,10,10,10,10,10,10,905,9999,9999,10000,"
+                        "18446744073709551615,18446744073709551615]";
     for (size_t limit = 1; limit <= strlen(whole); limit++) {
         gm_answer_progress progress = {0};
         const char *rest = whole;
