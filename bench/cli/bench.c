@@ -36,14 +36,39 @@ static bench_plan read_plan(const cli_args *args) {
     };
 }
 
+/* A file that does not load is a failed check, and leaves `plan->user` NULL. */
+static gm_status open_solution(bench_plan *plan, gm_error *error) {
+    outcome result = {0};
+    gm_buffer text = {0};
+    gm_status status =
+        solution_open(&plan->user, plan->user_name, SOLUTION_DEFAULT_LIMITS, &result, error);
+    if (status == GM_OK && !plan->user) {
+        outcome_describe(&result, &text);
+        complain(EXIT_CHECK_FAILED, "%s: %s", plan->user_name, text.failed ? "" : text.data);
+    }
+    gm_buffer_free(&text);
+    outcome_free(&result);
+    return status;
+}
+
 static gm_status choose_subjects(const cli_args *args, const bench_plan *plan, bool chosen,
                                  subjects *todo, gm_error *error) {
     const unsigned threads = plan->threads.list[plan->threads.count - 1];
-    (void)chosen;
     cli_args widened = *args;
+    if (plan->user && !chosen) { /* a problem's name is short for its contest workload */
+        widened.operands = &solution_problem(plan->user)->name;
+        widened.operand_count = 1;
+    }
     gm_status status = cli_subjects(&widened, 0, threads, todo, error);
     if (status == GM_OK && !strcmp(cli_text(args, "suite", ""), "full"))
         status = subjects_add_sweeps(todo, todo->list->seed, threads, error);
+    bool fits = !plan->user;
+    for (size_t i = 0; i < todo->count && !fits; i++)
+        fits = todo->list[i].problem == solution_problem(plan->user);
+    if (status == GM_OK && !fits)
+        return gm_fail(error, GM_BAD_INPUT,
+                       "%s solves %s, but the instances are of another problem", plan->user_name,
+                       solution_problem(plan->user)->name);
     return status;
 }
 
@@ -56,20 +81,17 @@ static bool tried_a_kernel(const bench_plan *plan, const results *all) {
 }
 
 static gm_status time_subjects(const cli_args *args, const bench_plan *plan, const subjects *todo,
-                               results *all, bool *wrong, gm_error *error) {
+                               results *all, gm_error *error) {
     gm_status status = GM_OK;
     for (size_t i = 0; i < todo->count && status == GM_OK; i++) {
         const size_t first = all->count;
-        status = bench_subject(plan, &todo->list[i], all, wrong, error);
+        status = bench_subject(plan, &todo->list[i], all, error);
         if (cli_prints_json(args) || all->count == first) continue;
         gm_buffer text = {0};
         if (first == 0) show_origin(all, cli_table_style(args), &text);
         show_workload(all, first, cli_table_style(args), &text);
         if (cli_print(&text, error)) return error->status;
     }
-    if (status == GM_OK && !*wrong && !tried_a_kernel(plan, all))
-        return gm_fail(error, GM_BAD_KERNEL, "--kernel %s could not run on these instances",
-                       plan->kernels);
     return status;
 }
 
@@ -80,11 +102,17 @@ static int run(const cli_args *args) {
     results all;
     results_start(&all, RESULTS_BENCH);
     gm_error error;
-    gm_status status = GM_OK;
-    bool wrong = false;
+    gm_status status = cli_check_out(args, &error);
+    if (status == GM_OK && plan.user_name) status = open_solution(&plan, &error);
+    bool wrong = plan.user_name && !plan.user;
     if (status == GM_OK && !wrong) status = choose_subjects(args, &plan, chosen, &todo, &error);
-    if (status == GM_OK && !wrong) status = time_subjects(args, &plan, &todo, &all, &wrong, &error);
+    if (status == GM_OK && !wrong) status = time_subjects(args, &plan, &todo, &all, &error);
+    for (size_t i = 0; i < all.count; i++) wrong |= row_failed(&all.rows[i]);
+    if (status == GM_OK && !wrong && !tried_a_kernel(&plan, &all))
+        status =
+            gm_fail(&error, GM_BAD_KERNEL, "--kernel %s cannot take these instances", plan.kernels);
     const int exit_status = cli_finish_results(args, &all, status, &error, wrong);
+    solution_close(plan.user);
     subjects_free(&todo);
     results_free(&all);
     return exit_status;
@@ -107,6 +135,7 @@ const cli_command cli_bench_command = {
             CLI_TIMING_OPTIONS,
             {"kernel", "NAME,...", "the kernels to time, or all (default auto)"},
             {"threads", "N,...", "the thread counts (default 1 and every core)"},
+            {"solution", "FILE", "also time this solution, by default on its contest workload"},
             {"seconds", "S", "how long to time each row (default 0.4)"},
             {"budget", "S", "a baseline's limit for one instance (default 2.5); 0 skips them"},
             {0}},

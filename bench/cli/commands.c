@@ -7,6 +7,8 @@ extern const cli_command cli_render_command;
 extern const cli_command cli_bench_command;
 extern const cli_command cli_stress_command;
 extern const cli_command cli_report_command;
+extern const cli_command cli_compare_command;
+extern const cli_command cli_profile_command;
 extern const cli_command cli_block_command;
 
 const char cli_program[] = "gridmill";
@@ -18,6 +20,8 @@ const cli_command *const cli_commands[] = {
     &cli_bench_command,
     &cli_stress_command,
     &cli_report_command,
+    &cli_compare_command,
+    &cli_profile_command,
     &cli_block_command,
     NULL,
 };

@@ -39,9 +39,8 @@ bool cli_check_subjects(const cli_args *args, size_t first) {
 
 gm_status cli_subjects(const cli_args *args, size_t first, unsigned threads, subjects *all,
                        gm_error *error) {
-    const char *out = cli_text(args, "out", NULL), *input = cli_text(args, "input", NULL);
-    gm_status status = out ? file_check_writable(out, error) : GM_OK;
-    if (status != GM_OK) return status;
+    const char *input = cli_text(args, "input", NULL);
+    gm_status status = GM_OK;
     if (input)
         status = subjects_add_file(all, input, error);
     else if (args->operand_count == first)
@@ -54,6 +53,11 @@ gm_status cli_subjects(const cli_args *args, size_t first, unsigned threads, sub
             complain(EXIT_DONE, "warning: %s is so small that the CPU may learn it by heart",
                      all->list[i].name);
     return status;
+}
+
+gm_status cli_check_out(const cli_args *args, gm_error *error) {
+    const char *path = cli_text(args, "out", NULL);
+    return path ? file_check_writable(path, error) : GM_OK;
 }
 
 bool cli_prints_json(const cli_args *args) {

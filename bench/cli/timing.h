@@ -1,4 +1,4 @@
-/* What the command lines of `bench` and `compare` share. */
+/* What the command lines of `bench`, `compare` and `profile` share. */
 #ifndef CLI_TIMING_H
 #define CLI_TIMING_H
 
@@ -18,10 +18,12 @@ thread_counts cli_thread_counts(const cli_args *args, thread_counts fallback);
 /* Refuses an unclear choice among workloads, which are the operands from `first` on, --input and
  * --suite. Returns whether any of them was given. */
 bool cli_check_subjects(const cli_args *args, size_t first);
-/* Adds what they name, or else the quick suite, and checks that --out can be written. */
+/* Adds what they name, or else the quick suite. */
 gm_status cli_subjects(const cli_args *args, size_t first, unsigned threads, subjects *all,
                        gm_error *error);
 
+/* Refuses an --out that could not be written, before the long work. */
+gm_status cli_check_out(const cli_args *args, gm_error *error);
 bool cli_prints_json(const cli_args *args);
 table_style cli_table_style(const cli_args *args);
 /* Prints and frees `text`. */

@@ -14,7 +14,7 @@ typedef struct session {
     const subject *about;
     results *all;
     witnesses heard;
-    bool *wrong;
+
     gm_error *error;
 } session;
 
@@ -27,11 +27,11 @@ static void set_note(session *run, bench_row *row, const char *prefix, const cha
 }
 
 static void condemn(session *run, bench_row *row, const char *cause) {
-    set_note(run, row, "FAILED: ", cause);
-    *run->wrong = true;
+    set_note(run, row, ROW_FAILED, cause);
+
     complain(EXIT_CHECK_FAILED, "%s: %s on %" PRIu64 " thread%s failed its check: %s",
              row->workload, *row->chosen ? row->chosen : row->kernel, row->threads,
-             row->threads > 1 ? "s" : "", cause);
+             plural(row->threads), cause);
 }
 
 static void add_sample(bench_row *row, lap timed) {
@@ -134,9 +134,16 @@ static gm_status add_row(session *run, row_role role, const char *kernel, unsign
                      .threads = threads,
                      .checked_by = "",
                      .note = ""};
-    progress_show("%s: %s on %u thread%s", about->name, kernel, threads, threads > 1 ? "s" : "");
+    progress_show("%s: %s on %u thread%s", about->name, kernel, threads, plural(threads));
     block_answer answer = {0};
-    gm_status status = time_in_peer(run, &row, &answer);
+    gm_status status;
+    if (role == ROLE_SOLUTION) {
+        status = bench_solution(run->plan, about, run->all, &row, run->error);
+        answer.digest = row.digest;
+        if (*row.note) condemn(run, &row, row.note);
+    } else {
+        status = time_in_peer(run, &row, &answer);
+    }
     if (status == GM_OK && row.samples && role != ROLE_READ) status = check(run, &row, &answer);
     if (status == GM_OK) results_add_row(run->all, &row);
     return run->all->failed ? gm_fail_memory(run->error) : status;
@@ -182,15 +189,23 @@ static gm_status add_engines(session *run, thread_counts threads) {
     return status;
 }
 
-gm_status bench_subject(const bench_plan *plan, const subject *about, results *all, bool *wrong,
+gm_status bench_subject(const bench_plan *plan, const subject *about, results *all,
                         gm_error *error) {
-    session run = {plan, about, all, {.about = about}, wrong, error};
+    session run = {plan, about, all, {.about = about}, error};
     const thread_counts threads = about->group == GROUP_SIZE_SWEEP     ? (thread_counts){{1}, 1}
                                   : about->group == GROUP_THREAD_SWEEP ? plan->sweep_threads
                                                                        : plan->threads;
     gm_status status = plan->budget > 0 ? add_baselines(&run, threads) : GM_OK;
+    if (status == GM_OK && plan->user && solution_problem(plan->user) == about->problem)
+        status = add_row(&run, ROLE_SOLUTION, plan->user_name, 1);
     if (status == GM_OK) status = add_engines(&run, threads);
     if (status == GM_OK && about->group != GROUP_THREAD_SWEEP)
         status = add_row(&run, ROLE_READ, "read", 1);
     return status;
+}
+
+gm_status bench_kernel(const bench_plan *plan, const subject *about, results *all,
+                       gm_error *error) {
+    session run = {plan, about, all, {.about = about}, error};
+    return add_rows(&run, ROLE_ENGINE, plan->kernels, plan->threads);
 }

@@ -22,10 +22,12 @@ typedef struct bench_plan {
     const char *user_name;
 } bench_plan;
 
-/* Adds the subject's rows to `all`, each as it is finished. A wrong row is added without samples,
- * is complained of, and sets `*wrong`. */
-gm_status bench_subject(const bench_plan *plan, const subject *about, results *all, bool *wrong,
+/* Adds the subject's rows to `all`, each as it is finished. One that fails its check is complained
+ * of, and added without samples. */
+gm_status bench_subject(const bench_plan *plan, const subject *about, results *all,
                         gm_error *error);
+/* The same for the rows of the plan's one kernel, which only its program need know. */
+gm_status bench_kernel(const bench_plan *plan, const subject *about, results *all, gm_error *error);
 
 /* For bench_subject(): times `row->instances` or fewer and fills in the row's figures, with the
  * digest of the answers that the solution matched. Sets `row->note` if it gave another. */

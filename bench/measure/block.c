@@ -12,7 +12,7 @@ static gm_status add(block *batch, const gm_instance *instance, gm_error *error)
     return GM_OK;
 }
 
-static gm_status parse_workload(gm_workload *workload, const char *words, gm_error *error) {
+gm_status workload_parse(gm_workload *workload, const char *words, gm_error *error) {
     char copy[512], *rest;
     snprintf(copy, sizeof copy, "%s", words);
     const char *name = strtok_r(copy, " ", &rest);
@@ -29,7 +29,7 @@ static gm_status parse_workload(gm_workload *workload, const char *words, gm_err
 
 static gm_status generate(block *batch, const char *words, gm_error *error) {
     gm_workload workload = {0};
-    gm_status status = parse_workload(&workload, words, error);
+    gm_status status = workload_parse(&workload, words, error);
     for (uint64_t i = 0; status == GM_OK && i < workload.count; i++) {
         gm_instance instance;
         if (gm_generate(&workload, workload.first + i, &batch->data, &instance))

@@ -52,3 +52,11 @@ bool names_include(const char *list, const char *name) {
     }
     return false;
 }
+
+void result_note(const gm_result *result, gm_buffer *kernels, uint64_t *unexpected_line) {
+    if (!kernels->size || !names_include(kernels->data, result->kernel->name))
+        gm_buffer_printf(kernels, "%s%s", kernels->size ? "+" : "", result->kernel->name);
+    if (result->expected.count && !*unexpected_line &&
+        !gm_answers_equal(result->answer, result->expected))
+        *unexpected_line = result->place.line;
+}

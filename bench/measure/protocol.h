@@ -51,4 +51,8 @@ int protocol_serve(void);
 /* Whether a list of names, joined by ',' or '+', has this one. */
 bool names_include(const char *list, const char *name);
 
+/* Adds a good result's kernel to such a list, and keeps its line if it is the first that differs
+ * from what its input expects. */
+void result_note(const gm_result *result, gm_buffer *kernels, uint64_t *unexpected_line);
+
 #endif

@@ -85,6 +85,10 @@ size_t results_workload_rows(const results *all, size_t first) {
     return count;
 }
 
+bool row_failed(const bench_row *row) {
+    return !strncmp(row->note, ROW_FAILED, strlen(ROW_FAILED));
+}
+
 double row_ns_per_cell(const bench_row *row) {
     return stats_median(row->ns_per_cell, row->samples);
 }

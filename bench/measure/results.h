@@ -36,6 +36,8 @@ typedef enum row_role {
     ROLE_READ      /* merely reading the input from memory: no kernel can be faster */
 } row_role;
 
+#define ROW_FAILED "FAILED: " /* starts the note of a row that failed its check */
+
 typedef struct bench_row {
     row_group group;
     const char *workload; /* its name and flags, or the input file */
@@ -133,6 +135,7 @@ void results_write(const results *all, gm_buffer *out);
 
 /* How many rows, from `first` on, are of the same workload and group. */
 size_t results_workload_rows(const results *all, size_t first);
+bool row_failed(const bench_row *row); /* its check */
 /* These need rows with samples. */
 double row_ns_per_cell(const bench_row *row); /* the median */
 double row_instances_per_second(const bench_row *row);

@@ -27,13 +27,8 @@ static gm_status inspect(void *context, const gm_result *solved, size_t count) {
     server *self = context;
     for (const gm_result *result = solved; result < solved + count; result++) {
         if (result->error) return (self->error = *result->error).status;
-        gm_buffer *kernels = &self->kernels;
-        if (!kernels->size || !names_include(kernels->data, result->kernel->name))
-            gm_buffer_printf(kernels, "%s%s", kernels->size ? "+" : "", result->kernel->name);
+        result_note(result, &self->kernels, &self->answer.unexpected_line);
         if (!result->problem->has_histogram) self->left += result->answer.words[1];
-        if (result->expected.count && !self->answer.unexpected_line &&
-            !gm_answers_equal(result->answer, result->expected))
-            self->answer.unexpected_line = result->place.line;
     }
     return self->kernels.failed ? gm_fail_memory(&self->error) : GM_OK;
 }

@@ -20,10 +20,6 @@ GM_PRINTF(3) static void say(gm_buffer *out, table_style style, const char *form
     }
 }
 
-static const char *plural(uint64_t count) {
-    return count == 1 ? "" : "s";
-}
-
 static void say_build(gm_buffer *out, table_style style, const char *name, build_info build) {
     say(out, style, "%s (version %s, commit %s, %s, %s)", name, build.version, build.commit,
         build.compiler, *build.flags ? build.flags : "no flags");

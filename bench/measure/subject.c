@@ -39,7 +39,7 @@ static gm_status add(subjects *all, subject next, gm_error *error) {
 /* ---- Workloads ---- */
 
 /* The same number for each thread, and at least two, so that the threads finish together. */
-static uint64_t enough_instances(const gm_workload *workload, unsigned threads) {
+uint64_t workload_enough(const gm_workload *workload, unsigned threads) {
     size_t size = gm_max(workload->rows * workload->cols + workload->requests, SMALLEST_INSTANCE);
     size_t each = gm_max(gm_ceil_div(CELLS_A_THREAD, size), 2);
     size_t fitting = gm_max(MOST_CELLS / (workload->rows * workload->cols), 1);
@@ -58,7 +58,7 @@ static gm_status add_to_group(subjects *all, row_group group, gm_workload worklo
     subject next = {describe(all, &workload), group,
                     workload.problem,         .seed = workload.seed,
                     .rows = workload.rows,    .cols = workload.cols};
-    if (!workload.count_given) workload.count = enough_instances(&workload, threads);
+    if (!workload.count_given) workload.count = workload_enough(&workload, threads);
     next.count = workload.count;
     next.source = (block_source){describe(all, &workload), "", workload.problem->name};
     /* Asking for the memory would succeed, and touching it would bring the machine down. */

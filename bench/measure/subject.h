@@ -25,7 +25,9 @@ typedef struct subjects {
     FILE *input; /* held open, so that every process reads the same file */
 } subjects;
 
-/* Unless the workload gives a count, its block has enough instances for `threads` threads. */
+/* How many instances are timed on `threads` threads, unless the workload gives a count. */
+uint64_t workload_enough(const gm_workload *workload, unsigned threads);
+
 gm_status subjects_add_workload(subjects *all, gm_workload workload, unsigned threads,
                                 gm_error *error);
 /* `suite` is "quick" or "full". */

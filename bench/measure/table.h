@@ -28,6 +28,10 @@ typedef struct figure {
     char text[32];
 } figure;
 
+static inline const char *plural(uint64_t count) {
+    return count == 1 ? "" : "s";
+}
+
 figure figure_of(double value);       /* three significant digits: 0.0850, 25.1, 1,230,000 */
 figure figure_of_count(uint64_t n);   /* 1,234,567 */
 figure figure_of_bytes(double bytes); /* 12.3 MiB */

@@ -1,0 +1,140 @@
+#include "measure/samples.h"
+#include "measure/table.h"
+#include "system/process.h"
+#include "system/system.h"
+#include <stdlib.h>
+#include <string.h>
+
+enum { HOTTEST = 12, DEEPEST = 128 };
+
+static gm_status record(const char *folder, const char *const *command, bool unwind,
+                        gm_error *error) {
+    /* An odd rate does not beat with anything periodic. */
+    const char *const perf[] = {"perf",
+                                "record",
+                                "--quiet",
+                                "--no-buildid",
+                                "--freq=997",
+                                "--output=perf.data",
+                                unwind ? "--call-graph=dwarf" : "--call-graph=fp",
+                                "--"};
+    gm_buffer argv = {0};
+    gm_buffer_append(&argv, perf, sizeof perf);
+    do gm_buffer_append(&argv, command, sizeof *command);
+    while (*command++);
+    process_options options = {(const char *const *)argv.data, .folder = folder};
+    gm_status status = argv.failed ? gm_fail_memory(error) : process_run(&options, NULL, error);
+    gm_buffer_free(&argv);
+    return status;
+}
+
+gm_status samples_record(const char *const *command, bool unwind, gm_buffer *script,
+                         gm_error *error) {
+    gm_buffer folder = {0};
+    interrupts_catch(); /* before there is a folder to leave behind */
+    gm_status status = folder_make_temporary(&folder, error);
+    if (status == GM_OK) {
+        status = record(folder.data, command, unwind, error);
+        process_options print = {PROCESS_WORDS("perf", "script", "--input=perf.data",
+                                               "--fields=ip,sym,dso", "--no-inline"),
+                                 .folder = folder.data};
+        if (status == GM_OK) status = process_run(&print, script, error);
+        folder_remove(folder.data);
+    }
+    gm_buffer_free(&folder);
+    return status;
+}
+
+/* ---- Summing up ---- */
+
+typedef struct entry {
+    const char *text;
+    size_t count;
+} entry;
+
+static int by_text(const void *a, const void *b) {
+    return strcmp(((const entry *)a)->text, ((const entry *)b)->text);
+}
+
+static int by_count(const void *a, const void *b) {
+    const size_t x = ((const entry *)a)->count, y = ((const entry *)b)->count;
+    return x != y ? (x < y) - (x > y) : by_text(a, b);
+}
+
+/* Merges equal entries, puts the commonest first, and returns how many remain. */
+static size_t tally(entry *entries, size_t count) {
+    qsort(entries, count, sizeof *entries, by_text);
+    size_t kept = 1;
+    for (size_t i = 1; i < count; i++)
+        if (by_text(&entries[kept - 1], &entries[i]) == 0)
+            entries[kept - 1].count += entries[i].count;
+        else
+            entries[kept++] = entries[i];
+    qsort(entries, kept, sizeof *entries, by_count);
+    return kept;
+}
+
+/* Of "function (file)", appends the function, or "[file]" where perf could not name it. */
+static void append_frame(gm_buffer *stacks, const char *frame) {
+    const size_t length = strcspn(frame, "\n");
+    const char *file = memmem(frame, length, " (", 2), *slash = memrchr(frame, '/', length);
+    if (slash && !strncmp(frame, "[unknown]", strlen("[unknown]")))
+        gm_buffer_printf(stacks, "[%.*s]", (int)strcspn(slash + 1, ")\n"), slash + 1);
+    else
+        gm_buffer_append(stacks, frame, file ? (size_t)(file - frame) : length);
+}
+
+/* A sample is a paragraph of lines "address function (file)", the innermost first. Appends each as
+ * a string "outer;inner". */
+static size_t fold(const char *script, gm_buffer *stacks) {
+    const char *frames[DEEPEST];
+    size_t count = 0, depth = 0;
+    for (const char *line = script;; line++) {
+        line += strspn(line, " \t");
+        const bool blank = *line == '\n' || !*line;
+        line += strcspn(line, " \n");
+        if (!blank && depth < DEEPEST) frames[depth++] = line + (*line == ' ');
+        count += blank && depth;
+        while (blank && depth) {
+            append_frame(stacks, frames[--depth]);
+            gm_buffer_append(stacks, depth ? ";" : "", 1);
+        }
+        line += strcspn(line, "\n");
+        if (!*line) return count;
+    }
+}
+
+static void show_hottest(const entry *functions, size_t count, size_t samples, gm_buffer *out) {
+    table grid = {0};
+    table_number_column(&grid, "share");
+    table_number_column(&grid, "samples");
+    table_text_column(&grid, "function");
+    for (size_t i = 0; i < gm_min(count, HOTTEST); i++) {
+        table_cell(&grid, "%.1f%%", 100.0 * (double)functions[i].count / (double)samples);
+        table_cell(&grid, "%zu", functions[i].count);
+        table_cell(&grid, "%s", functions[i].text);
+    }
+    table_finish(&grid, TABLE_TEXT, out);
+}
+
+size_t samples_summarise(const char *script, gm_buffer *hottest, gm_buffer *folded) {
+    gm_buffer stacks = {0};
+    const size_t samples = fold(script, &stacks);
+    entry *entries = samples && !stacks.failed ? calloc(samples, sizeof *entries) : NULL;
+    hottest->failed |= samples && !entries;
+    if (entries) {
+        const char *text = stacks.data;
+        for (size_t i = 0; i < samples; i++, text += strlen(text) + 1)
+            entries[i] = (entry){text, 1};
+        const size_t count = tally(entries, samples);
+        for (entry *stack = entries; stack < entries + count; stack++) {
+            gm_buffer_printf(folded, "%s %zu\n", stack->text, stack->count);
+            const char *last = strrchr(stack->text, ';');
+            if (last) stack->text = last + 1;
+        }
+        show_hottest(entries, tally(entries, count), samples, hottest);
+    }
+    free(entries);
+    gm_buffer_free(&stacks);
+    return samples;
+}
