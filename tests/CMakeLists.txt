@@ -28,9 +28,14 @@ if(NOT GRIDMILL_PROGRAM)
 endif()
 add_unit_tests(bench gridmill_harness)
 
+add_executable(gridmill-planted bench/planted.c ${PROJECT_SOURCE_DIR}/bench/cli/main.c)
+target_link_libraries(gridmill-planted PRIVATE gridmill_harness)
+target_link_options(gridmill-planted PRIVATE LINKER:--wrap=gm_kernel_for,--wrap=gm_runner_run)
+
 # FOLDER/test_NAME.py is the unittest module FOLDER_NAME. It uses what was built as a user does.
 find_package(Python3 REQUIRED)
 set(environment GRIDMILL=$<TARGET_FILE:gridmill> GRIDMILL_SANITIZE=${GRIDMILL_SANITIZE}
+                GRIDMILL_PLANTED=$<TARGET_FILE:gridmill-planted>
                 PYTHONPATH=${CMAKE_CURRENT_SOURCE_DIR}/cli)
 function(add_script_tests folder) # and more of the environment
   file(GLOB scripts CONFIGURE_DEPENDS ${folder}/test_*.py)

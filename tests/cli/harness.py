@@ -25,3 +25,9 @@ class CommandTest(unittest.TestCase):
         done.stderr = done.stderr.decode(errors="replace")
         self.assertEqual(done.returncode, status, done.stdout[-2000:] + done.stderr[-2000:])
         return done
+
+
+def planted(fault):
+    """Options that run, in place of the program, one with a fault of tests/bench/planted.c."""
+    return {"executable": os.environ["GRIDMILL_PLANTED"],
+            "env": {**os.environ, "GRIDMILL_PLANT": fault}}

@@ -1,0 +1,64 @@
+/*
+ * Faults for the harness to catch. The linker puts these two functions in front of the engine's in
+ * gridmill-planted, a program that only tests and bench/calibrate build. $GRIDMILL_PLANT is one of:
+ *
+ *   wrong:KERNEL   its answer to instance 1 is off by one
+ *   flaky:KERNEL   the same, but only from the second time on
+ *   crash:KERNEL   it aborts on instance 1
+ *   hang:KERNEL    it never finishes instance 0
+ *   extra:N        after each batch, N% of its instances are solved again
+ */
+#include "internal.h"
+#include <stdatomic.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+const gm_kernel *__real_gm_kernel_for(const gm_instance *, const char *, gm_error *);
+const gm_kernel *__wrap_gm_kernel_for(const gm_instance *, const char *, gm_error *);
+gm_status __real_gm_runner_run(gm_runner *, gm_feed *, const gm_run *, gm_totals *);
+gm_status __wrap_gm_runner_run(gm_runner *, gm_feed *, const gm_run *, gm_totals *);
+
+static const char *plant = "", *argument = "";
+static gm_kernel faulty; /* in place of the kernel that is named */
+
+static bool planted(const char *fault) {
+    return strncmp(plant, fault, strlen(fault)) == 0;
+}
+
+static gm_status solve_badly(gm_worker *worker, const gm_instance *instance, gm_buffer *out) {
+    static atomic_int visits;
+    while (planted("hang:") && instance->index == 0) pause();
+    gm_status status = gm_kernel_find(instance->problem, argument)->solve(worker, instance, out);
+    if (status != GM_OK || instance->index != 1) return status;
+    if (planted("crash:")) abort();
+    if (planted("wrong:") || (planted("flaky:") && visits++ > 0))
+        ((uint64_t *)(out->data + out->size))[-1]++;
+    return GM_OK;
+}
+
+__attribute__((constructor)) static void read_plant(void) {
+    const char *setting = getenv("GRIDMILL_PLANT");
+    if (!setting || !strchr(setting, ':')) return;
+    plant = setting;
+    argument = strchr(setting, ':') + 1;
+    faulty = (gm_kernel){.name = argument, .solve = solve_badly};
+}
+
+const gm_kernel *__wrap_gm_kernel_for(const gm_instance *instance, const char *name,
+                                      gm_error *error) {
+    const gm_kernel *kernel = __real_gm_kernel_for(instance, name, error);
+    return kernel && strcmp(kernel->name, argument) == 0 ? &faulty : kernel;
+}
+
+gm_status __wrap_gm_runner_run(gm_runner *runner, gm_feed *feed, const gm_run *run,
+                               gm_totals *totals) {
+    const bool extra =
+        planted("extra:") && feed->next == gm_feed_array(&(gm_instance){0}, 0).feed.next;
+    if (!extra) return __real_gm_runner_run(runner, feed, run, totals);
+    gm_array_feed again = *(gm_array_feed *)feed;
+    again.end = again.next + ((again.end - again.next) * strtol(argument, NULL, 10) + 50) / 100;
+    gm_status status = __real_gm_runner_run(runner, feed, run, totals);
+    __real_gm_runner_run(runner, &again.feed, &(gm_run){.kernel = run->kernel}, &(gm_totals){0});
+    return status;
+}
