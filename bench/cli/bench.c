@@ -31,7 +31,7 @@ static bench_plan read_plan(const cli_args *args) {
         .threads = cli_thread_counts(args, (thread_counts){{1, cores}, cores > 1 ? 2 : 1}),
         .sweep_threads = cli_thread_counts(args, doubling),
         .seconds = cli_real(args, "seconds", 0.001, 3600, 0.4),
-        .budget = cli_real(args, "budget", 0, 86400, 2.5),
+        .budget = cli_real(args, "budget", 0, 86400, 4),
         .user_name = cli_text(args, "solution", NULL),
     };
 }
@@ -137,7 +137,7 @@ const cli_command cli_bench_command = {
             {"threads", "N,...", "the thread counts (default 1 and every core)"},
             {"solution", "FILE", "also time this solution, by default on its contest workload"},
             {"seconds", "S", "how long to time each row (default 0.4)"},
-            {"budget", "S", "a baseline's limit for one instance (default 2.5); 0 skips them"},
+            {"budget", "S", "a baseline's limit for one instance (default 4); 0 skips them"},
             {0}},
     .takes_workload = true,
     .max_operands = SIZE_MAX,

@@ -1,5 +1,6 @@
 #include "cli/timing.h"
 #include <ctype.h>
+#include <signal.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -57,6 +58,8 @@ gm_status cli_subjects(const cli_args *args, size_t first, unsigned threads, sub
 
 gm_status cli_check_out(const cli_args *args, gm_error *error) {
     const char *path = cli_text(args, "out", NULL);
+    if (path)
+        signal(SIGPIPE, SIG_IGN); /* the file is wanted even if the reader of the table leaves */
     return path ? file_check_writable(path, error) : GM_OK;
 }
 

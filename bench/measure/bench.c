@@ -7,7 +7,8 @@
 #include <string.h>
 
 /* Three laps against five are the fewest that give a ratio a 95% interval. */
-enum { LAPS = 10, FEWEST_LAPS = 5, FEWEST_BASELINE_LAPS = 3, LARGEST_SWEPT_BASELINE = 4096 };
+enum { LAPS = 10, FEWEST_LAPS = 5, FEWEST_BASELINE_LAPS = 3 };
+enum { PASSES_A_BUDGET = 6, LARGEST_SWEPT_BASELINE = 4096 };
 
 typedef struct session {
     const bench_plan *plan;
@@ -48,7 +49,7 @@ static gm_status time_kernel(session *run, peer *timer, bench_row *row, block_an
     const bool baseline = row->role == ROLE_BASELINE;
     const size_t fewest = baseline ? FEWEST_BASELINE_LAPS : FEWEST_LAPS;
     block_task task = {row->kernel, row->threads, row->block};
-    gm_status status = baseline ? peer_fit(timer, &task, plan->budget / (double)(fewest + 1),
+    gm_status status = baseline ? peer_fit(timer, &task, plan->budget / PASSES_A_BUDGET,
                                            plan->budget, answer, run->error)
                                 : peer_solve(timer, &task, 0, answer, run->error);
     if (status != GM_OK) return status;
@@ -197,7 +198,7 @@ gm_status bench_subject(const bench_plan *plan, const subject *about, results *a
                                                                        : plan->threads;
     gm_status status = plan->budget > 0 ? add_baselines(&run, threads) : GM_OK;
     if (status == GM_OK && plan->user && solution_problem(plan->user) == about->problem)
-        status = add_row(&run, ROLE_SOLUTION, plan->user_name, 1);
+        status = add_row(&run, ROLE_SOLUTION, basename(plan->user_name), 1);
     if (status == GM_OK) status = add_engines(&run, threads);
     if (status == GM_OK && about->group != GROUP_THREAD_SWEEP)
         status = add_row(&run, ROLE_READ, "read", 1);

@@ -89,7 +89,7 @@ static void append_frame(gm_buffer *stacks, const char *frame) {
 static size_t fold(const char *script, gm_buffer *stacks) {
     const char *frames[DEEPEST];
     size_t count = 0, depth = 0;
-    for (const char *line = script;; line++) {
+    for (const char *line = script;; line += *line == '\n') {
         line += strspn(line, " \t");
         const bool blank = *line == '\n' || !*line;
         line += strcspn(line, " \n");
@@ -100,7 +100,7 @@ static size_t fold(const char *script, gm_buffer *stacks) {
             gm_buffer_append(stacks, depth ? ";" : "", 1);
         }
         line += strcspn(line, "\n");
-        if (!*line) return count;
+        if (!*line && !depth) return count;
     }
 }
 

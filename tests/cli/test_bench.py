@@ -5,11 +5,15 @@ import signal
 import subprocess
 import unittest
 
-from harness import CASES, GRIDMILL, CommandTest, planted
+from harness import CASES, GRIDMILL, TESTS, CommandTest, planted
 
 BRIEF = ("--seconds", 0.001)
 TINY = ("--size", "24x24", "--count", 6, *BRIEF)
 COMPARE_PY = "/usr/share/benchmark/compare.py"
+
+
+def heed_ctrl_c():
+    signal.signal(signal.SIGINT, signal.SIG_DFL)  # a background job inherits it as ignored
 
 
 class BenchTest(CommandTest):
@@ -49,7 +53,8 @@ class BenchTest(CommandTest):
 
     def test_auto_is_not_checked_by_the_kernel_that_it_chose(self):
         chosen = self.rows("light", *TINY, "--budget", 0)["auto", 1]["chosen"]
-        self.gridmill("bench", "light", *TINY, "--budget", 0, status=1, **planted("wrong:" + chosen))
+        self.gridmill("bench", "light", *TINY, "--budget", 0, status=1,
+                      **planted("wrong:" + chosen))
 
     def test_a_baseline_over_its_budget_is_abandoned_and_says_so(self):
         rows = self.rows("forklift", *TINY, "--budget", 0.05, **planted("hang:reference"))
@@ -66,8 +71,8 @@ class BenchTest(CommandTest):
         official = CASES / "official.jsonl"
         from_file = self.bench("--input", official, *BRIEF)["rows"]
         from_pipe = self.bench("--input", "-", *BRIEF, stdin=official.read_bytes())["rows"]
-        digests = [{row["problem"]: int(row["digest"], 16) for row in rows if row["kernel"] == "auto"}
-                   for rows in (from_file, from_pipe)]
+        digests = [{row["problem"]: int(row["digest"], 16) for row in rows
+                    if row["kernel"] == "auto"} for rows in (from_file, from_pipe)]
         self.assertEqual(digests[0], digests[1])
         whole = self.gridmill("solve", official, "--output", "digest").stdout
         self.assertEqual(sum(digests[0].values()) % 2**64, int(whole, 16))
@@ -87,6 +92,24 @@ class BenchTest(CommandTest):
         self.assertIn(r"a\|b? %s.txt", done.stdout)
         self.assertEqual(json.loads((self.folder / "r").read_text())["rows"][0]["workload"],
                          "a|b? %s.txt")
+
+    def test_a_solution_is_timed_on_its_contest_workload(self):
+        rows = self.rows("--solution", TESTS / "solutions/forklift.py", *BRIEF, "--budget", 0)
+        row = rows["forklift.py", 1]
+        digest = self.gridmill("solve", "--generate", "forklift", "--count", row["instances"],
+                               "--output", "digest").stdout.strip()
+        self.assertEqual((row["workload"], row["chosen"], row["digest"]),
+                         ("forklift-contest", "Python", digest))
+
+    def test_a_bad_solution_gets_no_time(self):
+        for code, workload, status, message in (
+                ("def solution(grid): return [1]", "light", 1, "wrong answer"),
+                ("def solution(grid): return [", "light", 1, "SyntaxError"),
+                ("def solution(grid): return [1]", "forklift", 2, "another problem")):
+            (self.folder / "mine.py").write_text(code)
+            done = self.gridmill("bench", "--solution", "mine.py", workload, *TINY, status=status)
+            self.assertIn(message, done.stderr)
+            self.assertNotRegex(done.stdout, r"mine.py \(Python\) +1 +\d")
 
     def test_bad_usage(self):
         for args, message in ((("light", "--suite", "quick"), "only one"),
@@ -118,11 +141,18 @@ class BenchTest(CommandTest):
         done = self.gridmill("bench", "light", *TINY, "--out", "absent/r.json", status=3)
         self.assertEqual(done.stdout, "")
 
+    def test_a_closed_pipe_does_not_cost_the_file(self):
+        reader, writer = os.pipe()
+        os.close(reader)
+        self.addCleanup(os.close, writer)
+        self.gridmill("bench", "light", *TINY, "--out", "r.json", stdout=writer)
+        self.assertTrue(json.loads((self.folder / "r.json").read_text())["context"]["complete"])
+
     def test_ctrl_c_keeps_the_finished_rows(self):
         command = [GRIDMILL, "bench", "forklift", "light", *map(str, TINY), "--out", "r.json"]
         with subprocess.Popen(command, cwd=self.folder, stdout=subprocess.PIPE,
                               stderr=subprocess.DEVNULL, **planted("hang:sweep"),
-                              preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL)) as run:
+                              preexec_fn=heed_ctrl_c) as run:
             next(line for line in run.stdout if line.startswith(b"read"))
             run.send_signal(signal.SIGINT)
         self.assertEqual(run.returncode, -signal.SIGINT)
@@ -147,7 +177,7 @@ class BlockTest(CommandTest):
 
     def ask(self, *requests):
         lines = "".join(json.dumps(request) + "\n" for request in requests)
-        return [json.loads(line) for line in self.gridmill("block", stdin=lines).stdout.splitlines()]
+        return list(map(json.loads, self.gridmill("block", stdin=lines).stdout.splitlines()))
 
     def test_version_1(self):
         task = {"kernel": "reference", "threads": 2, "instances": 2}
@@ -176,4 +206,5 @@ class BlockTest(CommandTest):
             {"do": "time", **task, "seconds": 0, "laps": 65},
             {"do": "time", **task, "kernel": "nope", "seconds": 0, "laps": 1},
             {"do": "solve", **task})
-        self.assertEqual([reply.get("status") for reply in replies[1:]], [1, 1, 1, None, 1, 2, None])
+        statuses = [reply.get("status") for reply in replies[1:]]
+        self.assertEqual(statuses, [1, 1, 1, None, 1, 2, None])

@@ -88,8 +88,8 @@ class SavedTest(CompareTest):
         self.rewrite("base.json", 2000000)
 
     def rewrite(self, name, ns, context={}, row={}):
-        """Saves the first row again, with ten repetitions within 0.1% of `ns` a pass."""
-        runs = [{**self.saved["benchmarks"][0], "real_time": ns / 6 * (1 + i / 10000)}
+        """Saves the first row again, with ten repetitions within 1% of `ns` a pass."""
+        runs = [{**self.saved["benchmarks"][0], "real_time": ns / 6 * (1 + i / 1000)}
                 for i in range(10)]
         (self.folder / name).write_text(json.dumps(
             {"context": {**self.saved["context"], **context},
@@ -98,11 +98,12 @@ class SavedTest(CompareTest):
 
     def test_files_are_compared_unpaired(self):
         done = self.gridmill("compare", "base.json", self.rewrite("new.json", 2200000), status=1)
-        self.assertRegex(done.stdout, r"(?s)Unpaired.* 1\.100 +1\.099 to 1\.101 +slower")
+        self.assertRegex(done.stdout, r"(?s)Unpaired.* 1\.100 +1\.09\d to 1\.10\d +slower")
         self.assertEqual(done.stderr, "")
 
     def test_a_live_side_runs_the_file_s_workloads(self):
-        found, _ = self.compare("base.json", self.script("new", clocked(1000000)), "--seconds", 0.001)
+        live = self.script("new", clocked(1000000))
+        found, _ = self.compare("base.json", live, "--seconds", 0.001)
         row, = found["rows"]
         self.assertEqual((found["paired"], row["workload"], row["verdict"]),
                          (False, self.saved["rows"][0]["workload"], "faster"))

@@ -38,7 +38,8 @@ class ProfileTest(CommandTest):
     def test_without_perf_it_says_so(self):
         flags, bare = ("light", "--count", 1, *BRIEF), {**os.environ, "PATH": str(self.folder)}
         self.assertRegex(self.gridmill("profile", *flags, env=bare).stdout, "perf.* not installed")
-        self.assertEqual(self.gridmill("profile", *flags, "--out", "s", env=bare, status=3).stdout, "")
+        done = self.gridmill("profile", *flags, "--out", "s", env=bare, status=3)
+        self.assertEqual(done.stdout, "")
 
     def test_perf_finds_the_kernel_and_leaves_only_the_stacks(self):
         flags = ("--input", CASES / "forklift.txt", "--kernel", "reference", "--threads", 1, *BRIEF)
