@@ -7,6 +7,7 @@
 #include <signal.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/resource.h>
 
 enum { LOAD_SECONDS = 30, PRINTED_KEPT = 4096 };
 static const double watch_seconds = 0.02;
@@ -70,6 +71,8 @@ static void check_limits(const solution *user, watch *watched, process_event eve
         user->child.err_total - watched->printed_before > limits.output_mib << 20) {
         outcome_fail(result, VERDICT_OUTPUT_LIMIT, "it printed more than %" PRIu64 " MiB",
                      limits.output_mib);
+        /* Our own lack of memory looks like a flood, and is no fault of the solution's. */
+        result->detail.failed |= user->child.out.failed || user->child.unsent.failed;
     } else if (event == PROCESS_LATE) {
         process_usage usage = process_measure(&user->child);
         uint64_t allowance = user->spoken ? user->spoken->runtime_mib : 0;
@@ -311,6 +314,14 @@ static gm_status keep_if(bool good, solution *user, solution **opened, gm_status
     return status;
 }
 
+/* Runtimes reserve far more addresses than they use, and die at once if they are refused them. */
+static gm_status blame_address_limit(const outcome *result, gm_error *error) {
+    struct rlimit limit;
+    if (result->verdict != VERDICT_CRASH && result->verdict != VERDICT_MEMORY_LIMIT) return GM_OK;
+    if (getrlimit(RLIMIT_AS, &limit) || limit.rlim_cur == RLIM_INFINITY) return GM_OK;
+    return gm_fail(error, GM_NO_MEMORY, "the solution did not start; try without `ulimit -v`");
+}
+
 gm_status solution_open(solution **opened, const char *path, solution_limits limits,
                         outcome *result, gm_error *error) {
     solution *user = calloc(1, sizeof *user);
@@ -326,6 +337,7 @@ gm_status solution_open(solution **opened, const char *path, solution_limits lim
     if (status == GM_OK && result->verdict == VERDICT_RIGHT)
         status = start_driver(user, result, error);
     if (status == GM_OK) status = conclude(user, result, error);
+    if (status == GM_OK) status = blame_address_limit(result, error);
     gm_buffer_free(&text);
     return keep_if(status == GM_OK && result->verdict == VERDICT_RIGHT, user, opened, status);
 }
