@@ -52,7 +52,7 @@ class FaultTest(CommandTest):
         (self.folder / "tmp").mkdir()
         self.inputs = set(self.folder.rglob("*"))
 
-    def attempt(self, line, program=GRIDMILL, environment=(), **options):
+    def attempt(self, line, program=GRIDMILL, environment=(), tidy=True, **options):
         """Runs a command line, checks that it leaves no litter, and takes away its file `out`."""
         options = {"stdout": subprocess.PIPE, **options}
         done = subprocess.run([program, *shlex.split(line)], cwd=self.folder, timeout=300,
@@ -63,7 +63,7 @@ class FaultTest(CommandTest):
                           out.read_bytes() if out.exists() else None)
         out.unlink(missing_ok=True)
         litter, self.inputs = set(self.folder.rglob("*")) - self.inputs, set(self.folder.rglob("*"))
-        self.assertFalse(litter, outcome.stderr)
+        self.assertFalse(tidy and litter, outcome.stderr)
         return outcome
 
     def sound(self, line, **options):

@@ -18,7 +18,8 @@ class Memory(FaultTest):
         for suffix in "", "+":
             number = 1
             while True:
-                outcome = self.attempt(line, **options, environment={
+                # Even removing a folder takes some memory.
+                outcome = self.attempt(line, tidy=not suffix, **options, environment={
                     "LD_PRELOAD": os.environ["FAULTS_PRELOAD"],
                     "FAIL_ALLOCATION": f"{number}{suffix}",
                     "ASAN_OPTIONS": "verify_asan_link_order=0"})
@@ -61,4 +62,4 @@ class Memory(FaultTest):
                 statuses.add(outcome.status)
                 with self.subTest(line=line, mib=limit):
                     self.assert_right_or_refused(outcome, sound, line not in TIMED)
-            self.assertIn(3 if line in hungry else 0, statuses, line)
+            self.assertIn(3 if line in hungry or "--solution" in line else 0, statuses, line)
