@@ -45,7 +45,9 @@ static gm_line skip_titles(gm_reader *reader, bool at_top) {
         bool skippable = heading ? heading == GM_HEADING : at_top && could_be_title(&line, !titles);
         if (!skippable || titles == MAX_TITLE_LINES) return first;
         needs_header |= !heading && (line.has_quote || gm_continues_pasted(&line));
+        bool leads = heading && line.end.offset == first.end.offset;
         line = gm_line_from(line.end);
+        if (leads && line.has_quote) first = line; /* a table's row, if perhaps a damaged one */
     }
     return needs_header && line.has_list ? first : line;
 }

@@ -172,6 +172,7 @@ EXAMPLES(pasted_mistakes, 0,
     {"[\"SL\"] [\"S\"] [\"L\"]", "<1:14 `[` starts a list too many"},
     {"[\"AB\"], [\"A\"] -1", "<1:15 `-1` is not a list or a whole number"},
     {"solution([\"AB\"], 1, [\"A\"], 1)", "<1:18 `1` is out of place"},
+    {"grid\tresult\n[S1]\t[16]", "<2:3 `1` is not a cell"},
     {"requests storage\n[\"A\"] [\"B\"]", "<1:1 put the table's columns in the order"})
 
 EXAMPLES(bare_rows, 0,
