@@ -22,15 +22,20 @@ GM_INLINE void gm_path_open(gm_end *ends, size_t tail, size_t head, size_t lengt
     ends[head] = gm_end_length(length) + tail;
 }
 
+/* Makes one path of two, given what the first one's head and the second one's tail held. */
+GM_INLINE void gm_path_splice(gm_end *ends, gm_end before, gm_end after) {
+    const size_t first = (uint32_t)before, last = (uint32_t)after;
+    ends[first] = before + after - first;
+    ends[last] = before + after - last;
+}
+
 /* Continues the path that finishes at `head`, over a link of some length, with the one that starts
  * at `tail`. If they are one path, returns true, and its length is the high half of `*cycle`. */
 GM_INLINE bool gm_path_join(gm_end *ends, size_t head, size_t tail, gm_end link, gm_end *cycle) {
-    gm_end before = ends[head] + link, after = ends[tail];
-    size_t first = (uint32_t)before, last = (uint32_t)after;
-    ends[first] = before + after - first;
-    ends[last] = before + after - last;
+    const gm_end before = ends[head] + link;
+    gm_path_splice(ends, before, ends[tail]);
     *cycle = before;
-    return first == tail;
+    return (uint32_t)before == tail;
 }
 
 GM_INLINE void gm_path_connect(gm_end *ends, size_t head, size_t tail, gm_end link,

@@ -16,20 +16,20 @@ void gm_log_tally(const gm_cycle_log *log, uint32_t lanes, unsigned scale, gm_ta
     for (size_t i = 0; i < GM_COUNT(counted); i++)
         gm_tally_add(tally, counted[i] ? 4 + 2 * i : 0, counted[i]);
 
-    /* A loop for each vector would mispredict its end each time. Instead a vector gives up one
-     * cycle and rejoins the queue. An entry is the vector's offset, above its remaining bits. */
-    uint64_t queue[CYCLE_VECTORS * sizeof(bytes) + 1];
-    size_t queued = 0;
-    for (size_t i = 0; i < log->count; i++) {
-        uint32_t present = log->present[i] & lanes;
-        queue[queued] = (uint64_t)(i * sizeof(bytes)) << 32 | present;
-        queued += present != 0;
+    /* First list the bytes that hold a cycle, four at a time whether or not there are four: a loop
+     * that stopped exactly would mispredict its end for every word. */
+    uint16_t places[CYCLE_VECTORS * sizeof(bytes) + 4], *end = places;
+    for (size_t i = 0; i < log->count; i += 2) {
+        uint64_t present = log->present[i] & lanes;
+        if (i + 1 < log->count) present |= (uint64_t)(log->present[i + 1] & lanes) << 32;
+        uint16_t *next = end;
+        end += _mm_popcnt_u64(present);
+        do
+            GM_UNROLLED for (int n = 0; n < 4; n++, present &= present - 1)
+                *next++ = (uint16_t)(i * sizeof(bytes) + _tzcnt_u64(present));
+        while (present);
     }
     const uint8_t *low = (const uint8_t *)log->low, *high = (const uint8_t *)log->high;
-    for (size_t done = 0; done < queued; done++) {
-        uint64_t entry = queue[done], at = (entry >> 32) + _tzcnt_u64(entry);
-        gm_tally_add(tally, scale * (low[at] + (uint64_t)high[at] * 256), 1);
-        queue[queued] = entry &= entry - 1;
-        queued += (uint32_t)entry != 0;
-    }
+    for (const uint16_t *at = places; at < end; at++)
+        gm_tally_add(tally, scale * (low[*at] + (uint64_t)high[*at] * 256), 1);
 }

@@ -38,8 +38,8 @@ GM_INLINE void open_ends(gm_end *ends, size_t first, size_t count) {
 
 /* One tile's passages, ready to join: the tail at which each arrives, and its length. */
 typedef struct passages {
-    _Alignas(32) uint32_t tail[DIRECTIONS][TILE];
-    _Alignas(32) gm_end link[DIRECTIONS][TILE];
+    _Alignas(32) uint32_t tail[DIRECTIONS * TILE];
+    _Alignas(32) gm_end link[DIRECTIONS * TILE];
 } passages;
 
 GM_INLINE __m128i lane_of(const bytes *both, size_t lane) {
@@ -55,12 +55,12 @@ GM_INLINE void widen(const gm_square *square, size_t lane, __m128i leaving, pass
             __m256i exit = _mm256_cvtepu8_epi32(_mm_loadu_si64((const uint8_t *)&in->exit + at));
             __m256i edge = _mm256_castps_si256(
                 _mm256_permutevar_ps(edges, _mm256_srli_epi32(exit, DIRECTION_SHIFT)));
-            _mm256_store_si256((__m256i *)&out->tail[d][i],
+            _mm256_store_si256((__m256i *)&out->tail[TILE * d + i],
                                edge | (exit & _mm256_set1_epi32(POSITION)));
             __m128i weights = _mm_unpacklo_epi8(_mm_loadu_si64((const uint8_t *)&in->low + at),
                                                 _mm_loadu_si64((const uint8_t *)&in->high + at));
-            _mm256_store_si256((__m256i *)&out->link[d][i], _mm256_cvtepu16_epi64(weights) << 33);
-            _mm256_store_si256((__m256i *)&out->link[d][i + 4],
+            _mm256_store_si256((__m256i *)&out->link[TILE * d + i], _mm256_cvtepu16_epi64(weights) << 33);
+            _mm256_store_si256((__m256i *)&out->link[TILE * d + i + 4],
                                _mm256_cvtepu16_epi64(_mm_srli_si128(weights, 8)) << 33);
         }
 }
@@ -71,6 +71,33 @@ GM_INLINE void prepend(gm_end *ends, size_t entry, size_t tail, gm_end link) {
     size_t last = (uint32_t)path;
     ends[entry] = path;
     ends[last] = path - last + entry;
+}
+
+/*
+ * Continues four paths through a tile, and returns how many cycles that put in `cycles`. One at a
+ * time, each join's loads would wait for the addresses of the last one's stores. Heads that are far
+ * apart seldom share a path, so the loads of all four can usually go first.
+ */
+GM_INLINE size_t join_four(gm_end *ends, const size_t *heads, const size_t *ports,
+                           const passages *tile, gm_end *cycles) {
+    gm_end before[4], after[4];
+    size_t closed = 0;
+    GM_UNROLLED for (size_t a = 0; a < 2; a++) {
+        after[a] = ends[tile->tail[ports[a]]];
+        GM_UNROLLED for (size_t b = 0; b < 2; b++)
+            if (GM_UNLIKELY(a != b && (uint32_t)after[a] == (uint32_t)heads[b])) goto in_turn;
+    }
+    GM_UNROLLED for (size_t a = 0; a < 2; a++) before[a] = ends[heads[a]] + tile->link[ports[a]];
+    GM_UNROLLED for (size_t a = 0; a < 2; a++) {
+        gm_path_splice(ends, before[a], after[a]);
+        cycles[closed] = before[a];
+        closed += (uint32_t)after[a] == (uint32_t)heads[a];
+    }
+    return closed;
+in_turn:
+    GM_UNROLLED for (size_t a = 0; a < 2; a++)
+        closed += gm_path_join(ends, heads[a], tile->tail[ports[a]], tile->link[ports[a]], &cycles[closed]);
+    return closed;
 }
 
 static void tally_cycles(gm_tally *tally, const gm_end *cycles, size_t count) {
@@ -106,19 +133,16 @@ static void link_tile(sweep *s, const gm_square *square, size_t lane) {
           &tile);
 
     _Pragma("GCC unroll 4") for (size_t i = 0; i < TILE; i++) {
-        prepend(ends, bottom + BACKWARD + i, tile.tail[NORTH][i], tile.link[NORTH][i]);
-        prepend(ends, right + BACKWARD + i, tile.tail[WEST][i], tile.link[WEST][i]);
+        prepend(ends, bottom + BACKWARD + i, tile.tail[TILE * NORTH + i], tile.link[TILE * NORTH + i]);
+        prepend(ends, right + BACKWARD + i, tile.tail[TILE * WEST + i], tile.link[TILE * WEST + i]);
     }
-    /* Neighbouring beams often share a path; taking two far apart in turn hides the wait. */
     gm_end cycles[EDGE];
-    size_t closed = 0;
+    uint64_t closed = 0;
     _Pragma("GCC unroll 4") for (size_t i = 0, j = TILE - 1; i < TILE; i++, j--) {
-        closed +=
-            gm_path_join(ends, top + i, tile.tail[SOUTH][i], tile.link[SOUTH][i], &cycles[closed]);
-        closed +=
-            gm_path_join(ends, left + j, tile.tail[EAST][j], tile.link[EAST][j], &cycles[closed]);
+        closed += closed + gm_path_join(ends, top + i, tile.tail[TILE * SOUTH + i], tile.link[TILE * SOUTH + i], &cycles[2 * j + 1]);
+        closed += closed + gm_path_join(ends, left + j, tile.tail[TILE * EAST + j], tile.link[TILE * EAST + j], &cycles[2 * j]);
     }
-    tally_cycles(s->tally, cycles, closed);
+    for (; closed; closed &= closed - 1) gm_tally_add(s->tally, cycles[_tzcnt_u64(closed)] >> 32, 1);
 
     s->left = right;
     if (++s->x < s->tiles_across) return;
@@ -136,6 +160,12 @@ static void add_tiles(sweep *s, const gm_tile_bricks bricks[LANES], size_t count
     gm_reduce_32(bricks, &square, &log);
     for (size_t lane = 0; lane < count; lane++) link_tile(s, &square, lane);
     gm_log_tally(&log, count == LANES ? UINT32_MAX : FIRST_LANE, 2, s->tally);
+}
+
+/* The CPU cannot foresee 32 rows read side by side, so each tile fetches its share of the next. */
+GM_INLINE void prefetch_tile(uintptr_t start) {
+    GM_UNROLLED for (size_t offset = 0; offset < TILE * TILE; offset += 64)
+        __builtin_prefetch((const void *)(start + offset), 0, 2);
 }
 
 static gm_status sweep_span(sweep *s, gm_worker *worker, const gm_instance *instance,
@@ -159,6 +189,7 @@ static gm_status sweep_span(sweep *s, gm_worker *worker, const gm_instance *inst
         gm_status status = gm_worker_rows(worker, instance, span.first + y, height, &rows);
         if (status) return status;
         for (size_t x = 0; x < cols; x += TILE) {
+            prefetch_tile((uintptr_t)rows.cells + TILE * (rows.stride + x));
             gm_number_bricks(&bricks[waiting], TILE, rows, height, cols, x);
             waiting = (waiting + 1) % LANES;
             if (!waiting) add_tiles(s, bricks, LANES);
