@@ -74,6 +74,7 @@ void gm_job_solve(gm_job *job, gm_lane *lane, const gm_feed *feed, const char *k
             feed->complete(feed, &lane->input, &instances[i]);
 
     gm_enter(worker, GM_PHASE_SOLVE);
+    if (kernel_name && !strcmp(kernel_name, "auto")) kernel_name = NULL; /* compare it only once */
     for (size_t i = 0; i < job->count; i++) {
         begin_result(job, worker, &instances[i], &results[i]);
         if (results[i].error) continue;

@@ -40,8 +40,15 @@ static const gm_kernel kernels[] = {
 };
 
 static const gm_kernel *choose(const gm_instance *instance, unsigned features) {
+    /* The bitboard pays for every row at every request, even one that finds nothing. */
+    enum { BITBOARD_REQUESTS_PER_COLUMN = 8, THINNEST_FOR_TILES = 6 };
     if (!(features & GM_CPU_AVX2) || !fits_tiles(instance)) return &kernels[FRONTIER];
-    return &kernels[fits_bitboard(instance) ? BITBOARD : TILES];
+    if (fits_bitboard(instance))
+        return &kernels[instance->request_count <= BITBOARD_REQUESTS_PER_COLUMN * instance->cols
+                            ? BITBOARD
+                            : FRONTIER];
+    return &kernels[gm_min(instance->rows, instance->cols) >= THINNEST_FOR_TILES ? TILES
+                                                                                 : FRONTIER];
 }
 
 const gm_problem gm_forklift = {.name = "forklift",

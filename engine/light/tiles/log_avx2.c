@@ -25,8 +25,8 @@ void gm_log_tally(const gm_cycle_log *log, uint32_t lanes, unsigned scale, gm_ta
         uint16_t *next = end;
         end += _mm_popcnt_u64(present);
         do
-            GM_UNROLLED for (int n = 0; n < 4; n++, present &= present - 1)
-                *next++ = (uint16_t)(i * sizeof(bytes) + _tzcnt_u64(present));
+            GM_UNROLLED for (int n = 0; n < 4; n++, present &= present - 1) *next++ =
+                (uint16_t)(i * sizeof(bytes) + _tzcnt_u64(present));
         while (present);
     }
     const uint8_t *low = (const uint8_t *)log->low, *high = (const uint8_t *)log->high;

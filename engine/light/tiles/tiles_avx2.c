@@ -59,7 +59,8 @@ GM_INLINE void widen(const gm_square *square, size_t lane, __m128i leaving, pass
                                edge | (exit & _mm256_set1_epi32(POSITION)));
             __m128i weights = _mm_unpacklo_epi8(_mm_loadu_si64((const uint8_t *)&in->low + at),
                                                 _mm_loadu_si64((const uint8_t *)&in->high + at));
-            _mm256_store_si256((__m256i *)&out->link[TILE * d + i], _mm256_cvtepu16_epi64(weights) << 33);
+            _mm256_store_si256((__m256i *)&out->link[TILE * d + i], _mm256_cvtepu16_epi64(weights)
+                                                                        << 33);
             _mm256_store_si256((__m256i *)&out->link[TILE * d + i + 4],
                                _mm256_cvtepu16_epi64(_mm_srli_si128(weights, 8)) << 33);
         }
@@ -84,8 +85,9 @@ GM_INLINE size_t join_four(gm_end *ends, const size_t *heads, const size_t *port
     size_t closed = 0;
     GM_UNROLLED for (size_t a = 0; a < 2; a++) {
         after[a] = ends[tile->tail[ports[a]]];
-        GM_UNROLLED for (size_t b = 0; b < 2; b++)
-            if (GM_UNLIKELY(a != b && (uint32_t)after[a] == (uint32_t)heads[b])) goto in_turn;
+        GM_UNROLLED for (size_t b = 0; b < 2;
+                         b++) if (GM_UNLIKELY(a != b && (uint32_t)after[a] ==
+                                                            (uint32_t)heads[b])) goto in_turn;
     }
     GM_UNROLLED for (size_t a = 0; a < 2; a++) before[a] = ends[heads[a]] + tile->link[ports[a]];
     GM_UNROLLED for (size_t a = 0; a < 2; a++) {
@@ -95,8 +97,8 @@ GM_INLINE size_t join_four(gm_end *ends, const size_t *heads, const size_t *port
     }
     return closed;
 in_turn:
-    GM_UNROLLED for (size_t a = 0; a < 2; a++)
-        closed += gm_path_join(ends, heads[a], tile->tail[ports[a]], tile->link[ports[a]], &cycles[closed]);
+    GM_UNROLLED for (size_t a = 0; a < 2; a++) closed +=
+        gm_path_join(ends, heads[a], tile->tail[ports[a]], tile->link[ports[a]], &cycles[closed]);
     return closed;
 }
 
@@ -133,16 +135,20 @@ static void link_tile(sweep *s, const gm_square *square, size_t lane) {
           &tile);
 
     _Pragma("GCC unroll 4") for (size_t i = 0; i < TILE; i++) {
-        prepend(ends, bottom + BACKWARD + i, tile.tail[TILE * NORTH + i], tile.link[TILE * NORTH + i]);
+        prepend(ends, bottom + BACKWARD + i, tile.tail[TILE * NORTH + i],
+                tile.link[TILE * NORTH + i]);
         prepend(ends, right + BACKWARD + i, tile.tail[TILE * WEST + i], tile.link[TILE * WEST + i]);
     }
     gm_end cycles[EDGE];
     uint64_t closed = 0;
     _Pragma("GCC unroll 4") for (size_t i = 0, j = TILE - 1; i < TILE; i++, j--) {
-        closed += closed + gm_path_join(ends, top + i, tile.tail[TILE * SOUTH + i], tile.link[TILE * SOUTH + i], &cycles[2 * j + 1]);
-        closed += closed + gm_path_join(ends, left + j, tile.tail[TILE * EAST + j], tile.link[TILE * EAST + j], &cycles[2 * j]);
+        closed += closed + gm_path_join(ends, top + i, tile.tail[TILE * SOUTH + i],
+                                        tile.link[TILE * SOUTH + i], &cycles[2 * j + 1]);
+        closed += closed + gm_path_join(ends, left + j, tile.tail[TILE * EAST + j],
+                                        tile.link[TILE * EAST + j], &cycles[2 * j]);
     }
-    for (; closed; closed &= closed - 1) gm_tally_add(s->tally, cycles[_tzcnt_u64(closed)] >> 32, 1);
+    for (; closed; closed &= closed - 1)
+        gm_tally_add(s->tally, cycles[_tzcnt_u64(closed)] >> 32, 1);
 
     s->left = right;
     if (++s->x < s->tiles_across) return;
