@@ -2,6 +2,7 @@
 #include "cli/cli.h"
 #include "system/process.h"
 #include <stdlib.h>
+#include <string.h>
 
 static gm_status write_report(const cli_args *args, results *files, const char **names,
                               const char *path, gm_error *error) {
@@ -23,6 +24,9 @@ static gm_status write_report(const cli_args *args, results *files, const char *
 static int run(const cli_args *args) {
     const char *path = cli_text(args, "out", NULL);
     if (!path) cli_refuse(args, "name the report with --out FILE.html or --out FILE.md");
+    const char *extension = strrchr(path, '.'); /* `--out *.json` would overwrite a result */
+    if (extension && !strcmp(extension, ".json"))
+        cli_refuse(args, "--out names the report, not a result file such as %s", path);
     results *files = calloc(args->operand_count, sizeof *files);
     const char **names = calloc(args->operand_count, sizeof *names);
     gm_error error;

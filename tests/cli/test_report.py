@@ -174,6 +174,7 @@ class ReportTest(CommandTest):
         self.assertIn("none/a.html", self.report(full_suite(), out="none/a.html", status=3).stderr)
         (self.folder / "speedup.svg").mkdir()
         self.assertIn("speedup.svg", self.report(full_suite(), out="a.md", status=3).stderr)
+        self.assertIn("not a result", self.report(full_suite(), out="run1.json", status=2).stderr)
         self.assertIn("--out", self.gridmill("report", "run0.json", status=2).stderr)
         self.assertCountEqual(os.listdir(self.folder), ["run0.json", "run1.json", "speedup.svg"])
 
