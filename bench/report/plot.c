@@ -209,7 +209,7 @@ static void write_script(script *out) {
 }
 
 void plot_add(plot *chart, const char *series, const char *label, double position, estimate value) {
-    if (!(value.low > 0)) return; /* a logarithmic axis has no place for it */
+    if (!(value.low > 1e-15 && value.high < 1e15 && value.low <= value.high)) return;
     plot_point point = {keep_text(&chart->series, series), keep_text(&chart->labels, label),
                         position, value};
     gm_buffer_append(&chart->points, &point, sizeof point);

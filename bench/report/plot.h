@@ -16,7 +16,8 @@ typedef struct plot {
 } plot;
 
 /* Copies the texts, which may be any UTF-8. Series and rows appear in the order in which they are
- * first named. On a curve, `label` names the position; a row has none. */
+ * first named. On a curve, `label` names the position; a row has none. A value that no axis
+ * could hold, such as 0 or 10^300, is left out. */
 void plot_add(plot *chart, const char *series, const char *label, double position, estimate value);
 /* Appends an <svg> element whose ids begin with `name`, or nothing if there are no points, and
  * frees the plot. */

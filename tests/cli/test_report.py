@@ -161,6 +161,12 @@ class ReportTest(CommandTest):
         page = self.report(comparison([("a" + "빛" * 300 + "z", 1.0, "no change")]))
         self.assertRegex("\n".join(page.plots[0]), "(?m)^a빛{1,26}…빛{1,26}z$")
 
+    def test_absurd_figures_are_not_plotted(self):
+        for ns in (0.0, -1.0, 1e300):
+            changed = comparison([("a", 0.5, "faster")])
+            changed["rows"][0]["new_ns_per_cell"] = ns
+            self.assertNotIn("new", self.report(changed).plots[1])
+
     def test_what_bench_writes_is_read(self):
         self.gridmill("bench", "light", "--size", "8x8", "--count", 4, "--seconds", 0.01,
                       "--threads", 1, "--out", "real.json")
