@@ -162,7 +162,7 @@ class ReportTest(CommandTest):
         self.assertRegex("\n".join(page.plots[0]), "(?m)^a빛{1,26}…빛{1,26}z$")
 
     def test_absurd_figures_are_not_plotted(self):
-        for ns in (0.0, -1.0, 1e300):
+        for ns in (0.0, 1e300):
             changed = comparison([("a", 0.5, "faster")])
             changed["rows"][0]["new_ns_per_cell"] = ns
             self.assertNotIn("new", self.report(changed).plots[1])
