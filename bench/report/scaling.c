@@ -101,8 +101,12 @@ static void add_size_curve(const curve *line, plot *chart, table *grid) {
     }
     table_cell(grid, "%s", kernel.text);
     table_cell(grid, "%.2f", overall);
-    table_cell(grid, isnan(large) ? "" : "%.2f", large);
-    table_cell(grid, isnan(large) ? "" : "%.1f×", pow(10, large));
+    if (isnan(large)) {
+        for (int column = 0; column < 2; column++) table_cell(grid, "%s", "");
+        return;
+    }
+    table_cell(grid, "%.2f", large);
+    table_cell(grid, "%.1f×", pow(10, large));
 }
 
 /* Shows every curve of the workload that `first` begins, unless an earlier row began it. */
