@@ -13,7 +13,7 @@ static void check_options(const cli_args *args) {
         {"seconds", "cases"},    {"input", "instance"},  {"input", "seed"},
         {"instance", "seed"},    {"input", "first"},     {"instance", "first"}};
     static const char *const for_users[] = {"time-limit", "memory-limit", "output-limit",
-                                            "beyond-limits"};
+                                            "stack-limit", "beyond-limits"};
     for (size_t i = 0; i < GM_COUNT(exclusive); i++)
         cli_exclude(args, exclusive[i][0], exclusive[i][1]);
     for (size_t i = 0; i < GM_COUNT(for_users); i++)
@@ -70,7 +70,8 @@ static void report_replay(gm_buffer *out, const cli_args *args, const stress_pla
     gm_buffer_printf(out, " stress %s", instance->problem->name);
     repeat_options(out, args,
                    (const char *[]){"solution", "command", "format", "kernel", "time-limit",
-                                    "memory-limit", "output-limit", "beyond-limits", NULL});
+                                    "memory-limit", "output-limit", "stack-limit", "beyond-limits",
+                                    NULL});
     if (report_shows(instance)) {
         gm_buffer_printf(out, " --shrink-seconds 0 --instance '");
         gm_write_json(out, instance);
@@ -155,8 +156,8 @@ static int search_file(const cli_args *args, stress_plan plan, solution_limits l
                                solution_problem(plan.user)->name, args->operands[0]);
     } else {
         plan.problems = (const gm_problem *[]){solution_problem(plan.user), NULL};
-        fprintf(stderr, "Loaded a %s solution of %s\n", solution_language(plan.user),
-                plan.problems[0]->name);
+        fprintf(stderr, "%s solves %s in %s\n", path, plan.problems[0]->name,
+                solution_language(plan.user));
         exit_status = search(args, plan, path, report);
     }
     solution_close(plan.user);
@@ -170,6 +171,7 @@ static int run(const cli_args *args) {
     limits.seconds = cli_real(args, "time-limit", 0.01, MAX_SECONDS, limits.seconds);
     limits.memory_mib = cli_integer(args, "memory-limit", 64, MAX_MIB, limits.memory_mib);
     limits.output_mib = cli_integer(args, "output-limit", 1, MAX_MIB, limits.output_mib);
+    limits.stack_mib = cli_integer(args, "stack-limit", 1, MAX_MIB, limits.stack_mib);
     stress_plan plan = read_plan(args, limits);
     const gm_problem *problems[STRESS_PROBLEMS + 1] = {0};
     choose_problems(args, plan.kernel, problems);
@@ -221,6 +223,7 @@ const cli_command cli_stress_command = {
             {"time-limit", "S", "processor time for one case; 10 by default"},
             {"memory-limit", "MIB", "memory for one case; 1024 by default"},
             {"output-limit", "MIB", "prints in one case; 128 by default"},
+            {"stack-limit", "MIB", "the stack of a C or C++ solution; 256 by default"},
             {"beyond-limits", NULL, "also use inputs outside the contest's limits"},
             {0}},
     .max_operands = 1,

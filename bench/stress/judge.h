@@ -8,11 +8,12 @@
 
 enum { JUDGE_VARIANTS = 9, JUDGE_MAX_THREADS = 5 };
 
-/* Set the first three members, and zero the rest. */
+/* Set the first four members, and zero the rest. */
 typedef struct judge {
     solution *user;     /* NULL to judge the kernels */
     const char *kernel; /* the only one to judge, or NULL */
     gm_error *error;
+    bool threaded;    /* the kernels run on several threads too */
     gm_status status; /* the first failure of our own; nothing is judged after it */
     outcome result;   /* of the last instance */
     gm_worker worker;

@@ -20,9 +20,10 @@ typedef struct way {
 static const way ways[] = {
     {1, .batch = 1},
     {1, .batch = JUDGE_VARIANTS},
-    {2, .batch = 600}, /* enough for the runner to share out */
     {1, .batch = 1, .streamed = true, .sequential = true},
     {1, .batch = 1, .band_rows = 1},
+    {1, .batch = 2, .band_rows = 17, .streamed = true},
+    {2, .batch = 600}, /* enough for the runner to share out */
     {2, .batch = 2, .band_rows = 16, .streamed = true},
     {3, .batch = 3, .band_rows = 3, .streamed = true, .sequential = true},
     {JUDGE_MAX_THREADS, .batch = JUDGE_VARIANTS, .band_rows = 7},
@@ -87,6 +88,7 @@ static bool feed_member(gm_feed *feed, gm_arena *arena, gm_instance *instance) {
 static void blame(const trial *self, const char *cause) {
     outcome *result = &self->court->result;
     const way how = self->how;
+    self->court->threaded = how.threads > 1; /* shrinking needs threads only if the fault did */
     outcome_fail(result, VERDICT_WRONG_ANSWER, "%skernel %s on %u thread%s", cause, self->kernel,
                  how.threads, how.threads > 1 ? "s" : "");
     if (how.streamed) gm_buffer_printf(&result->detail, ", streamed");
@@ -149,7 +151,7 @@ static void run_ways(trial *self, const char *kernel, size_t count) {
     self->kernel = kernel;
     if (court->kernel && strcmp(court->kernel, kernel) != 0) return;
     for (size_t i = 0; i < count && !court->status && !court->result.verdict; i++)
-        run_way(self, ways[i]);
+        if (ways[i].threads == 1 || court->threaded) run_way(self, ways[i]);
 }
 
 void judge_kernels(judge *court, const gm_instance *instance, gm_answer expected) {

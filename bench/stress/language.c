@@ -105,7 +105,8 @@ static gm_status save(const char *folder, const char *name, const char *text, gm
 }
 
 gm_status language_build(const language *spoken, const char *text, process_options place,
-                         uint64_t memory_mib, launch *command, outcome *result, gm_error *error) {
+                         solution_limits limits, launch *command, outcome *result,
+                         gm_error *error) {
     bool is_java = !strcmp(spoken->program, "java"); /* a runtime alone cannot compile */
     const char *needed = is_java ? "javac" : spoken->program;
     if (!process_can_start(needed))
@@ -119,7 +120,8 @@ gm_status language_build(const language *spoken, const char *text, process_optio
 
     if (spoken->list_parameters) {
         unsigned lists = native_count_lists(spoken, text);
-        *command = (launch){.argv = {"./serve", lists == 1 ? "1" : "2"}};
+        *command = (launch){.argv = {"./serve", lists == 1 ? "1" : "2", command->limit}};
+        snprintf(command->limit, sizeof command->limit, "%" PRIu64, limits.stack_mib);
         if (lists != 1 && lists != 2) {
             result->verdict = VERDICT_NO_ENTRY_POINT;
             return GM_OK;
@@ -132,9 +134,9 @@ gm_status language_build(const language *spoken, const char *text, process_optio
     *command = (launch){.argv = {spoken->program}};
     const char **word = command->argv + 1;
     if (spoken->heap_flag) {
-        snprintf(command->heap, sizeof command->heap, "%s%" PRIu64 "%s", spoken->heap_flag,
-                 memory_mib, spoken->heap_unit);
-        *word++ = command->heap;
+        snprintf(command->limit, sizeof command->limit, "%s%" PRIu64 "%s", spoken->heap_flag,
+                 limits.memory_mib, spoken->heap_unit);
+        *word++ = command->limit;
     }
     for (size_t i = 0; i < GM_COUNT(spoken->flags) && spoken->flags[i]; i++)
         *word++ = spoken->flags[i];

@@ -16,7 +16,7 @@
 #ifndef LANGUAGE_H
 #define LANGUAGE_H
 
-#include "stress/outcome.h"
+#include "stress/solution.h"
 #include "system/process.h"
 
 typedef struct language {
@@ -39,13 +39,13 @@ gm_status language_read(const char *path, gm_buffer *text, const language **foun
 /* The command line of a driver. */
 typedef struct launch {
     const char *argv[8];
-    char heap[48];
+    char limit[48];
 } launch;
 
 /* Puts the file and its driver in `place.folder`, and compiles what needs it. May give a verdict.
  */
 gm_status language_build(const language *spoken, const char *text, process_options place,
-                         uint64_t memory_mib, launch *command, outcome *result, gm_error *error);
+                         solution_limits limits, launch *command, outcome *result, gm_error *error);
 
 /* ---- C and C++ ---- */
 

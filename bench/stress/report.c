@@ -128,7 +128,8 @@ bool report_shows(const gm_instance *instance) {
 static void report_input(gm_buffer *out, const gm_instance *instance) {
     label(out, instance->problem->grid_key);
     if (!report_shows(instance)) {
-        gm_buffer_printf(out, "too large to show; --save FILE writes it\n");
+        gm_buffer_printf(out, "[\"%.*s... (too large to show; --save FILE writes it)\n",
+                         (int)gm_min(instance->cols, 40), instance->grid.cells);
         return;
     }
     gm_buffer_printf(out, "[\"");
@@ -197,7 +198,7 @@ void report_fault(gm_buffer *out, const char *subject, const stress_result *resu
     report_title(out, subject, &fault->result);
     gm_buffer_printf(out, "\n");
     report_input(out, &instance);
-    report_answers(out, &fault->result);
+    if (report_shows(&instance) || fault->result.actual.size) report_answers(out, &fault->result);
     report_prints(out, &fault->result.printed);
 
     const size_t size[AXES] = {instance.request_count, instance.rows, instance.cols};

@@ -332,8 +332,8 @@ gm_status solution_open(solution **opened, const char *path, solution_limits lim
     gm_status status = language_read(path, &text, &user->spoken, error);
     if (status == GM_OK) status = make_folder(user, error);
     if (status == GM_OK)
-        status = language_build(user->spoken, text.data, options_of(user), limits.memory_mib,
-                                &user->command, result, error);
+        status = language_build(user->spoken, text.data, options_of(user), limits, &user->command,
+                                result, error);
     if (status == GM_OK && result->verdict == VERDICT_RIGHT)
         status = start_driver(user, result, error);
     if (status == GM_OK) status = conclude(user, result, error);

@@ -15,9 +15,10 @@ typedef struct solution solution;
 typedef struct solution_limits {
     double seconds; /* of processor time */
     uint64_t memory_mib, output_mib;
+    uint64_t stack_mib; /* for C and C++; the other runtimes bound recursion themselves */
 } solution_limits;
 
-#define SOLUTION_DEFAULT_LIMITS ((solution_limits){10, 1024, 128})
+#define SOLUTION_DEFAULT_LIMITS ((solution_limits){10, 1024, 128, 256})
 
 /* Compiles and loads a Programmers-style file. `*opened` is NULL unless the status is GM_OK and the
  * verdict VERDICT_RIGHT. The path is borrowed. */

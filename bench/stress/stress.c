@@ -3,6 +3,8 @@
 #include "system/system.h"
 #include <inttypes.h>
 
+enum { THREADED_EVERY = 16 };
+
 typedef struct session {
     const stress_plan *plan;
     stress_result *result;
@@ -32,6 +34,9 @@ static void run_case(session *self, size_t problem, const gm_instance *instance,
     stress_result *result = self->result;
     progress_show("%" PRIu64 " cases in %.0f s; now %s %zux%zu", self->done, result->seconds,
                   instance->problem->name, instance->rows, instance->cols);
+    /* On a busy machine, waking threads costs a hundred small cases. */
+    self->court.threaded = !origin || result->number % THREADED_EVERY == 0 ||
+                           result->number == plan->first || instance->rows * instance->cols > 20000;
     uint64_t start = gm_now_ns();
     bool failed = judge_fails(&self->court, instance, origin);
     result->seconds = seconds_since(self->start);

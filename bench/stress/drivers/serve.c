@@ -12,11 +12,11 @@
 #include <time.h>
 #include <unistd.h>
 
-enum { STACK_BYTES = 8 << 20, MAX_FRAMES = 64 };
+enum { MAX_FRAMES = 64, MAX_FRAME_BYTES = 16 << 20 };
 
 static FILE *replies;
 static long long elapsed;
-static uintptr_t stack_top;
+static uintptr_t stack_top, stack_bytes;
 
 static long long now(void) {
     struct timespec time;
@@ -47,7 +47,8 @@ void gridmill_answer_list(const int *gridmill_numbers, size_t gridmill_count) {
 static void tell_frames(int number, siginfo_t *info, void *context) {
     (void)context;
     uintptr_t depth = stack_top - (uintptr_t)info->si_addr;
-    int overflow = number == SIGSEGV && depth > STACK_BYTES / 2 && depth < 8UL * STACK_BYTES;
+    int overflow =
+        number == SIGSEGV && depth > stack_bytes / 2 && depth < stack_bytes + MAX_FRAME_BYTES;
     void *frames[MAX_FRAMES];
     Dl_info place;
     fprintf(replies, "\nframes %d", overflow);
@@ -93,13 +94,24 @@ static _Noreturn void call(char *line) {
     exit(0); /* which flushes the reply and the user's prints */
 }
 
-/* argv[1] is the number of lists that the solution takes. */
+/* Room for the stack is laid out when a program starts, so a new limit needs a new start. */
+static void limit_stack(char **argv) {
+    struct rlimit limit = {0};
+    getrlimit(RLIMIT_STACK, &limit);
+    stack_top = (uintptr_t)argv;
+    stack_bytes = strtoul(argv[2], NULL, 10) << 20;
+    if (stack_bytes > limit.rlim_max) stack_bytes = limit.rlim_max;
+    if (limit.rlim_cur == stack_bytes) return;
+    limit.rlim_cur = stack_bytes;
+    if (setrlimit(RLIMIT_STACK, &limit) == 0) execv(argv[0], argv);
+}
+
+/* The arguments are the number of lists that the solution takes, and its stack in MiB. */
 int main(int argc, char **argv) {
     FILE *cases = fdopen(3, "r");
     replies = fdopen(4, "w");
-    if (argc != 2 || !cases || !replies) return 2;
-    stack_top = (uintptr_t)argv;
-    setrlimit(RLIMIT_STACK, &(struct rlimit){STACK_BYTES, STACK_BYTES});
+    if (argc != 3 || !cases || !replies) return 2;
+    limit_stack(argv);
     setrlimit(RLIMIT_CORE, &(struct rlimit){0, 0});
     fprintf(replies, "ready %s\n", argv[1]);
     char *line = NULL;
