@@ -33,10 +33,16 @@ unsigned native_count_lists(const language *spoken, const char *text) {
     return 0;
 }
 
-/* The number after the first "solution.c:" in `size` bytes of text, or 0. */
+/* The first N of a "solution.c:N" in `size` bytes of text, or 0. */
 static unsigned line_in(const language *spoken, const char *text, size_t size) {
-    const char *place = memmem(text, size, spoken->source, strlen(spoken->source));
-    return place ? (unsigned)strtoul(place + strlen(spoken->source) + 1, NULL, 10) : 0;
+    const size_t length = strlen(spoken->source);
+    for (const char *end = text + size;
+         (text = memmem(text, (size_t)(end - text), spoken->source, length));) {
+        text += length;
+        if (*text == ':' && isdigit((unsigned char)text[1]))
+            return (unsigned)strtoul(text + 1, NULL, 10);
+    }
+    return 0;
 }
 
 /* Makes a verdict of a compiler's first error. */

@@ -156,7 +156,7 @@ static void invariants_pass_the_right_and_fail_the_wrong(void **state) {
     assert_invariants(overflow, "light", "", "the lengths sum to");
     assert_invariants(solve_rightly, "light", " --mix 2:1:1", "cycles have length 4");
     assert_invariants(blind_corner, "light --size 9x9 --mix 0:1:1", "", "shifting the torus");
-    assert_invariants(blind_corner, "forklift --letters 2 --requests 1 --cranes 0", "",
+    assert_invariants(blind_corner, "forklift --letters 2 --requests 1 --cranes 0 --seed 2", "",
                       "changes the answer");
 }
 
