@@ -109,8 +109,8 @@ static int run(const cli_args *args) {
     if (status == GM_OK && !wrong) status = time_subjects(args, &plan, &todo, &all, &error);
     for (size_t i = 0; i < all.count; i++) wrong |= row_failed(&all.rows[i]);
     if (status == GM_OK && !wrong && !tried_a_kernel(&plan, &all))
-        status =
-            gm_fail(&error, GM_BAD_KERNEL, "--kernel %s cannot take these instances", plan.kernels);
+        status = gm_fail(&error, GM_BAD_KERNEL, "--kernel %s timed none of these instances",
+                         plan.kernels);
     const int exit_status = cli_finish_results(args, &all, status, &error, wrong);
     solution_close(plan.user);
     subjects_free(&todo);

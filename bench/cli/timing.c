@@ -4,8 +4,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { FEW_CELLS = 250000 };
-
 thread_counts cli_thread_counts(const cli_args *args, thread_counts fallback) {
     const char *text = cli_text(args, "threads", NULL);
     if (!text) return fallback;

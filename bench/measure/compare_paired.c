@@ -118,9 +118,10 @@ static gm_status play_round(duel *d, size_t quartets, double *ratio, double *bas
 
 /* ---- The trial round ---- */
 
-/* Both sides take as many of the block's instances as the slower has time for. */
+/* Both sides take as many of the block's instances as the slower has time for, if not too few. */
 static gm_status agree_on_instances(duel *d) {
-    uint64_t instances = d->about->count;
+    const subject *about = d->about;
+    uint64_t instances = about->count;
     for (size_t side = 0; side < SIDES; side++) {
         d->tasks[side] = (block_task){d->owner->sides[side].kernel, d->row.threads, instances};
         gm_status status =
@@ -128,12 +129,19 @@ static gm_status agree_on_instances(duel *d) {
                      &d->answers[side], d->error);
         if (status != GM_OK) return blame(d, side, status);
         instances = d->tasks[side].instances;
+    }
+    const uint64_t fewest = gm_ceil_div(FEW_CELLS * d->row.threads, about->cells / about->count);
+    instances = gm_min(gm_max(instances, fewest), about->count);
+    for (size_t side = 0; side < SIDES; side++) {
+        const bool solved = d->tasks[side].instances == instances;
+        d->tasks[side].instances = instances;
+        gm_status status =
+            solved ? GM_OK
+                   : peer_solve(&d->peers[side], &d->tasks[side], 0, &d->answers[side], d->error);
+        if (status != GM_OK) return blame(d, side, status);
         d->row.chosen[side] = d->answers[side].kernels;
     }
-    if (d->tasks[BASE].instances == instances) return GM_OK;
-    d->tasks[BASE].instances = instances;
-    return blame(d, BASE,
-                 peer_solve(&d->peers[BASE], &d->tasks[BASE], 0, &d->answers[BASE], d->error));
+    return GM_OK;
 }
 
 /* Agreeing with each other is not enough: both may have the same fault. */

@@ -86,6 +86,7 @@ static json_t *write_run(const bench_row *row, size_t family, size_t repetition)
     double cpu = median ? stats_median(row->cpu_ns_per_cell, row->samples)
                         : row->cpu_ns_per_cell[repetition];
     double cells = (double)row->cells / (double)row->instances;
+    uint64_t iterations = row->passes * row->instances;
     json_t *name = json_sprintf("%s/%s/%s/threads:%" PRIu64, group_names[row->group], row->workload,
                                 row->kernel, row->threads);
     if (!name) return NULL;
@@ -98,7 +99,7 @@ static json_t *write_run(const bench_row *row, size_t family, size_t repetition)
         run = json_with(run, "aggregate_name", json_string("median"));
     else
         run = json_with(run, "repetition_index", json_integer((json_int_t)repetition));
-    run = json_with(run, "iterations", json_integer((json_int_t)(row->passes * row->instances)));
+    run = json_with(run, "iterations", json_integer((json_int_t)iterations));
     run = json_with(run, "real_time", json_real(real * cells));
     run = json_with(run, "cpu_time", json_real(cpu * cells));
     run = json_with(run, "time_unit", json_string("ns"));

@@ -159,7 +159,7 @@ static gm_status build_commit(const job *work) {
 
 /* Two comparisons at once take turns. */
 static gm_status build_locked(const job *work) {
-    int lock = open(work->folder.data, O_RDONLY | O_CLOEXEC);
+    int lock = open(within(work, ".").text, O_RDONLY | O_CLOEXEC);
     if (lock >= 0) flock(lock, LOCK_EX);
     gm_status status = work->commit.size ? build_commit(work) : compile(work, work->top.data);
     if (lock >= 0) close(lock);

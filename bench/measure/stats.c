@@ -59,8 +59,9 @@ estimate stats_ratio(const double *above, size_t above_count, const double *belo
                      size_t below_count, double risk) {
     double value = stats_median(above, above_count) / stats_median(below, below_count);
     double ratios[MAX_PAIRS], ways[MAX_PAIRS + 1] = {0};
-    size_t pairs = above_count * below_count;
-    for (size_t k = 0; k < pairs; k++) ratios[k] = above[k / below_count] / below[k % below_count];
+    size_t pairs = 0;
+    for (size_t i = 0; i < above_count; i++)
+        for (size_t j = 0; j < below_count; j++) ratios[pairs++] = above[i] / below[j];
     count_orderings(above_count, below_count, ways);
     estimate ratio = trim(ratios, pairs, ways, risk);
     return (estimate){value, fmin(ratio.low, value), fmax(ratio.high, value), ratio.sure};

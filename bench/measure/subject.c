@@ -80,9 +80,9 @@ gm_status subjects_add_workload(subjects *all, gm_workload workload, unsigned th
 
 typedef struct suite_entry {
     row_group group;
+    bool alone; /* a block of just one instance */
     const char *name;
-    size_t side; /* if set, a square of this size, */
-    bool alone;  /* and a block of just one */
+    size_t side; /* if set, the size of a square */
 } suite_entry;
 
 static gm_status add_entry(subjects *all, suite_entry entry, uint64_t seed, unsigned threads,
@@ -122,7 +122,7 @@ gm_status subjects_add_sweeps(subjects *all, uint64_t seed, unsigned threads, gm
     for (size_t i = 0; i < GM_COUNT(by_size); i++)
         for (size_t side = SWEEP_FROM; !status && side <= SWEEP_TO; side *= 2)
             status =
-                add_entry(all, (suite_entry){GROUP_SIZE_SWEEP, by_size[i], side, side == SWEEP_TO},
+                add_entry(all, (suite_entry){GROUP_SIZE_SWEEP, side == SWEEP_TO, by_size[i], side},
                           seed, 1, error);
     for (size_t i = 0; !status && i < GM_COUNT(by_threads); i++)
         status = add_entry(all, by_threads[i], seed, threads, error);

@@ -15,7 +15,7 @@ typedef struct subject {
     uint64_t rows, cols; /* 0 if the instances differ */
 } subject;
 
-enum { MAX_SUBJECTS = 64 };
+enum { MAX_SUBJECTS = 64, FEW_CELLS = 250000 /* a branch predictor may learn fewer by heart */ };
 
 /* A zeroed one is empty. */
 typedef struct subjects {

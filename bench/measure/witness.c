@@ -1,5 +1,6 @@
 #include "measure/witness.h"
 #include "measure/peer.h"
+#include "system/system.h"
 #include <inttypes.h>
 
 void witnesses_record(witnesses *all, testimony heard) {
@@ -25,8 +26,10 @@ static gm_status summon(witnesses *all, testimony *heard, gm_error *error) {
     if (status == GM_OK) status = peer_solve(&witness, &task, 0, &answer, error);
     heard->digest = answer.digest;
     if (status == GM_OK) witnesses_record(all, *heard);
-    /* One that crashes cannot testify, like one that refuses. */
-    if (witness.crashed) status = GM_BAD_KERNEL;
+    if (witness.crashed) {
+        complain(EXIT_DONE, "warning: %s crashed while checking %s", task.kernel, all->about->name);
+        status = GM_BAD_KERNEL; /* like one that refuses, it makes way for the next */
+    }
     peer_close(&witness);
     gm_arena_free(&texts);
     return status;

@@ -117,7 +117,7 @@ class BenchTest(CommandTest):
                               (("--threads", "2,1"), "rising"),
                               (("--threads", "1,"), "rising"),
                               (("--kernel", "auto,nope"), "no kernel 'nope'"),
-                              (("forklift", *TINY, "--kernel", "sweep"), "cannot take"),
+                              (("forklift", *TINY, "--kernel", "sweep"), "timed none"),
                               (("--input", "absent"), "absent")):
             self.assertIn(message, self.gridmill("bench", *args, status=2).stderr)
 

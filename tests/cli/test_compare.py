@@ -57,7 +57,7 @@ class PairedTest(CompareTest):
         for base, fault in (("reference", "wrong"), ("sweep", "wrong"), ("reference", "flaky"),
                             ("reference", "crash")):
             found, messages = self.compare("kernel:" + base, "kernel:sweep", "light", *TINY,
-                                           "--seconds", 600, status=1, **planted(fault + ":sweep"))
+                                           status=1, **planted(fault + ":sweep"))
             self.assertEqual(found["rows"][0]["verdict"], "wrong answer")
             self.assertIn("kernel:sweep failed its check", messages)
             self.assertNotIn("kernel:reference failed", messages)
