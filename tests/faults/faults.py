@@ -27,6 +27,9 @@ EXACT = [
 # Their output has timings in it.
 TIMED = [
     "bench forklift --size 8x8 --count 2 --seconds 0.001 --threads 1 --budget 0 --out out",
+    "compare results.json results.json --out out",
+    "compare kernel:reference kernel:auto forklift --count 2 --seconds 0.01",
+    "profile forklift --count 2 --seconds 0.01 --threads 1 --no-perf",
     "stress forklift --cases 2 --seed 1",
     "stress --solution light.py --cases 2 --seed 1",
     "report results.json --out out",
