@@ -16,8 +16,8 @@ typedef struct recipe {
 } recipe;
 
 static const recipe landmarks[] = {
-    {500, 500, "uniform", .mix = "1:1:1"}, /* a cycle too long for recursion */
-    {500, 500, "uniform", .mix = "0:1:0"}, /* too many cycles for a quadratic sort */
+    {500, 500, "uniform", .mix = "1:1:1", .seed = 2}, /* a cycle of 631,692, against recursion */
+    {500, 500, "uniform", .mix = "0:1:0"},            /* too many cycles for a quadratic sort */
     {499, 500, "uniform", .mix = "1:0:0"},
     {1, 500, "uniform", .mix = "1:1:1"},
     {500, 1, "uniform", .mix = "1:1:1"},

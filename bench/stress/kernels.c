@@ -8,13 +8,13 @@
 #include "stress/judge.h"
 #include <string.h>
 
-enum { SMALL_CELLS = 5000, MAX_BATCH_CELLS = 100000 };
+enum { SMALL_CELLS = 5000, BATCH_CELLS = 100000 };
 
 typedef struct way {
     unsigned threads;
+    bool streamed, sequential;
     size_t batch; /* instances, where they are small */
     size_t band_rows;
-    bool streamed, sequential;
 } way;
 
 static const way ways[] = {
@@ -44,7 +44,7 @@ typedef struct trial {
  * share a vector with the instance; every fourth loses a row or a column. */
 static void add_variant(trial *self) {
     const gm_instance *from = &self->members[self->member_count - 1];
-    size_t number = self->member_count++;
+    size_t number = self->member_count;
     sample *variant = &self->court->variants[number];
     axis along = number % 8 ? AXIS_ROWS : AXIS_COLS;
     gm_span cut = {0, number % 4 == 0 && axis_size(from, along) > 1};
@@ -54,7 +54,7 @@ static void add_variant(trial *self) {
         const char *next = strchr(alphabet, variant->cells.data[i]) + 1;
         variant->cells.data[i] = *(*next ? next : alphabet);
     }
-    self->members[number] = variant->instance;
+    self->members[self->member_count++] = variant->instance;
     self->members[number].expected = judge_answer(self->court, &variant->instance, number);
 }
 
@@ -135,7 +135,7 @@ static void run_way(trial *self, way how) {
     if (!judge_has(court, *runner)) return;
     const gm_instance *instance = &self->members[0];
     size_t cells = instance->rows * instance->cols;
-    how.batch = cells > SMALL_CELLS ? 1 : gm_min(how.batch, MAX_BATCH_CELLS / cells);
+    how.batch = cells > SMALL_CELLS ? 1 : gm_min(how.batch, BATCH_CELLS / (cells + 1));
     how.band_rows *= gm_ceil_div(instance->rows, 128); /* thousands of bands show nothing more */
     self->how = how;
     self->fed = self->judged = 0;

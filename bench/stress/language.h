@@ -28,8 +28,8 @@ typedef struct language {
     const char *source;     /* what we call our copy of the user's file */
     const char *driver_name, *driver;
     const char *heap_flag, *heap_unit; /* go around the memory limit in MiB */
-    unsigned runtime_mib;              /* memory that the runtime needs for itself */
     const char *flags[3];              /* a runtime gets all; a compiler gets one at each attempt */
+    unsigned runtime_mib;              /* memory that the runtime needs for itself */
     unsigned list_parameters;          /* how many pass one list in C or C++; 0 for the others */
 } language;
 

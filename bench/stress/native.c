@@ -84,10 +84,11 @@ gm_status native_build(const language *spoken, process_options place, unsigned l
     snprintf(source, sizeof source, "-DGRIDMILL_SOURCE=\"%s\"", spoken->source);
     size_t fewest = SIZE_MAX;
     gm_status status = GM_OK;
-    /* The file as it is comes first, because the usual includes could break a valid one. */
+    /* The file as it is comes first, because the usual includes could break a valid one. Some
+     * releases of addr2line name the wrong file for DWARF 5. */
     for (size_t prelude = 0; prelude < 2 && fewest && status == GM_OK; prelude++) {
-        place.argv = PROCESS_WORDS(spoken->program, spoken->flags[prelude], "-O2", "-g1", "-w",
-                                   "-shared", "-fPIC", "-fvisibility=hidden", source,
+        place.argv = PROCESS_WORDS(spoken->program, spoken->flags[prelude], "-O2", "-gdwarf-4",
+                                   "-g1", "-w", "-shared", "-fPIC", "-fvisibility=hidden", source,
                                    prelude ? "-DGRIDMILL_PRELUDE" : "-UGRIDMILL_PRELUDE",
                                    lists == 2 ? "-DGRIDMILL_REQUESTS" : "-UGRIDMILL_REQUESTS",
                                    spoken->driver_name, "-o", "solution.so", "-lm");

@@ -64,23 +64,25 @@ static bool is_late(watch *watched, double cpu) {
            asleep > watched->seconds + 1 || waited > 10 * watched->seconds + 10;
 }
 
-static void check_limits(const solution *user, watch *watched, process_event event,
+static bool breaks_limit(const solution *user, watch *watched, process_event event,
                          outcome *result) {
     const solution_limits limits = user->limits;
     if (event == PROCESS_FLOODED ||
         user->child.err_total - watched->printed_before > limits.output_mib << 20) {
         outcome_fail(result, VERDICT_OUTPUT_LIMIT, "it printed more than %" PRIu64 " MiB",
                      limits.output_mib);
-        /* Our own lack of memory looks like a flood, and is no fault of the solution's. */
-        result->detail.failed |= user->child.out.failed || user->child.unsent.failed;
-    } else if (event == PROCESS_LATE) {
-        process_usage usage = process_measure(&user->child);
-        uint64_t allowance = user->spoken ? user->spoken->runtime_mib : 0;
-        if (usage.resident > (limits.memory_mib + allowance) << 20)
-            result->verdict = VERDICT_MEMORY_LIMIT;
-        else if (is_late(watched, usage.cpu_seconds))
-            outcome_fail(result, VERDICT_TIME_LIMIT, "no answer after %g s", watched->seconds);
+        return true;
     }
+    if (event != PROCESS_LATE) return false;
+    process_usage usage = process_measure(&user->child);
+    uint64_t allowance = user->spoken ? user->spoken->runtime_mib : 0;
+    if (usage.resident > (limits.memory_mib + allowance) << 20) {
+        result->verdict = VERDICT_MEMORY_LIMIT;
+        return true;
+    }
+    if (!is_late(watched, usage.cpu_seconds)) return false;
+    outcome_fail(result, VERDICT_TIME_LIMIT, "no answer after %g s", watched->seconds);
+    return true;
 }
 
 /* Waits for a line, or with no `line` for the end. PROCESS_LATE means that a limit's verdict is in
@@ -89,10 +91,7 @@ static process_event await(solution *user, watch *watched, char **line, outcome 
     for (;;) {
         process_event event = line ? process_read_line(&user->child, watch_seconds, line)
                                    : process_wait(&user->child, watch_seconds);
-        if (event == PROCESS_INTERRUPTED) return event;
-        verdict before = result->verdict;
-        check_limits(user, watched, event, result);
-        if (result->verdict != before) return PROCESS_LATE;
+        if (breaks_limit(user, watched, event, result)) return PROCESS_LATE;
         if (event != PROCESS_LATE) return event;
     }
 }

@@ -90,8 +90,8 @@ static gm_status admit(session *self, gm_instance *instance, gm_arena *arena, si
     if (status != GM_OK) return status;
     while (plan->problems[*problem] && plan->problems[*problem] != instance->problem) ++*problem;
     if (!plan->problems[*problem])
-        status = gm_fail(error, GM_BAD_INPUT, "this is a %s instance, but %s is being stressed",
-                         instance->problem->name, plan->problems[0]->name);
+        status = gm_fail(error, GM_BAD_INPUT, "this is a %s instance, which is not being stressed",
+                         instance->problem->name);
     else if (instance->expected.count &&
              !gm_answers_equal(instance->expected, judge_answer(&self->court, instance, 0)))
         status = self->court.status ? self->court.status

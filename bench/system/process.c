@@ -174,8 +174,9 @@ gm_status process_start(process *child, const process_options *options, gm_error
     close_stream(&err[1]);
     if (failure) {
         release(child);
-        return gm_fail(error, GM_IO_ERROR, "cannot run %s: %s", options->argv[0],
-                       failure == ENOENT ? "it is not installed" : strerror(failure));
+        gm_fail(error, GM_IO_ERROR, "cannot run %s: %s", options->argv[0],
+                failure == ENOENT ? "it is not installed" : strerror(failure));
+        return GM_IO_ERROR;
     }
     running++;
     return GM_OK;
