@@ -79,6 +79,11 @@ static void close_pair(duel *d) {
     for (size_t side = 0; side < SIDES; side++) peer_close(&d->peers[side]);
 }
 
+/* One thread never waits, so any time that it spent off the CPU went to other programs. */
+static double cost_of(lap timed, uint64_t threads) {
+    return threads == 1 && timed.cpu_ns > 0 ? fmin(timed.cpu_ns, timed.ns) : timed.ns;
+}
+
 /* Runs the sides in an order such as "ABBA", a coin deciding which is A, and adds up their times.
  */
 static gm_status alternate(duel *d, const char *order, double ns[SIDES]) {
@@ -91,7 +96,7 @@ static gm_status alternate(duel *d, const char *order, double ns[SIDES]) {
         if (status != GM_OK) return blame(d, side, status);
         if (!timing.steady || timing.digest != d->answers[side].digest)
             return condemn(d, side, "its answers change from pass to pass");
-        ns[side] += timing.laps[0].ns;
+        ns[side] += cost_of(timing.laps[0], d->row.threads);
     }
     return GM_OK;
 }

@@ -12,7 +12,7 @@ TINY = ("--size", "24x24", "--count", "6", "--seconds", "0.001")
 def clocked(ns, before=""):
     """A gridmill whose every pass is said to take `ns`, which the shell expands at start-up."""
     return (f'#!/bin/sh\n{before}\n{shlex.quote(GRIDMILL)} "$@" |\n'
-            f'sed -u "s/\\"ns\\":[0-9.e+]*/\\"ns\\":{ns}/g"\n')
+            f'sed -u "s/ns\\":[0-9.e+]*/ns\\":{ns}/g"\n')
 
 
 class CompareTest(CommandTest):
