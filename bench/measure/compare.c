@@ -108,8 +108,8 @@ gm_status comparison_run(comparison *self, gm_error *error) {
     size_t noisy = 0;
     for (size_t i = 0; i < all->count; i++) noisy += all->changes[i].verdict == CHANGE_TOO_NOISY;
     if (noisy)
-        results_warn(all, "too noisy to tell in %zu of %zu rows; more --seconds may settle them",
-                     noisy, all->count);
+        results_warn(all, "too noisy to tell in %zu of %zu rows; %s may settle it", noisy,
+                     all->count, all->paired ? "more --seconds" : "pairing two live sides");
     return status == GM_OK && all->failed ? gm_fail_memory(error) : status;
 }
 
