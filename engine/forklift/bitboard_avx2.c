@@ -63,7 +63,6 @@ GM_INLINE bool sweep(board *b, int k, int step, bool flood) {
         const __m256i here = b->inside[i];
         const __m256i ahead = n < k - 1 ? b->inside[i + step] : step > 0 ? below : above;
         __m256i flanked = here & ahead & _mm256_add_epi64(here, here) & _mm256_srli_epi64(here, 1);
-        __asm__("" : "+x"(flanked)); /* keeps `behind`, which the sweep waits for, the last AND */
         b->buried[i] = flanked & behind;
         behind = flood ? _mm256_or_si256(b->solid[i], b->buried[i]) : here;
         opened |= here ^ behind;

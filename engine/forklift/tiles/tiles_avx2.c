@@ -14,7 +14,9 @@
 #include "forklift/tiles/map.h"
 
 /* Uniform grids take about 300 tests a tile; `frontier` does a tile in the time of about 800. */
-enum { TESTS_PER_TILE = 1024, STEPS = 2 };
+enum { TESTS_PER_TILE = 1024 };
+/* A few wasted steps of a flood cost less than a mispredicted test after each. */
+enum { FLOOD_STEPS = 4 };
 
 typedef struct solver {
     tile_map map;
@@ -36,7 +38,9 @@ GM_INLINE tile exposed(const tile *outside, size_t down) {
 }
 
 /* Lifts the exposed cells of some patches, all at once, and returns whether there were any. */
-static bool lift(solver *s, patches *list) {
+__attribute__((noinline)) /* its loops need every register */
+static bool
+lift(solver *s, patches *list) {
     tile *outside = s->map.outside, *after = s->work.cells, *cells = list->cells;
     uint32_t *at = list->at, *notable = s->work.at;
     const uint8_t *flags = s->map.flags;
@@ -83,7 +87,7 @@ GM_INLINE uint32_t *flood_tile(tile_map *map, size_t at, tile wave, uint32_t *ne
     tile *sealed = map->sealed + at;
     const size_t down = map->down;
     tile left = *sealed & ~wave;
-    do GM_UNROLLED for (int step = 0; step < STEPS; step++) {
+    do GM_UNROLLED for (int step = 0; step < FLOOD_STEPS; step++) {
             wave = around(wave) & left;
             left ^= wave;
         }

@@ -42,10 +42,6 @@ typedef struct passages {
     _Alignas(32) gm_end link[DIRECTIONS * TILE];
 } passages;
 
-GM_INLINE __m128i lane_of(const bytes *both, size_t lane) {
-    return _mm_load_si128((const __m128i *)both + lane);
-}
-
 /* `leaving` has the first end of the edge that a beam crosses, by its direction. */
 GM_INLINE void widen(const gm_square *square, size_t lane, __m128i leaving, passages *out) {
     const __m256 edges = _mm256_castsi256_ps(_mm256_broadcastsi128_si256(leaving));
@@ -72,34 +68,6 @@ GM_INLINE void prepend(gm_end *ends, size_t entry, size_t tail, gm_end link) {
     size_t last = (uint32_t)path;
     ends[entry] = path;
     ends[last] = path - last + entry;
-}
-
-/*
- * Continues four paths through a tile, and returns how many cycles that put in `cycles`. One at a
- * time, each join's loads would wait for the addresses of the last one's stores. Heads that are far
- * apart seldom share a path, so the loads of all four can usually go first.
- */
-GM_INLINE size_t join_four(gm_end *ends, const size_t *heads, const size_t *ports,
-                           const passages *tile, gm_end *cycles) {
-    gm_end before[4], after[4];
-    size_t closed = 0;
-    GM_UNROLLED for (size_t a = 0; a < 2; a++) {
-        after[a] = ends[tile->tail[ports[a]]];
-        GM_UNROLLED for (size_t b = 0; b < 2;
-                         b++) if (GM_UNLIKELY(a != b && (uint32_t)after[a] ==
-                                                            (uint32_t)heads[b])) goto in_turn;
-    }
-    GM_UNROLLED for (size_t a = 0; a < 2; a++) before[a] = ends[heads[a]] + tile->link[ports[a]];
-    GM_UNROLLED for (size_t a = 0; a < 2; a++) {
-        gm_path_splice(ends, before[a], after[a]);
-        cycles[closed] = before[a];
-        closed += (uint32_t)after[a] == (uint32_t)heads[a];
-    }
-    return closed;
-in_turn:
-    GM_UNROLLED for (size_t a = 0; a < 2; a++) closed +=
-        gm_path_join(ends, heads[a], tile->tail[ports[a]], tile->link[ports[a]], &cycles[closed]);
-    return closed;
 }
 
 static void tally_cycles(gm_tally *tally, const gm_end *cycles, size_t count) {
