@@ -2,7 +2,6 @@
 import json
 import os
 import pathlib
-import re
 import shlex
 import signal
 import subprocess
@@ -143,9 +142,8 @@ class StressTest(CommandTest):
     def test_right_solutions_pass_small_and_large_cases(self):
         for path in sorted(SOLUTIONS.iterdir()):
             with self.subTest(path.name):
-                self.stress(path, "--cases", 40)
                 large = 1 if path.stem == "light" else 6
-                self.stress(path, "--first", 600, "--cases", large, "--time-limit", 100)
+                self.stress(path, "--first", 560, "--cases", 40 + large, "--time-limit", 100)
 
     def test_logic_faults_shrink_to_a_handful_of_cells(self):
         for fault, (name, edits, verdict) in LOGIC_FAULTS.items():
@@ -260,7 +258,7 @@ class StressTest(CommandTest):
                 if status < 0:
                     run.send_signal(signal.SIGINT)
                 self.assertEqual(run.wait(), status)
-            for pid in re.findall(r"\d+", os.readlink(pids)):
+            for pid in os.readlink(pids).split():
                 self.assertFalse(pathlib.Path("/proc", pid).exists())
             self.assertEqual(list(temporary.iterdir()), [])
             pids.unlink()
