@@ -49,7 +49,7 @@ static void add_variant(trial *self) {
     axis along = number % 8 ? AXIS_ROWS : AXIS_COLS;
     gm_span cut = {0, number % 4 == 0 && axis_size(from, along) > 1};
     if (!judge_has(self->court, sample_cut(variant, from, along, cut))) return;
-    const char *alphabet = from->problem->alphabet;
+    const char *alphabet = variant->instance.problem->alphabet;
     for (size_t i = number % variant->cells.size; i < variant->cells.size; i += 7) {
         const char *next = strchr(alphabet, variant->cells.data[i]) + 1;
         variant->cells.data[i] = *(*next ? next : alphabet);

@@ -37,10 +37,13 @@ static void report_problem(gm_buffer *out, const stress_plan *plan, const gm_pro
                            const coverage *covered) {
     gm_buffer_printf(out, "%s: %" PRIu64 " case%s", problem->name, covered->cases,
                      plural(covered->cases));
-    static const char *const names[AXES] = {"requests", "rows", "columns"};
-    for (int i = AXIS_ROWS; i < AXES + problem->has_requests; i++)
-        gm_buffer_printf(out, ", %zu to %zu %s", covered->least[i % AXES], covered->most[i % AXES],
-                         names[i % AXES]);
+    static const char *const names[AXES] = {"request", "row", "column"};
+    for (int i = AXIS_ROWS; i < AXES + problem->has_requests; i++) {
+        size_t least = covered->least[i % AXES], most = covered->most[i % AXES];
+        gm_buffer_printf(out, ", %zu", least);
+        if (most > least) gm_buffer_printf(out, " to %zu", most);
+        gm_buffer_printf(out, " %s%s", names[i % AXES], plural(most));
+    }
     const char *separator = "\n  families  ";
     for (size_t i = 0; gm_family_name(problem, i); i++) {
         if (!(covered->families >> i & 1)) continue;

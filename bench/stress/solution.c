@@ -110,6 +110,7 @@ static void judge_death(int signal, int exit_code, outcome *result) {
     const char *words = signal == SIGABRT && result->printed.size ? result->printed.data : "";
     const char *type = strstr(words, thrown);
     if (strstr(words, "std::bad_alloc") || strstr(words, "heap out of memory")) {
+        gm_buffer_clear(&result->printed); /* the runtime's own stack would not help */
         result->verdict = VERDICT_MEMORY_LIMIT;
     } else if (type) {
         type += strlen(thrown);
