@@ -24,8 +24,8 @@ typedef struct gm_answer {
 
 /* The answer that a kernel left between two byte offsets of its output. */
 static inline gm_answer gm_answer_in(const gm_buffer *out, size_t start, size_t end) {
-    return (gm_answer){end ? (const uint64_t *)(out->data + start) : NULL,
-                       (end - start) / sizeof(uint64_t)};
+    if (end == start) return (gm_answer){0};
+    return (gm_answer){(const uint64_t *)(out->data + start), (end - start) / sizeof(uint64_t)};
 }
 
 bool gm_answers_equal(gm_answer a, gm_answer b);

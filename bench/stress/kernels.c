@@ -155,7 +155,8 @@ static void run_ways(trial *self, const char *kernel, size_t count) {
 }
 
 void judge_kernels(judge *court, const gm_instance *instance, gm_answer expected) {
-    trial self = {{.next = feed_member}, court, .members = {*instance}, .member_count = 1};
+    trial self = {{.next = feed_member}, court, .member_count = 1};
+    self.members[0] = *instance;
     self.members[0].expected = expected;
     if (instance->rows * instance->cols <= SMALL_CELLS)
         while (self.member_count < JUDGE_VARIANTS && !court->status) add_variant(&self);

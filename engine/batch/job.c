@@ -82,7 +82,7 @@ void gm_job_solve(gm_job *job, gm_lane *lane, const gm_feed *feed, const char *k
         if (!results[i].kernel) results[i].error = gm_job_failure(job, worker, GM_BAD_KERNEL);
     }
 
-    size_t ends[GM_JOB_INSTANCES];
+    size_t ends[GM_JOB_INSTANCES] = {0};
     for (size_t first = 0, end; first < job->count; first = end) {
         const gm_kernel *kernel = results[first].kernel;
         for (end = first + 1; end < job->count && results[end].kernel == kernel; end++)
