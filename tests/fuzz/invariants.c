@@ -102,6 +102,8 @@ gm_buffer with_line_ends(const uint8_t *text, size_t size, const char *line_end)
 }
 
 bool is_simple(const uint8_t *text, size_t size) {
+    /* The signatures of bzip2 and RTF are printable, and are refused only as those very bytes. */
+    if (size >= 3 && (!memcmp(text, "BZh", 3) || !memcmp(text, "{\\r", 3))) return false;
     for (size_t i = 0; i < size; i++)
         if (text[i] != '\n' && (text[i] < ' ' || text[i] > '~')) return false;
     return true;
