@@ -56,14 +56,16 @@ typedef struct audit {
 /* Only notes a fault: cmocka cannot fail a test from another thread. */
 static gm_status check_results(void *context, const gm_result *results, size_t count) {
     audit *a = context;
+    if (a->first_wrong) return GM_OK;
     for (const gm_result *result = results; result < results + count; result++) {
         const gm_instance *instance = a->next++;
         bool refuses = a->kernel && a->kernel->accepts && !a->kernel->accepts(instance);
         bool right = refuses
                          ? result->error && result->error->status == GM_BAD_KERNEL
                          : !result->error && gm_answers_equal(result->answer, instance->expected);
-        if (!a->first_wrong && !(right && result->index == instance->index))
-            a->first_wrong = instance;
+        if (right && result->index == instance->index) continue;
+        a->first_wrong = instance;
+        break;
     }
     return GM_OK;
 }
