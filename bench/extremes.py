@@ -1,0 +1,192 @@
+#!/usr/bin/env python3
+"""Usage: bench/extremes.py > results/extremes.md
+
+Measures what the suites do not: giant grids, whole processes, and `auto` on odd shapes. It takes
+about four minutes, 3 GiB of memory and an idle machine. Exits 1 if an answer fails its check.
+"""
+import dataclasses
+import json
+import math
+import os
+import pathlib
+import resource
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+from typing import IO, Optional, Union
+
+ROOT = pathlib.Path(__file__).resolve().parent.parent
+GRIDMILL = str(ROOT / "build/release/gridmill")
+CORES = len(os.sched_getaffinity(0))
+MIB = 1 << 20
+
+
+@dataclasses.dataclass(order=True)
+class Run:
+    seconds: float
+    peak: int
+    output: str
+
+
+def run(words: str, stdin: Optional[IO[bytes]] = None, limit: int = resource.RLIM_INFINITY,
+        stdout: Union[int, IO[bytes]] = subprocess.PIPE) -> Run:
+    """One gridmill process, with at most `limit` bytes of address space."""
+    start = time.perf_counter()
+    child = subprocess.Popen([GRIDMILL, *words.split()], stdin=stdin, stdout=stdout, text=True,
+                             preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_AS, (limit, -1)))
+    output = child.stdout.read() if child.stdout else ""
+    _, status, usage = os.wait4(child.pid, 0)
+    check(status == 0, f"gridmill {words}")
+    return Run(time.perf_counter() - start, usage.ru_maxrss * 1024, output)
+
+
+def piped(workload: str, words: str, limit: int = resource.RLIM_INFINITY) -> Run:
+    with subprocess.Popen([GRIDMILL, "gen", *workload.split()], stdout=subprocess.PIPE) as gen:
+        return run(words, gen.stdout, limit)
+
+
+def best_in_turn(*commands: str, rounds: int = 7) -> list[Run]:
+    """The best run of each command, all of which must print the same."""
+    runs = [[run(words) for words in commands] for _ in range(rounds)]
+    check(len({one.output for round_ in runs for one in round_}) == 1, " against ".join(commands))
+    return [min(column) for column in zip(*runs)]
+
+
+def bench(words: str, rounds: int = 3) -> dict[str, float]:
+    """Each kernel's median ns per cell on one thread, in the best of some rounds."""
+    best: dict[str, float] = {}
+    for _ in range(rounds):
+        results = json.loads(run(f"bench {words} --threads 1 --output json").output)
+        for index, row in enumerate(results["rows"]):
+            times = [entry["ns_per_cell"] for entry in results["benchmarks"]
+                     if entry["family_index"] == index and entry["run_type"] == "iteration"]
+            if times and row["role"] != "read":
+                kernel = row["kernel"]
+                best[kernel] = min(best.get(kernel, math.inf), statistics.median(times))
+    return best
+
+
+def check(holds: bool, what: str) -> None:
+    if not holds:
+        sys.exit(f"extremes: failed: {what}")
+
+
+def table(title: str, method: str, *columns: str) -> None:
+    print(f"extremes: {title}", file=sys.stderr)
+    print(f"\n## {title}\n\n{method}\n")
+    row(*columns)
+    row("---", *["--:"] * (len(columns) - 1))
+
+
+def row(*cells: object) -> None:
+    print("|", " | ".join(map(str, cells)), "|", flush=True)
+
+
+def giant_light() -> None:
+    table("One giant light grid",
+          "`solve --generate W --output json`, generation included; 16384² is the best of 7.\n"
+          "Each answer's lengths sum to 4 × cells, and it is the same on every row of its grid.\n"
+          "At mix 0:1:1 the cycles a cell are within 4 standard deviations of 3√3 − 5 = 0.196152.\n"
+          "A peak is resident memory, and is never less than that of the script that started it.",
+          "Workload", "Threads", "Seconds", "Speed-up", "Peak MiB", "Cycles a cell", "Longest")
+    for name in "light-large", "light-turns":
+        for side in 16384, 100000:
+            workload = f"{name} --size {side}x{side}"
+            solve = f"solve --generate {workload} --output json --threads"
+            runs = best_in_turn(f"{solve} 1", f"{solve} {CORES}", rounds=7 if side < 20000 else 1)
+            labels = ["1", str(CORES)]
+            if side > 20000:
+                runs.append(piped(workload, "solve --output json"))
+                labels.append(f"{CORES}, from `gen` by a pipe")
+                check(runs[2].output == runs[0].output, f"{workload} from a pipe")
+            answer = json.loads(runs[0].output)
+            check(sum(length * count for length, count in answer["histogram"]) == 4 * side**2,
+                  f"the lengths of {workload}")
+            density = answer["cycles"] / side**2
+            check(name != "light-turns" or
+                  abs(density - (3 * math.sqrt(3) - 5)) < 4 * 0.00023 * 2048 / side,
+                  f"the cycles of {workload}")
+            for label, one in zip(labels, runs):
+                row(f"`{workload}`", label, f"{one.seconds:.3g}",
+                    f"{runs[0].seconds / one.seconds:.2f}×", f"{one.peak / MIB:.0f}",
+                    f"{density:.6f}", f"{answer['histogram'][-1][0]:,}")
+
+
+def giant_forklift() -> None:
+    workload, cells = "forklift-peel --size 32768x32768", 32768**2
+    table("One giant warehouse",
+          f"`{workload}`, with the address space limited to 2.5 bytes a cell.\n"
+          "The two kernels must agree.", "Run", "Seconds", "Peak bytes a cell", "Left")
+    limit = int(2.5 * cells)
+    runs = {"`auto`, generated": run(f"solve --generate {workload}", limit=limit),
+            "`auto`, from a pipe": piped(workload, "solve", limit),
+            "`frontier`, generated":
+                run(f"solve --generate {workload} --kernel frontier", limit=limit)}
+    check(len({one.output for one in runs.values()}) == 1, workload)
+    for label, one in runs.items():
+        row(label, f"{one.seconds:.1f}", f"{one.peak / cells:.2f}", f"{int(one.output):,}")
+
+    counts = 10**5, 10**6, 10**7
+    table("Long request streams", "Milliseconds for one instance, by `bench`.",
+          "Workload", *(f"{count:,} requests" for count in counts))
+    for name in "forklift-peel", "forklift-walled":
+        costs = [bench(f"{name} --requests {count} --budget 0", 1) for count in counts]
+        row(f"`{name}`", *(f"{cost['auto'] * 1024**2 / 1e6:.3g}" for cost in costs))
+
+
+def whole_process() -> None:
+    table("The whole process",
+          "`solve FILE --output digest` on 250 million cells of cached text, best of 7,\n"
+          "against the kernels alone (`bench --input FILE`), in ns per cell. The last column is\n"
+          "the answers' size over the extra time that printing them to `/dev/null` takes.",
+          "Workload", "Kernels", "Process", "Ratio", f"On {CORES} threads", "Printing, MB/s")
+    for name, side in [("light-small", 16), ("light-contest", 500), ("light-large", 4096),
+                       ("forklift-contest", 50), ("forklift-large", 4096)]:
+        count = round(250e6 / side**2 / 2) * 2
+        with tempfile.NamedTemporaryFile() as file, open(os.devnull, "wb") as nowhere:
+            run(f"gen {name} --count {count}", stdout=file.file)
+            solve = f"solve {file.name} --threads"
+            one, every = best_in_turn(*(f"{solve} {n} --output digest" for n in (1, CORES)))
+            kernels = bench(f"--input {file.name} --budget 0", 1)["auto"]
+            printing = ""
+            if name.startswith("light"):
+                printed = min(run(f"{solve} 1", stdout=nowhere) for _ in range(7))
+                extra, size = printed.seconds - one.seconds, len(run(f"{solve} 1").output)
+                printing = f"{size / extra / 1e6:,.0f}" if extra > 0.02 * one.seconds else "no cost"
+        process = one.seconds * 1e9 / (count * side**2)
+        row(f"`{name}`", f"{kernels:.2f}", f"{process:.2f}", f"{process / kernels:.2f}×",
+            f"{one.seconds / every.seconds:.2f}×", printing)
+
+
+ODD_SHAPES = [f"{problem} --size {size}" for problem in ("light", "forklift") for size in
+              ("2x2", "5x5", "17x17", "65x65", "2x500", "1x10000", "10000x1", "64x1024")] + [
+    "light --mix 0:1:0", "light --mix 1:0:0", "light --family solid-top", "forklift --letters 1",
+    "forklift --requests 26 --cranes 26", "forklift --size 3x3 --requests 1 --cranes 0",
+    "forklift --size 128x128 --family solid-top"]
+
+
+def odd_shapes() -> None:
+    table("`auto` on odd shapes", "ns per cell on one thread, by `bench --kernel all`, best of 3.",
+          "Workload", "`auto`", "Best kernel", "`auto` over it", "`reference`")
+    for workload in ODD_SHAPES:
+        times = bench(f"{workload} --kernel all --seconds 0.05 --budget 0.3")
+        auto = times.pop("auto")
+        best = min(times, key=times.__getitem__)
+        row(f"`{workload}`", f"{auto:.3g}", f"{best} {times[best]:.3g}",
+            f"{auto / times[best]:.2f}×", f"{times.get('reference', math.nan):.3g}")
+
+
+def main() -> None:
+    heading = subprocess.run([ROOT / "bench/run", *"light --budget 0 --output markdown".split()],
+                             stdout=subprocess.PIPE, text=True, check=True).stdout.splitlines()[:3]
+    today = time.strftime("%F", time.gmtime())
+    print(f"# Extremes\n\n`bench/extremes.py` wrote this page on {today}.\n")
+    print(*heading, sep="\n")
+    for section in giant_light, giant_forklift, whole_process, odd_shapes:
+        section()
+
+
+if __name__ == "__main__":
+    main()
