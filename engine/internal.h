@@ -139,7 +139,8 @@ typedef gm_status gm_solve_fn(gm_worker *worker, const gm_instance *instance, gm
  * how many it solved; 0 leaves the first to the kernel's `solve`. */
 typedef size_t gm_solve_several_fn(gm_worker *worker, const gm_instance *instances, size_t count,
                                    gm_buffer *out, size_t *ends);
-/* Puts in `band`, which is empty, what the rows in `span` reduce to. See gm_banding. */
+/* Puts in `band`, which is empty, what the rows in `span` reduce to. See gm_banding. A source
+ * that answers GM_STOPPED ends the band early. */
 typedef gm_status gm_reduce_fn(gm_worker *worker, const gm_instance *instance, gm_span span,
                                gm_buffer *band);
 
@@ -204,6 +205,11 @@ struct gm_feed {
      * the problem, index and sizes. May set `error`. Not called if `source` is set. */
     void (*complete)(const gm_feed *feed, gm_arena *arena, gm_instance *instance);
 };
+
+static inline void gm_feed_complete(const gm_feed *feed, gm_arena *arena, gm_instance *instance) {
+    if (feed->complete && !instance->error && !instance->source.pull)
+        feed->complete(feed, arena, instance);
+}
 
 /* Feeds instances that are already made. They remain the caller's. */
 typedef struct gm_array_feed {

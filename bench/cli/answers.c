@@ -1,6 +1,5 @@
 #include "cli/answers.h"
 #include "io/io.h"
-#include <errno.h>
 #include <inttypes.h>
 #include <string.h>
 #include <unistd.h>
@@ -34,7 +33,6 @@ static void flush(cli_answers *answers, size_t least) {
     if (answers->to_terminal) progress_clear();
     fwrite(answers->text.data, 1, answers->text.size, stdout);
     fflush(stdout);
-    answers->write_errno = errno;
     answers->text.size = 0;
 }
 
@@ -185,6 +183,5 @@ int cli_answers_close(cli_answers *answers, gm_status status) {
     if (answers->output == CLI_DIGEST && !status && !must_stop(answers))
         printf("%016" PRIx64 "\n", answers->digest);
     gm_buffer_free(&answers->text);
-    errno = answers->write_errno; /* another thread may have met it */
     return finish_output(answers->exit_status);
 }

@@ -10,7 +10,7 @@ typedef struct cli_answers {
     const uint64_t *trace; /* if set, the containers left after each request of the next result */
     size_t trace_count;
 
-    int exit_status, write_errno;
+    int exit_status;
     bool to_terminal;
     uint64_t instances, cells, digest;
     gm_buffer text;

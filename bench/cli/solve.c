@@ -17,11 +17,11 @@ static gm_status trace(gm_instance *instance, gm_arena *arena, cli_answers *answ
 /* A result does not hold its instance, so a trace takes one instance at a time. */
 static gm_status run_traced(gm_runner *runner, gm_feed *feed, const gm_run *run) {
     gm_arena arena = {0};
-    gm_instance instance;
     gm_status status = GM_OK;
-    for (; !status && feed->next(feed, &arena, &instance); gm_arena_reset(&arena)) {
-        if (feed->complete && !instance.error && !instance.source.pull)
-            feed->complete(feed, &arena, &instance);
+    for (; !status; gm_arena_reset(&arena)) {
+        gm_instance instance = {0};
+        if (!feed->next(feed, &arena, &instance)) break;
+        gm_feed_complete(feed, &arena, &instance);
         gm_array_feed one = gm_feed_array(&instance, 1);
         status = trace(&instance, &arena, run->context);
         if (!status) status = gm_runner_run(runner, &one.feed, run, &(gm_totals){0});

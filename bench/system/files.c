@@ -19,20 +19,32 @@ static gm_status fail_on(gm_error *error, gm_status status, const char *verb, co
 typedef struct draft {
     char target[PATH_MAX], path[PATH_MAX + 16];
     bool in_place;
+    int stream;
     mode_t mode;
 } draft;
+
+/* The standard stream that already writes to this file, as for /dev/stdout, or 0. */
+static int stream_to(const struct stat *file) {
+    struct stat open;
+    for (int stream = STDOUT_FILENO; stream <= STDERR_FILENO; stream++)
+        if (!fstat(stream, &open) && open.st_dev == file->st_dev && open.st_ino == file->st_ino)
+            return stream;
+    return 0;
+}
 
 static bool plan_draft(draft *d, const char *path) {
     struct stat existing;
     if (!stat(path, &existing)) {
-        d->in_place = !S_ISREG(existing.st_mode);
+        d->stream = stream_to(&existing);
+        d->in_place = d->stream || !S_ISREG(existing.st_mode);
         d->mode = existing.st_mode & 0777;
         errno = EISDIR;
         if (S_ISDIR(existing.st_mode) || access(path, W_OK)) return false;
         if (d->in_place) return true;
         if (!realpath(path, d->target)) return false; /* a link stays a link */
     } else {
-        if (errno != ENOENT || !*path) return false;
+        if (errno != ENOENT || !*path || !lstat(path, &existing))
+            return false; /* or a broken link */
         mode_t mask = umask(0);
         umask(mask);
         *d = (draft){.mode = 0666 & ~mask};
@@ -55,19 +67,13 @@ gm_status file_check_writable(const char *path, gm_error *error) {
     return GM_OK;
 }
 
-static bool write_all(int file, const char *bytes, size_t size) {
-    for (size_t done = 0; done < size;) {
-        ssize_t written = write(file, bytes + done, size - done);
-        if (written < 0 && errno != EINTR) return false;
-        if (written > 0) done += (size_t)written;
-    }
-    return true;
-}
-
 gm_status file_save(const char *path, const void *bytes, size_t size, gm_error *error) {
     draft d;
     if (!plan_draft(&d, path)) return fail_on(error, GM_IO_ERROR, "write", path);
-    int file = d.in_place ? open(path, O_WRONLY | O_CLOEXEC) : mkostemp(d.path, O_CLOEXEC);
+    fflush(stdout);
+    int file = d.stream     ? dup(d.stream)
+               : d.in_place ? open(path, O_WRONLY | O_CLOEXEC)
+                            : mkostemp(d.path, O_CLOEXEC);
     if (file < 0) return fail_on(error, GM_IO_ERROR, "write", path);
     bool saved = write_all(file, bytes, size);
     if (saved && !d.in_place) {

@@ -1,11 +1,7 @@
 /* All that goes to standard error: complaints, and the progress line that they interrupt. */
 #include "system/system.h"
-#include <errno.h>
 #include <inttypes.h>
-#include <signal.h>
 #include <stdarg.h>
-#include <stdlib.h>
-#include <string.h>
 #include <sys/ioctl.h>
 #include <unistd.h>
 
@@ -62,38 +58,4 @@ int complain_of(const gm_error *error) {
 
 int complain_of_memory(void) {
     return complain(EXIT_SYSTEM, "out of memory");
-}
-
-/* A stream remembers that a write failed but not why, and errno is short-lived and one thread's. */
-static int output_errno;
-
-static ssize_t write_output(void *unused, const char *bytes, size_t size) {
-    (void)unused;
-    size_t done = 0;
-    while (done < size && !output_errno) {
-        const ssize_t written = write(STDOUT_FILENO, bytes + done, size - done);
-        if (written < 0)
-            output_errno = errno;
-        else
-            done += (size_t)written;
-    }
-    return (ssize_t)done;
-}
-
-void start_output(void) {
-    signal(SIGXFSZ, SIG_IGN); /* a file size limit is then a write error, like a full disk */
-    FILE *watched = fopencookie(NULL, "w", (cookie_io_functions_t){.write = write_output});
-    if (!watched) exit(complain_of_memory());
-    static char buffer[BUFSIZ];
-    setvbuf(watched, buffer, isatty(STDOUT_FILENO) ? _IOLBF : _IOFBF, sizeof buffer);
-    stdout = watched;
-}
-
-int finish_output(int exit_status) {
-    progress_clear();
-    if (!fflush(stdout) && !ferror(stdout)) return exit_status;
-    const int cause = output_errno ? output_errno : errno;
-    clearerr(stdout); /* complain once */
-    if (cause == EPIPE) return exit_status;
-    return complain(EXIT_SYSTEM, "cannot write to standard output: %s", strerror(cause));
 }

@@ -34,6 +34,8 @@ void interrupts_reraise(void);
 
 /* ---- Files ---- */
 
+/* Writes everything to a descriptor, or leaves the cause in errno. */
+bool write_all(int file, const char *bytes, size_t size);
 /* Refuses now, before the long work, a path that file_save() could not write. */
 gm_status file_check_writable(const char *path, gm_error *error);
 /* Writes a file whole or not at all. A device or a pipe is written in place. */

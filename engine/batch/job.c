@@ -1,8 +1,9 @@
 /* What a thread does with a job, away from every lock. */
-#include "batch/job.h"
+#include "batch/pipeline.h"
 #include <string.h>
 
-const gm_error *gm_job_failure(gm_job *job, gm_worker *worker, gm_status status) {
+/* Keeps the cause of a failure: lack of memory, or else what the worker was told. */
+static const gm_error *failure(gm_job *job, gm_worker *worker, gm_status status) {
     if (status == GM_NO_MEMORY) gm_fail_memory(&worker->error);
     return gm_error_keep(&job->kept, &worker->error);
 }
@@ -24,7 +25,7 @@ static void begin_result(gm_job *job, gm_worker *worker, const gm_instance *inst
         if (words)
             result->expected = (gm_answer){memcpy(words, expected.words, bytes), expected.count};
         else
-            result->error = gm_job_failure(job, worker, GM_NO_MEMORY);
+            result->error = failure(job, worker, GM_NO_MEMORY);
     }
 }
 
@@ -56,7 +57,7 @@ static void solve_alike(gm_job *job, gm_lane *lane, size_t first, size_t end, si
         job->words.size = start;
         gm_status status = solve_alone(job, lane, instance, kernel);
         if (status) {
-            job->results[i].error = gm_job_failure(job, worker, status);
+            job->results[i].error = failure(job, worker, status);
             job->words.size = start;
             job->words.failed = false;
         }
@@ -65,13 +66,12 @@ static void solve_alike(gm_job *job, gm_lane *lane, size_t first, size_t end, si
     }
 }
 
-void gm_job_solve(gm_job *job, gm_lane *lane, const gm_feed *feed, const char *kernel_name) {
+static void solve_instances(gm_job *job, gm_lane *lane, const gm_feed *feed,
+                            const char *kernel_name) {
     gm_worker *worker = &lane->worker;
     gm_result *results = job->results;
     gm_instance *instances = lane->instances;
-    for (size_t i = 0; feed->complete && i < job->count; i++)
-        if (!instances[i].error && !instances[i].source.pull)
-            feed->complete(feed, &lane->input, &instances[i]);
+    for (size_t i = 0; i < job->count; i++) gm_feed_complete(feed, &lane->input, &instances[i]);
 
     gm_enter(worker, GM_PHASE_SOLVE);
     if (kernel_name && !strcmp(kernel_name, "auto")) kernel_name = NULL; /* compare it only once */
@@ -79,7 +79,7 @@ void gm_job_solve(gm_job *job, gm_lane *lane, const gm_feed *feed, const char *k
         begin_result(job, worker, &instances[i], &results[i]);
         if (results[i].error) continue;
         results[i].kernel = gm_kernel_for(&instances[i], kernel_name, &worker->error);
-        if (!results[i].kernel) results[i].error = gm_job_failure(job, worker, GM_BAD_KERNEL);
+        if (!results[i].kernel) results[i].error = failure(job, worker, GM_BAD_KERNEL);
     }
 
     size_t ends[GM_JOB_INSTANCES] = {0};
@@ -101,15 +101,24 @@ void gm_job_solve(gm_job *job, gm_lane *lane, const gm_feed *feed, const char *k
     }
 }
 
-void gm_job_reduce(gm_job *job, gm_lane *lane, const gm_kernel *kernel) {
-    gm_worker *worker = &lane->worker;
+static void reduce_band(gm_job *job, const gm_instance *instance) {
+    gm_worker *worker = &job->room->worker;
     gm_result *result = job->results;
-    begin_result(job, worker, lane->instances, result);
+    const gm_kernel *kernel = result->kernel;
+    begin_result(job, worker, instance, result);
     if (result->error) return;
     result->kernel = kernel;
-    job->cells = lane->span.count * result->cols;
+    job->cells = job->span.count * result->cols;
     gm_enter(worker, GM_PHASE_SOLVE);
     gm_arena_reset(&worker->scratch);
-    gm_status status = kernel->reduce(worker, lane->instances, lane->span, &job->words);
-    if (status) result->error = gm_job_failure(job, worker, status);
+    gm_buffer_clear(&job->room->band);
+    gm_status status = kernel->reduce(worker, instance, job->span, &job->room->band);
+    if (status) result->error = failure(job, worker, status);
+}
+
+void gm_job_solve(gm_pipeline *p, gm_lane *lane, gm_job *job) {
+    if (job->room)
+        reduce_band(job, lane->instances);
+    else
+        solve_instances(job, lane, p->feed, p->run->kernel);
 }

@@ -105,7 +105,7 @@ GM_INLINE size_t containers_left(const gm_instance *instance, gm_plan plan, gm_w
     GM_UNROLLED for (int i = 0; i < k; i++) {
         for (uint32_t late = plan.doomed & ~craned; late; late &= late - 1)
             b.solid[i] &= ~gm_cells_of(&letters[i], _tzcnt_u32(late));
-        left += gm_count_cells(b.solid[i]);
+        left += gm_count_bits(b.solid[i]);
     }
     return left;
 }

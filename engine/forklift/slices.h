@@ -37,7 +37,7 @@ GM_INLINE bool gm_any(__m256i cells) {
     return !_mm256_testz_si256(cells, cells);
 }
 
-GM_INLINE size_t gm_count_cells(__m256i cells) {
+GM_INLINE size_t gm_count_bits(__m256i cells) {
     size_t count = 0;
     GM_UNROLLED for (int i = 0; i < 4; i++) count += (size_t)_mm_popcnt_u64((uint64_t)cells[i]);
     return count;

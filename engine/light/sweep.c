@@ -16,8 +16,6 @@
 #include "light/paths.h"
 #include <string.h>
 
-enum { PULL_BYTES = 1 << 16 };
-
 /* Column x starts with ends 4x to 4x + 3. The two on the top edge keep their meaning. */
 enum { SOUTH_HEAD, TOP_ENTRY, TOP_EXIT, NORTH_TAIL, COLUMN_ENDS };
 
@@ -31,7 +29,7 @@ static held hold(size_t head, size_t tail) {
 typedef struct sweep {
     gm_end *ends;
     held *columns, cursor;
-    size_t cols;
+    size_t cols, rows; /* so far */
     gm_tally *tally;
 } sweep;
 
@@ -91,13 +89,15 @@ static gm_status sweep_span(sweep *s, gm_worker *worker, const gm_instance *inst
         gm_path_open(s->ends, end + NORTH_TAIL, end + TOP_EXIT, -x);
         s->columns[x] = hold(end + SOUTH_HEAD, end + NORTH_TAIL);
     }
-    const size_t step = instance->grid.cells ? span.count : gm_ceil_div(PULL_BYTES, cols);
-    for (size_t done = 0; done < span.count; done += step) {
-        size_t count = gm_min(step, span.count - done);
-        gm_rows rows;
-        gm_status status = gm_worker_rows(worker, instance, span.first + done, count, &rows);
+    while (s->rows < span.count) {
+        const size_t count = gm_min(gm_light_strip(cols), span.count - s->rows);
+        gm_rows strip;
+        gm_status status = gm_worker_rows(worker, instance, span.first + s->rows, count, &strip);
+        if (status == GM_STOPPED) break;
         if (status) return status;
-        for (size_t y = 0; y < count; y++) sweep_row(s, rows.cells + y * rows.stride, done + y);
+        for (size_t y = 0; y < count; y++)
+            sweep_row(s, strip.cells + y * strip.stride, s->rows + y);
+        s->rows += count;
     }
     gm_enter(worker, GM_PHASE_FINISH);
     return GM_OK;
@@ -124,12 +124,12 @@ gm_status gm_light_sweep_reduce(gm_worker *worker, const gm_instance *instance, 
     if (!passages) return GM_NO_MEMORY;
     /* Only the tails are read from here on, so each head can hold its port and its x + y. */
     for (size_t x = 0; x < s.cols; x++) {
-        s.ends[(uint32_t)s.columns[x]] = gm_end_length(x + span.count) + x;
+        s.ends[(uint32_t)s.columns[x]] = gm_end_length(x + s.rows) + x;
         s.ends[COLUMN_ENDS * x + TOP_EXIT] = s.cols + x;
     }
     for (size_t x = 0; x < s.cols; x++) {
         passages[x] = gm_path_passage(s.ends, COLUMN_ENDS * x + TOP_ENTRY, 0);
-        passages[s.cols + x] = gm_path_passage(s.ends, s.columns[x] >> 32, x + span.count);
+        passages[s.cols + x] = gm_path_passage(s.ends, s.columns[x] >> 32, x + s.rows);
     }
     return gm_tally_drain(s.tally, band);
 }

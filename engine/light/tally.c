@@ -14,13 +14,14 @@ gm_tally *gm_tally_begin(gm_worker *worker) {
 }
 
 static int by_length(const void *left, const void *right) {
-    uint64_t a = ((const gm_cycles *)left)->length, b = ((const gm_cycles *)right)->length;
+    uint64_t a = ((const gm_tally_entry *)left)->length,
+             b = ((const gm_tally_entry *)right)->length;
     return (a > b) - (a < b);
 }
 
 /* Sorts the list and merges equal lengths. */
 static void condense(gm_buffer *list) {
-    gm_cycles *cycles = (gm_cycles *)list->data;
+    gm_tally_entry *cycles = (gm_tally_entry *)list->data;
     size_t count = list->size / sizeof *cycles, last = 0;
     if (count < 2) return;
     qsort(cycles, count, sizeof *cycles, by_length);
@@ -32,7 +33,7 @@ static void condense(gm_buffer *list) {
     list->size = (last + 1) * sizeof *cycles;
 }
 
-void gm_tally_add_long(gm_tally *tally, gm_cycles cycles) {
+void gm_tally_add_long(gm_tally *tally, gm_tally_entry cycles) {
     gm_buffer *list = tally->long_ones;
     /* Condensing before growing bounds the list by the distinct lengths, under sqrt(8 * cells). */
     if (list->capacity - list->size <= sizeof cycles) {
@@ -46,7 +47,7 @@ void gm_tally_add_long(gm_tally *tally, gm_cycles cycles) {
 gm_status gm_tally_drain(gm_tally *tally, gm_buffer *out) {
     gm_buffer *list = tally->long_ones;
     condense(list);
-    size_t most = sizeof(uint64_t) + GM_TALLY_SHORT * sizeof(gm_cycles) + list->size;
+    size_t most = sizeof(uint64_t) + GM_TALLY_SHORT * sizeof(gm_tally_entry) + list->size;
     if (list->failed || !gm_buffer_reserve(out, most)) return GM_NO_MEMORY;
 
     uint64_t *word = (uint64_t *)(out->data + out->size);

@@ -46,6 +46,7 @@ static void auto_picks_by_cpu_and_by_instance(void **state) {
         {"light-contest", "sweep", "tiles"},
         {"light-contest --family solid-top", "sweep", "tiles"},
         {"light-contest --mix 1:0:0", "sweep", "sweep"},
+        {"light --size 1024x1024", "sweep", "mixed"},
         {"light --size 1x5000", "sweep", "sweep"},
         {"forklift-contest", "frontier", "bitboard"},
         {"forklift-contest --requests 9000", "frontier", "frontier"},

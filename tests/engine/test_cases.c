@@ -21,7 +21,7 @@ static void check_file(const char *inputs, const char *answers_path) {
     for (; getline(&line, &capacity, answers) > 0; count++, gm_arena_reset(&arena)) {
         gm_instance instance = {0};
         assert_true(feed->next(feed, &arena, &instance));
-        if (feed->complete) feed->complete(feed, &arena, &instance);
+        gm_feed_complete(feed, &arena, &instance);
         assert_null(instance.error);
         expect_reference(&instance, 1, &arena);
         gm_buffer_clear(&printed);

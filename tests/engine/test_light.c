@@ -2,6 +2,7 @@
 #include "fixtures.h"
 #include "testing.h"
 #include <math.h>
+#include <string.h>
 
 static const char *const mixes[] = {"1:1:1", "0:1:1", "38:1:1", "1:0:0", "0:1:0", "1:8:3"};
 static const size_t sides[] = {1, 2, 3, 4, 5, 8, 15, 16, 17, 31, 32, 33, 63, 64, 65, 97};
@@ -47,6 +48,26 @@ static void long_cycles_and_thin_grids(void **state) {
     assert_workload_agrees(1, 0, "light --size 70000x2 --mix 200:1:1");
     assert_workload_agrees(3, 0, "light --size 1x5000");
     assert_workload_agrees(1, 999, "light --size 5000x40 --mix 1:0:0"); /* many equal long cycles */
+}
+
+/* Stripes of turns and of S make `mixed` change kernels again and again, at any offset. */
+static void stripes_of_unlike_rows(void **state) {
+    (void)state;
+    enum { ROWS = 333, COLS = 2050 };
+    gm_runner *runner = gm_runner_create(2);
+    gm_arena arena = {0};
+    const gm_workload workload = workload_of("light --size %dx%d", ROWS, COLS);
+    for (size_t stripe = 32; stripe < 100; stripe += 37) {
+        gm_instance instance = instance_of(&workload, stripe, &arena);
+        for (size_t y = 0; y < ROWS; y++)
+            if (y / stripe % 2 == stripe % 2)
+                memset((char *)instance.grid.cells + y * COLS, 'S', COLS - 9);
+        expect_reference(&instance, 1, &arena);
+        assert_kernels_agree(runner, &instance, 1, 0, "stripes");
+        assert_kernels_agree(runner, &instance, 1, 150, "stripes in bands");
+    }
+    gm_arena_free(&arena);
+    gm_runner_destroy(runner);
 }
 
 /* A passage that weighs over 255 needs the second byte of a weight. */
@@ -119,6 +140,7 @@ int main(void) {
         cmocka_unit_test(sizes_around_word_and_tile_edges),
         cmocka_unit_test(bands_of_any_height_stitch_together),
         cmocka_unit_test(long_cycles_and_thin_grids),
+        cmocka_unit_test(stripes_of_unlike_rows),
         cmocka_unit_test(heavy_passages_carry),
         cmocka_unit_test(a_streamed_grid_obeys_the_laws),
         cmocka_unit_test(stitched_lengths_pass_32_bits),

@@ -153,6 +153,26 @@ static void a_source_that_breaks_spoils_only_its_own_instance(void **state) {
     gm_arena_free(&arena);
 }
 
+static gm_status count_and_fail(const gm_instance *instance, size_t first, size_t count,
+                                gm_buffer *space, gm_rows *rows, gm_error *error) {
+    (void)first, (void)count, (void)space, (void)rows;
+    ++*(_Atomic size_t *)instance->source.context;
+    return gm_fail_memory(error);
+}
+
+static void a_failed_band_ends_its_grid(void **state) {
+    (void)state;
+    _Atomic size_t pulls = 0;
+    const gm_instance giant = {.problem = &gm_light,
+                               .rows = 100000,
+                               .cols = 9,
+                               .source = {count_and_fail, (void *)&pulls}};
+    static seen s;
+    assert_int_equal(run_batch(2, &giant, 1, (gm_run){.band_rows = 10}, &s).failed, 1);
+    assert_int_equal(s.statuses[0], GM_NO_MEMORY);
+    assert_in_range(pulls, 1, 10);
+}
+
 /* Each grid has line ends between its rows, and touches a forbidden page at one end. */
 static void kernels_read_only_the_rows(void **state) {
     (void)state;
@@ -188,6 +208,7 @@ int main(void) {
         cmocka_unit_test(a_sink_can_stop_the_run),
         cmocka_unit_test(digests_are_the_contract_s),
         cmocka_unit_test(a_source_that_breaks_spoils_only_its_own_instance),
+        cmocka_unit_test(a_failed_band_ends_its_grid),
         cmocka_unit_test(kernels_read_only_the_rows),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -49,9 +49,16 @@ class Memory(FaultTest):
                     self.assert_right_or_refused(outcome, sound, line in EXACT)
 
     @unittest.skipIf(os.environ["GRIDMILL_SANITIZE"], "sanitizers reserve terabytes of addresses")
+    def test_a_small_input_starts_no_thread(self):
+        outcome = self.attempt(
+            "solve --generate light-small --threads 128",
+            preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_AS, (256 * MIB, 256 * MIB)))
+        self.assertEqual(outcome.status, 0, outcome.stderr)
+
+    @unittest.skipIf(os.environ["GRIDMILL_SANITIZE"], "sanitizers reserve terabytes of addresses")
     def test_address_space_limits(self):
         hungry = ["solve --generate forklift-large --size 6000x6000 --requests 50 --threads 1",
-                  "solve --generate light-small --threads 64"]
+                  "solve --generate light-small --count 999 --threads 64"]
         for line in EXACT + TIMED + hungry:
             sound, statuses = self.sound(line), set()
             for limit in 14, 16, 20, 28, 48, 256:

@@ -39,6 +39,17 @@ class Output(FaultTest):
                     self.assertIn(outcome.status, (0, -signal.SIGPIPE), outcome.stderr)
                     self.assertNotRegex(outcome.stderr, "(?i)gridmill: .*(pipe|write)")
 
+    def test_a_pipe_that_never_blocks_loses_nothing(self):
+        line = "gen light --count 9"
+        outcome = self.attempt(line, preexec_fn=lambda: os.set_blocking(1, False))
+        self.assertEqual((outcome.status, outcome.stdout), (0, self.sound(line).stdout))
+
+    def test_out_to_standard_output_appends(self):
+        (self.folder / "log").write_bytes(b"precious")
+        with open(self.folder / "log", "ab") as log:
+            self.attempt("render --generate light-small --out /dev/stdout", stdout=log)
+        self.assertEqual((self.folder / "log").read_bytes()[:12], b"precious\x89PNG")
+
     def test_a_file_that_does_not_fit_leaves_the_old_one(self):
         for line in SAVING:
             with self.subTest(line):

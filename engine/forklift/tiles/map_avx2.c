@@ -101,7 +101,7 @@ static void wake(tile_map *map, size_t at) {
         list->at[count] = (uint32_t)at;
         list->count = count + gm_any(cells);
     }
-    map->at_stake += gm_count_cells(at_stake);
+    map->at_stake += gm_count_bits(at_stake);
 }
 
 void gm_map_wake_around(tile_map *map, size_t at) {

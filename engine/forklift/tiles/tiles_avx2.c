@@ -191,7 +191,7 @@ gm_status gm_forklift_tiles(gm_worker *worker, const gm_instance *instance, gm_b
     for (uint32_t todo = map->requested & ~plan.doomed; todo; todo &= todo - 1) {
         const patches *list = &map->of_letter[_tzcnt_u32(todo)];
         for (size_t i = 0; i < list->count; i++)
-            lifted -= gm_count_cells(list->cells[i] & ~map->outside[list->at[i]]);
+            lifted -= gm_count_bits(list->cells[i] & ~map->outside[list->at[i]]);
     }
     return gm_plan_answer(instance, plan, lifted, out);
 }

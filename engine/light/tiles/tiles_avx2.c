@@ -157,16 +157,22 @@ static gm_status sweep_span(sweep *s, gm_worker *worker, const gm_instance *inst
 
     gm_tile_bricks bricks[LANES] = {0};
     size_t waiting = 0;
-    for (size_t y = 0; y < span.count; y += TILE) {
-        const size_t height = gm_min(TILE, span.count - y);
-        gm_rows rows;
-        gm_status status = gm_worker_rows(worker, instance, span.first + y, height, &rows);
-        if (status) return status;
-        for (size_t x = 0; x < cols; x += TILE) {
-            prefetch_tile((uintptr_t)rows.cells + TILE * (rows.stride + x));
-            gm_number_bricks(&bricks[waiting], TILE, rows, height, cols, x);
-            waiting = (waiting + 1) % LANES;
-            if (!waiting) add_tiles(s, bricks, LANES);
+    for (size_t done = 0, count; done < s->rows; done += count) {
+        count = gm_min(gm_light_strip(cols), s->rows - done);
+        gm_rows strip;
+        gm_status status = gm_worker_rows(worker, instance, span.first + done, count, &strip);
+        if (status == GM_STOPPED)
+            s->rows = done, count = 0;
+        else if (status)
+            return status;
+        for (size_t y = 0; y < count; y += TILE) {
+            const gm_rows rows = {strip.cells + y * strip.stride, strip.stride};
+            for (size_t x = 0; x < cols; x += TILE) {
+                prefetch_tile((uintptr_t)rows.cells + TILE * (rows.stride + x));
+                gm_number_bricks(&bricks[waiting], TILE, rows, gm_min(TILE, count - y), cols, x);
+                waiting = (waiting + 1) % LANES;
+                if (!waiting) add_tiles(s, bricks, LANES);
+            }
         }
     }
     if (waiting) add_tiles(s, bricks, waiting);

@@ -1,0 +1,71 @@
+/* Passing solved jobs on in order. */
+#include "batch/pipeline.h"
+
+/* Adds a band to those above it. The last band's job receives the whole grid's result. */
+static void stitch(gm_pipeline *p, gm_job *job) {
+    gm_result *result = job->results;
+    const gm_banding *banding = result->problem->banding;
+    gm_room *above = &p->runner->stitched;
+    gm_error *error = &p->band_error;
+    gm_arena_reset(&above->worker.scratch);
+    if (result->error && !error->status) *error = *result->error;
+    if (!error->status && banding->stitch(&above->worker, &above->band, &job->room->band))
+        gm_fail_memory(error);
+    if (error->status) p->failed_split = job->grid;
+    if (!job->is_last_band || !p->feed) {
+        job->count = 0;
+        return;
+    }
+    gm_arena_reset(&above->worker.scratch);
+    if (!error->status && banding->close(&above->worker, &above->band, &job->words))
+        gm_fail_memory(error);
+    if (error->status) {
+        result->error = gm_error_keep(&job->kept, error);
+    } else {
+        result->answer = gm_answer_in(&job->words, 0, job->words.size);
+        result->digest = gm_digest_answer(result->answer);
+    }
+    error->status = GM_OK;
+    gm_buffer_clear(&above->band);
+}
+
+static gm_status deliver(gm_pipeline *p, gm_worker *worker, gm_job *job) {
+    gm_enter(worker, GM_PHASE_FINISH);
+    if (job->room) stitch(p, job);
+    for (const gm_result *result = job->results; result < job->results + job->count; result++) {
+        p->totals.failed += result->error != NULL;
+        if (result->error) continue;
+        p->totals.solved++;
+        p->totals.cells += result->rows * result->cols;
+        p->totals.digest += gm_digest_term(result->index, result->digest);
+    }
+    gm_enter(worker, GM_PHASE_WRITE);
+    const gm_run *run = p->run;
+    gm_status status = GM_OK;
+    if (run->sink && job->count) status = run->sink(run->context, job->results, job->count);
+    if (run->advance && !status) status = run->advance(run->context, job->cells);
+    return status;
+}
+
+void gm_job_hand_in(gm_pipeline *p, gm_lane *lane, gm_job *job) {
+    gm_runner *runner = p->runner;
+    gm_lock(&p->ordering);
+    job->solved = true;
+    while (!p->delivering && runner->ring[p->delivered % runner->slots].solved) {
+        gm_job *oldest = &runner->ring[p->delivered % runner->slots];
+        p->delivering = true;
+        pthread_mutex_unlock(&p->ordering);
+        if (!p->stopped) p->stopped = deliver(p, &lane->worker, oldest);
+        gm_arena_free(&oldest->grid_input);
+        gm_lock(&p->ordering);
+        if (oldest->room) {
+            oldest->room->next_free = runner->free_rooms;
+            runner->free_rooms = oldest->room;
+            p->rooms_in_use--;
+        }
+        p->delivering = oldest->solved = false;
+        p->delivered++;
+        pthread_cond_signal(&p->job_delivered); /* only the thread that is taking can be waiting */
+    }
+    pthread_mutex_unlock(&p->ordering);
+}

@@ -1,0 +1,144 @@
+/* Cutting the feed into jobs. */
+#include "batch/pipeline.h"
+
+enum {
+    JOB_WORK = 1 << 17,     /* cells and requests: enough to hide the locks, and within L2 */
+    SHARED_CELLS = 1 << 22, /* a smaller grid is not worth sharing among threads */
+    BAND_CELLS = 1 << 24,   /* finer bands balance better, */
+    CHEAP_BAND_ROWS = 1024, /* but a seam costs as much as some tens of rows */
+    THINNEST_BAND_ROWS = 128,
+    BAND_ALIGNMENT = 32,         /* whole tiles */
+    ROOM_BYTES_PER_COLUMN = 128, /* a kernel's state and rows, and the band */
+    ROOMS_BUDGET = 160 << 20,    /* bytes; a grid of over 10^10 cells gets more: */
+    CELLS_PER_BUDGET_BYTE = 64
+};
+
+static bool must_read_in_turn(const gm_pipeline *p, const gm_instance *instance) {
+    return p->runner->threads > 1 && gm_is_streamed(instance) && instance->source.sequential;
+}
+
+/* The height of the bands in which to solve `rows` rows. */
+static size_t band_height(const gm_pipeline *p, const gm_instance *instance, size_t rows) {
+    const size_t cols = instance->cols, threads = p->runner->threads;
+    size_t height = p->run->band_rows ? p->run->band_rows : rows;
+    if (!p->run->band_rows && threads > 1 && rows * cols >= SHARED_CELLS) {
+        /* A band that is read in turn is held whole, so it keeps to its size. */
+        const size_t least = must_read_in_turn(p, instance) ? THINNEST_BAND_ROWS : CHEAP_BAND_ROWS;
+        height = gm_min(gm_ceil_div(rows, threads), gm_max(BAND_CELLS / cols, least));
+        height = gm_ceil_div(gm_max(height, THINNEST_BAND_ROWS), BAND_ALIGNMENT) * BAND_ALIGNMENT;
+    }
+    return gm_min(height, instance->problem->banding->max_cells / cols);
+}
+
+void gm_split_start(gm_pipeline *p, const gm_instance *instance, const gm_kernel *kernel,
+                    gm_span span) {
+    const size_t height = band_height(p, instance, span.count), cols = instance->cols;
+    const size_t room =
+        cols * (ROOM_BYTES_PER_COLUMN + (must_read_in_turn(p, instance) ? height : 0));
+    const size_t budget = gm_max(ROOMS_BUDGET, span.count * cols / CELLS_PER_BUDGET_BYTE);
+    p->split = (gm_split){*instance, kernel, span, height,
+                          .most_rooms = gm_min(gm_max(budget / room, 2), p->runner->room_count)};
+    p->splits++;
+}
+
+/* Splits `instance`, if it is better solved in bands and can be. */
+static bool try_split(gm_pipeline *p, gm_lane *lane, gm_instance *instance) {
+    if (!instance->problem->banding || band_height(p, instance, instance->rows) >= instance->rows)
+        return false;
+    /* Only a named kernel can lack `reduce`, and looking one up reads no cells. */
+    const char *name = p->run->kernel;
+    const gm_kernel *named = name ? gm_kernel_find(instance->problem, name) : NULL;
+    if (named && !named->reduce) return false;
+    gm_feed_complete(p->feed, &lane->input, instance);
+    const gm_kernel *kernel =
+        instance->error ? NULL : gm_kernel_for(instance, name, &lane->worker.error);
+    if (!kernel) return false;
+    gm_split_start(p, instance, kernel, (gm_span){0, instance->rows});
+    p->split.input = lane->input;
+    lane->input = (gm_arena){0};
+    return true;
+}
+
+static void take_instances(gm_pipeline *p, gm_lane *lane, gm_job *job) {
+    for (size_t work = 0; job->count < GM_JOB_INSTANCES && work < JOB_WORK;) {
+        gm_instance *instance = &lane->instances[job->count];
+        *instance = (gm_instance){0};
+        p->drained = !p->feed->next(p->feed, &lane->input, instance);
+        if (p->drained || (!instance->error && try_split(p, lane, instance))) return;
+        job->count++;
+        if (instance->error) continue;
+        if (must_read_in_turn(p, instance) &&
+            gm_instance_load(instance, &lane->input, &lane->worker.error))
+            instance->error = gm_error_keep(&lane->input, &lane->worker.error);
+        if (gm_is_streamed(instance)) return; /* its rows come before the next instance */
+        work += instance->rows * instance->cols + instance->request_count;
+    }
+}
+
+static gm_room *claim_room(gm_pipeline *p, gm_lane *lane) {
+    gm_enter(&lane->worker, GM_PHASE_IDLE);
+    gm_lock(&p->ordering);
+    while (p->rooms_in_use >= p->split.most_rooms)
+        pthread_cond_wait(&p->job_delivered, &p->ordering);
+    gm_room *room = p->runner->free_rooms;
+    p->runner->free_rooms = room->next_free;
+    p->rooms_in_use++;
+    pthread_mutex_unlock(&p->ordering);
+    gm_enter(&lane->worker, GM_PHASE_READ);
+    room->worker.clock = lane->worker.clock;
+    return room;
+}
+
+static void take_band(gm_pipeline *p, gm_lane *lane, gm_job *job) {
+    gm_split *from = &p->split;
+    gm_instance *instance = lane->instances;
+    *instance = from->instance;
+    job->count = 1;
+    job->results->kernel = from->kernel;
+    job->grid = p->splits;
+    job->room = claim_room(p, lane);
+    job->span = (gm_span){from->left.first, gm_min(from->band_rows, from->left.count)};
+    from->left = (gm_span){from->left.first + job->span.count, from->left.count - job->span.count};
+    if (must_read_in_turn(p, instance)) {
+        gm_worker *worker = &job->room->worker;
+        if (gm_instance_rows(&from->instance, job->span.first, job->span.count, &worker->pulled,
+                             &instance->grid, &worker->error))
+            instance->error = gm_error_keep(&job->kept, &worker->error);
+        job->span.first = 0;
+    }
+    if (instance->error || p->failed_split == p->splits) from->left.count = 0;
+    job->is_last_band = !from->left.count;
+    if (job->is_last_band) {
+        job->grid_input = from->input;
+        from->input = (gm_arena){0};
+    }
+}
+
+/* The next slot, emptied, once its earlier job has been delivered. */
+static gm_job *claim_slot(gm_pipeline *p) {
+    gm_lock(&p->ordering);
+    while (p->taken - p->delivered == p->runner->slots)
+        pthread_cond_wait(&p->job_delivered, &p->ordering);
+    pthread_mutex_unlock(&p->ordering);
+    gm_job *job = &p->runner->ring[p->taken++ % p->runner->slots];
+    job->count = job->cells = 0;
+    job->room = NULL;
+    gm_buffer_clear(&job->words);
+    gm_arena_reset(&job->kept);
+    return job;
+}
+
+gm_job *gm_job_take(gm_pipeline *p, gm_lane *lane) {
+    gm_enter(&lane->worker, GM_PHASE_IDLE);
+    gm_arena_reset(&lane->input);
+    gm_lock(&p->taking);
+    gm_job *job = NULL;
+    if (!p->stopped && (p->split.left.count || !p->drained)) {
+        job = claim_slot(p);
+        gm_enter(&lane->worker, GM_PHASE_READ);
+        if (!p->split.left.count) take_instances(p, lane, job);
+        if (p->split.left.count && !job->count) take_band(p, lane, job);
+    }
+    pthread_mutex_unlock(&p->taking);
+    return job;
+}
