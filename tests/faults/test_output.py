@@ -47,7 +47,7 @@ class Output(FaultTest):
     def test_out_to_standard_output_appends(self):
         (self.folder / "log").write_bytes(b"precious")
         with open(self.folder / "log", "ab") as log:
-            self.attempt("render --generate light-small --out /dev/stdout", stdout=log)
+            self.attempt("render --generate light-small --out /dev/stdout", stdout=log, tidy=False)
         self.assertEqual((self.folder / "log").read_bytes()[:12], b"precious\x89PNG")
 
     def test_a_file_that_does_not_fit_leaves_the_old_one(self):
