@@ -6,17 +6,19 @@
  * vectors, and one sweep carries a flood through k rows. Set bits are not outside, so shifts supply
  * the border.
  *
- * Invariant: between requests, `inside` is the containers and the sealed holes, `solid` is the
- * containers, and `buried` is the inside cells whose four neighbours are inside.
+ * Invariant: between requests, `solid` is the containers, and `buried` is the cells that are
+ * neither outside nor next to it. So solid | buried is all that is inside: containers and sealed
+ * holes.
  */
 #include "forklift/plan.h"
 #include "forklift/slices.h"
 #include <string.h>
 
-enum { WORDS = 4, VECTORS = GM_BITBOARD_SIDE / WORDS };
+enum { WORDS = 4, VECTORS = GM_BITBOARD_SIDE / WORDS, BATCH = 256, PREFETCH = 4096 };
 
 typedef struct board {
-    __m256i inside[VECTORS], solid[VECTORS], buried[VECTORS];
+    __m256i solid[VECTORS], buried[VECTORS];
+    __m256i inside[VECTORS]; /* from a sweep down to the sweep up */
 } board;
 
 /* Fills `letters` and `real`, the cells that exist. */
@@ -36,6 +38,8 @@ static void pack(const gm_instance *instance, int k, gm_decoder *letters, __m256
             const __m256i *row =
                 (const __m256i *)(start < tail_start ? grid.cells + start
                                                      : tail + (start - tail_start));
+            /* In a batch the next grid usually lies just ahead. */
+            __builtin_prefetch((const void *)((uintptr_t)grid.cells + start + PREFETCH));
             GM_UNROLLED for (int half = 0; half < 2; half++)
                 GM_UNROLLED for (int bit = 0; bit < CODE_BITS; bit++) planes[i][bit][word][half] =
                     gm_slice(_mm256_loadu_si256(row + half), bit);
@@ -49,26 +53,78 @@ static void pack(const gm_instance *instance, int k, gm_decoder *letters, __m256
     }
 }
 
-/* Goes down the rows (step 1) or up (-1), finding `buried`. With `flood` it also opens the holes
- * that are not buried, and returns whether there were any; `buried` is exact only if not. */
-GM_INLINE bool sweep(board *b, int k, int step, bool flood) {
-    const __m256i none = {0};
-    const __m256i above =
-        _mm256_blend_epi32(_mm256_permute4x64_epi64(b->inside[k - 1], 0x90), none, 0x03);
-    const __m256i below =
-        _mm256_blend_epi32(_mm256_permute4x64_epi64(b->inside[0], 0xF9), none, 0xC0);
-    __m256i behind = step > 0 ? above : below, opened = none;
-    GM_UNROLLED for (int n = 0; n < k; n++) {
-        const int i = step > 0 ? n : k - 1 - n;
+GM_INLINE __m256i without(__m256i cells, __m256i removed) {
+    return _mm256_andnot_si256(removed, cells);
+}
+
+/* The rows above those of the first vector, given the last; and the reverse. */
+GM_INLINE __m256i above(__m256i last) {
+    return _mm256_blend_epi32(_mm256_permute4x64_epi64(last, 0x90), _mm256_setzero_si256(), 0x03);
+}
+
+GM_INLINE __m256i below(__m256i first) {
+    return _mm256_blend_epi32(_mm256_permute4x64_epi64(first, 0xF9), _mm256_setzero_si256(), 0xC0);
+}
+
+/* What is inside in vector i, once the forklift has taken `letter` from it, if there are `letters`.
+ */
+GM_INLINE __m256i lift(board *b, int i, const gm_decoder *letters, unsigned letter) {
+    if (letters)
+        b->solid[i] = without(b->solid[i], without(gm_cells_of(&letters[i], letter), b->buried[i]));
+    return b->solid[i] | b->buried[i];
+}
+
+/* Goes down the rows, lifting a step ahead and opening the holes that touch the outside. */
+GM_INLINE void sweep_down(board *b, int k, const gm_decoder *letters, unsigned letter) {
+    __m256i behind = above(lift(b, k - 1, letters, letter)), here = lift(b, 0, letters, letter);
+    const __m256i beyond = below(here);
+    GM_UNROLLED for (int i = 0; i < k; i++) {
+        __m256i ahead = beyond;
+        if (i + 1 < k) ahead = lift(b, i + 1, letters, letter);
+        /* In this sum a hole's bit is set if a run of holes joins it to the outside on its left. */
+        const __m256i reached = _mm256_add_epi64(here, b->solid[i]);
+        const __m256i sealed = without(here & ahead & _mm256_srli_epi64(here, 1), reached);
+        b->inside[i] = behind = b->solid[i] | (sealed & behind);
+        here = ahead;
+    }
+}
+
+/* Goes up the rows, opening holes, and returns whether there were any. If not, `buried` is exact.
+ */
+GM_INLINE bool sweep_up(board *b, int k) {
+    __m256i behind = below(b->inside[0]), opened = {0};
+    GM_UNROLLED for (int i = k - 1; i >= 0; i--) {
         const __m256i here = b->inside[i];
-        const __m256i ahead = n < k - 1 ? b->inside[i + step] : step > 0 ? below : above;
-        __m256i flanked = here & ahead & _mm256_add_epi64(here, here) & _mm256_srli_epi64(here, 1);
-        b->buried[i] = flanked & behind;
-        behind = flood ? _mm256_or_si256(b->solid[i], b->buried[i]) : here;
+        __m256i ahead = above(b->inside[k - 1]);
+        if (i) ahead = b->inside[i - 1];
+        b->buried[i] =
+            here & ahead & _mm256_srli_epi64(here, 1) & _mm256_add_epi64(here, here) & behind;
+        behind = b->solid[i] | b->buried[i];
         opened |= here ^ behind;
-        b->inside[i] = behind;
     }
     return gm_any(opened);
+}
+
+GM_INLINE void serve(board *b, int k, const gm_decoder *letters, uint8_t request) {
+    const unsigned letter = request & GM_LETTER_MASK;
+    if (request & GM_CRANE)
+        GM_UNROLLED for (int i = 0; i < k; i++) b->solid[i] =
+            without(b->solid[i], gm_cells_of(&letters[i], letter));
+    sweep_down(b, k, letters, letter);
+    while (sweep_up(b, k)) sweep_down(b, k, NULL, 0);
+}
+
+/* Copies the requests whose letter has not been craned. A branch on that would often mispredict. */
+static size_t keep_live(const uint8_t *requests, size_t count, uint8_t *live, uint32_t *craned) {
+    size_t kept = 0;
+    uint32_t gone = *craned;
+    for (size_t r = 0; r < count; r++) {
+        const unsigned request = live[kept] = requests[r], letter = request & GM_LETTER_MASK;
+        kept += !(gone >> letter & 1);
+        gone |= request / GM_CRANE << letter;
+    }
+    *craned = gone;
+    return kept;
 }
 
 GM_INLINE size_t containers_left(const gm_instance *instance, gm_plan plan, gm_worker *worker,
@@ -80,26 +136,14 @@ GM_INLINE size_t containers_left(const gm_instance *instance, gm_plan plan, gm_w
     gm_enter(worker, GM_PHASE_SOLVE);
     board b;
     GM_UNROLLED for (int i = 0; i < k; i++) b.inside[i] = b.solid[i] = real[i];
-    sweep(&b, k, 1, false);
+    sweep_up(&b, k);
 
     uint32_t craned = 0;
-    for (size_t r = 0; r < plan.requests; r++) {
-        const unsigned request = instance->requests[r], letter = request & GM_LETTER_MASK;
-        if (craned >> letter & 1) continue;
-        GM_UNROLLED for (int i = 0; i < k; i++) {
-            __m256i lifted = gm_cells_of(&letters[i], letter) & ~b.buried[i];
-            b.inside[i] &= ~lifted;
-            b.solid[i] &= ~lifted;
-        }
-        if (request & GM_CRANE) {
-            craned |= 1U << letter;
-            GM_UNROLLED for (int i = 0; i < k; i++) b.solid[i] &= ~gm_cells_of(&letters[i], letter);
-        }
-        if (!craned)
-            sweep(&b, k, 1, false);
-        else
-            do sweep(&b, k, 1, true);
-            while (sweep(&b, k, -1, true));
+    for (size_t done = 0; done < plan.requests; done += BATCH) {
+        uint8_t live[BATCH];
+        const size_t count = keep_live(instance->requests + done,
+                                       gm_min(BATCH, plan.requests - done), live, &craned);
+        for (size_t r = 0; r < count; r++) serve(&b, k, letters, live[r]);
     }
     size_t left = 0;
     GM_UNROLLED for (int i = 0; i < k; i++) {

@@ -16,6 +16,8 @@
 #include "light/paths.h"
 #include <string.h>
 
+enum { SHORTEST_LISTED = 256, LOOKAHEAD = 8 };
+
 /* Column x starts with ends 4x to 4x + 3. The two on the top edge keep their meaning. */
 enum { SOUTH_HEAD, TOP_ENTRY, TOP_EXIT, NORTH_TAIL, COLUMN_ENDS };
 
@@ -31,6 +33,7 @@ typedef struct sweep {
     held *columns, cursor;
     size_t cols, rows; /* so far */
     gm_tally *tally;
+    bool can_list;
 } sweep;
 
 /* A bit for each of up to 64 cells that turns. Of L, R and S only S is odd. */
@@ -47,28 +50,48 @@ GM_INLINE uint64_t turning(const char *cells, size_t count) {
     return turns;
 }
 
+/* Takes the cursor through the turning cell at (x, y), and returns what it then holds. */
+GM_INLINE held turn(sweep s, held cursor, const char *row, size_t x, size_t y) {
+    /* L sends the cursor's head into the column's tail; R the column's head into the cursor's tail.
+     * The other two ends just swap places, as do the names of these two. */
+    const held column = s.columns[x], from_cursor = -(held)(row[x] == 'L') ^ hold(0, UINT32_MAX);
+    const held met = column ^ ((column ^ cursor) & from_cursor);
+    const size_t head = (uint32_t)met, tail = met >> 32, link = 2 * (x + y) + 1;
+    gm_path_connect(s.ends, head, tail, gm_end_length(link), s.tally);
+    gm_path_open(s.ends, tail, head, -link);
+    s.columns[x] = cursor;
+    return column;
+}
+
 GM_INLINE void sweep_row(sweep *s, const char *row, size_t y) {
+    const sweep state = *s;
     gm_end *ends = s->ends;
-    held *columns = s->columns, cursor = s->cursor;
+    held cursor = s->cursor;
     const size_t cols = s->cols, left_entry = COLUMN_ENDS * cols, left_exit = left_entry + 1;
     gm_path_open(ends, left_entry, (uint32_t)cursor, -y);
     gm_path_open(ends, cursor >> 32, left_exit, -y);
-    for (size_t start = 0; start < cols; start += 64) {
+    size_t start = 0;
+#ifdef __x86_64__
+    /* In a long row, listing the turns first saves a misprediction a word, and lets us look ahead.
+     */
+    for (size_t count; s->can_list && cols - start >= SHORTEST_LISTED; start += count) {
+        uint16_t turns[GM_LISTED_CELLS + 2 * LOOKAHEAD];
+        count = gm_min(GM_LISTED_CELLS, (cols - start) / 64 * 64);
+        const size_t found = gm_list_turns_avx2(row + start, count, turns);
+        memset(turns + found, 0, LOOKAHEAD * sizeof *turns);
+        for (size_t i = 0; i < found; i++) {
+            const held later = state.columns[start + turns[i + LOOKAHEAD]];
+            __builtin_prefetch(ends + (uint32_t)later);
+            __builtin_prefetch(ends + (later >> 32));
+            cursor = turn(state, cursor, row, start + turns[i], y);
+        }
+    }
+#endif
+    for (; start < cols; start += 64) {
         uint64_t turns =
             cols - start >= 64 ? turning(row + start, 64) : turning(row + start, cols - start);
-        for (; turns; turns &= turns - 1) {
-            size_t x = start + (size_t)__builtin_ctzll(turns);
-            /* L sends the cursor's head into the column's tail; R the column's head into the
-             * cursor's tail. The other two ends just swap places, as do the names of these two. */
-            held column = columns[x];
-            held from_cursor = -(held)(row[x] == 'L') ^ hold(0, UINT32_MAX);
-            held met = column ^ ((column ^ cursor) & from_cursor);
-            size_t head = (uint32_t)met, tail = met >> 32, link = 2 * (x + y) + 1;
-            gm_path_connect(ends, head, tail, gm_end_length(link), s->tally);
-            gm_path_open(ends, tail, head, -link);
-            columns[x] = cursor;
-            cursor = column;
-        }
+        for (; turns; turns &= turns - 1)
+            cursor = turn(state, cursor, row, start + (size_t)__builtin_ctzll(turns), y);
     }
     gm_path_connect(ends, (uint32_t)cursor, left_entry, gm_end_length(cols + y), s->tally);
     gm_path_connect(ends, left_exit, cursor >> 32, gm_end_length(cols + y), s->tally);
@@ -82,6 +105,7 @@ static gm_status sweep_span(sweep *s, gm_worker *worker, const gm_instance *inst
                  .columns = gm_arena_take(&worker->scratch, cols * sizeof(held)),
                  .cursor = hold(spare, spare + 1),
                  .cols = cols,
+                 .can_list = gm_cpu_features() & GM_CPU_AVX2,
                  .tally = gm_tally_begin(worker)};
     if (!s->ends || !s->columns || !s->tally) return GM_NO_MEMORY;
     for (size_t x = 0, end = 0; x < cols; x++, end += COLUMN_ENDS) {

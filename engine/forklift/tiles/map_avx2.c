@@ -69,6 +69,11 @@ static size_t neighbour(const tile_map *map, size_t at, int side) {
     return side & 1 ? at + step : at - step;
 }
 
+static const char *corner_of(const tile_map *map, size_t at) {
+    const gm_rows grid = map->instance->grid;
+    return grid.cells + ((at % map->down - 1) * grid.stride + at / map->down - 1) * SIDE;
+}
+
 static void wake(tile_map *map, size_t at) {
     gm_decoder letters;
     map->outside[at] = ~read_tile(map->instance, (at % map->down - 1) * SIDE,
@@ -81,6 +86,13 @@ static void wake(tile_map *map, size_t at) {
         *theirs &= (uint8_t) ~(1U << (side ^ 1));
     }
     map->flags[at] = (uint8_t)flags;
+    /* The sleepers beside it are the next to be read. */
+    for (unsigned todo = flags & SLEEPERS; todo; todo &= todo - 1) {
+        const uintptr_t corner =
+            (uintptr_t)corner_of(map, neighbour(map, at, (int)_tzcnt_u32(todo)));
+        GM_UNROLLED for (size_t row = 0; row < SIDE; row++)
+            __builtin_prefetch((const void *)(corner + row * map->instance->grid.stride), 0, 1);
+    }
 
     tile holes = {0}, at_stake = {0};
     for (uint32_t todo = map->craned; todo; todo &= todo - 1)

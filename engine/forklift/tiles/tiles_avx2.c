@@ -15,7 +15,7 @@
 
 /* Uniform grids take about 300 tests a tile; `frontier` does a tile in the time of about 800. */
 enum { TESTS_PER_TILE = 1024 };
-/* A few wasted steps of a flood cost less than a mispredicted test after each. */
+/* Most floods end within a few steps, which are cheaper untested. The rest may be corridors. */
 enum { FLOOD_STEPS = 4 };
 
 typedef struct solver {
@@ -73,12 +73,29 @@ lift(solver *s, patches *list) {
     return true;
 }
 
+/* Macros, because a byte shift takes only a constant. */
+#define MOVED_DOWN(cells, n)                                                                       \
+    _mm256_alignr_epi8(cells, _mm256_permute2x128_si256(cells, cells, 0x08), 16 - 2 * (n))
+#define MOVED_UP(cells, n)                                                                         \
+    _mm256_alignr_epi8(_mm256_permute2x128_si256(cells, cells, 0x81), cells, 2 * (n))
+#define MOVED_LEFT(cells, n) _mm256_srli_epi16(cells, n)
+
 /* The cells next to some cells, within their tile. */
 GM_INLINE tile around(tile cells) {
-    tile upper_half = _mm256_permute2x128_si256(cells, cells, 0x08);
-    tile lower_half = _mm256_permute2x128_si256(cells, cells, 0x81);
-    return beside(cells) | _mm256_alignr_epi8(cells, upper_half, 14) |
-           _mm256_alignr_epi8(lower_half, cells, 2);
+    return beside(cells) | MOVED_DOWN(cells, 1) | MOVED_UP(cells, 1);
+}
+
+/* `from`, and the cells that a straight line through `open` reaches from it. Rightwards a carry
+ * finds them. Each other way doubles its reach four times; `can` is where n cells in a row are
+ * open. */
+GM_INLINE tile along_runs(tile from, tile open) {
+    tile down = from, up = from, left = from, can_down = open, can_up = open, can_left = open;
+#define REACH(cells, can, MOVED, n) ((cells) |= (can)&MOVED(cells, n), (can) &= MOVED(can, n))
+#define DOUBLE(n)                                                                                  \
+    REACH(down, can_down, MOVED_DOWN, n), REACH(up, can_up, MOVED_UP, n),                          \
+        REACH(left, can_left, MOVED_LEFT, n)
+    DOUBLE(1), DOUBLE(2), DOUBLE(4), DOUBLE(8);
+    return down | up | left | (open & ~_mm256_add_epi16(open | from, from));
 }
 
 /* Opens the holes of one tile that `wave` reaches, and lists the neighbours that it runs on into.
@@ -87,11 +104,15 @@ GM_INLINE uint32_t *flood_tile(tile_map *map, size_t at, tile wave, uint32_t *ne
     tile *sealed = map->sealed + at;
     const size_t down = map->down;
     tile left = *sealed & ~wave;
-    do GM_UNROLLED for (int step = 0; step < FLOOD_STEPS; step++) {
-            wave = around(wave) & left;
-            left ^= wave;
-        }
-    while (gm_any(wave));
+    GM_UNROLLED for (int step = 0; step < FLOOD_STEPS; step++) {
+        wave = around(wave) & left;
+        left ^= wave;
+    }
+    while (gm_any(wave)) {
+        const tile run = along_runs(wave, left);
+        wave = around(run) & left & ~run;
+        left &= ~(run | wave);
+    }
     const tile opened = *sealed ^ left, now = map->outside[at] |= opened;
     *sealed = left;
     if (GM_UNLIKELY(touches_sleeper(map->flags, at, now))) gm_map_wake_around(map, at);

@@ -30,6 +30,10 @@ void gm_log_tally(const gm_cycle_log *log, uint32_t lanes, unsigned scale, gm_ta
         while (present);
     }
     const uint8_t *low = (const uint8_t *)log->low, *high = (const uint8_t *)log->high;
-    for (const uint16_t *at = places; at < end; at++)
-        gm_tally_add(tally, scale * (low[*at] + (uint64_t)high[*at] * 256), 1);
+    if (lanes == UINT32_MAX)
+        for (const uint16_t *at = places; at < end; at++)
+            gm_tally_add_again(tally, scale * (low[*at] + (uint64_t)high[*at] * 256));
+    else
+        for (const uint16_t *at = places; at < end; at++)
+            gm_tally_add(tally, scale * (low[*at] + (uint64_t)high[*at] * 256), 1);
 }

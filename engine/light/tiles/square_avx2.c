@@ -198,15 +198,17 @@ static void reduce_quarter(const gm_tile_bricks *tiles, size_t top, size_t left,
                            gm_cycle_log *log) {
     const char *table = (const char *)gm_bricks();
     logger l = log_resume(log);
-    /* Level by level, so that independent merges are neighbours and overlap in the CPU. */
-    oblongs wide[8];
-    squares square[4];
-    GM_UNROLLED for (int i = 0; i < 8; i++) wide[i] =
-        load_bricks(table, &tiles->at[top / 2 + i][left / 4], 2 * i, &l);
-    GM_UNROLLED for (int i = 0; i < 4; i++) square[i] = stack(wide[2 * i], wide[2 * i + 1], 2, &l);
-    GM_UNROLLED for (int i = 0; i < 4; i++) wide[i] = pair_off(square[i], 4, 4 * i, &l);
-    GM_UNROLLED for (int i = 0; i < 2; i++) square[i] = stack(wide[2 * i], wide[2 * i + 1], 4, &l);
-    GM_UNROLLED for (int i = 0; i < 2; i++) wide[i] = pair_off(square[i], 8, 8 * i, &l);
+    oblongs wide[2];
+    GM_UNROLLED for (int half = 0; half < 2; half++) {
+        oblongs rows[2];
+        GM_UNROLLED for (int i = 0; i < 2; i++) {
+            const int y = 8 * half + 4 * i;
+            oblongs upper = load_bricks(table, &tiles->at[(top + y) / 2][left / 4], y, &l);
+            oblongs lower = load_bricks(table, &tiles->at[(top + y) / 2 + 1][left / 4], y + 2, &l);
+            rows[i] = pair_off(stack(upper, lower, 2, &l), 4, y, &l);
+        }
+        wide[half] = pair_off(stack(rows[0], rows[1], 4, &l), 8, 8 * half, &l);
+    }
     const squares whole = stack(wide[0], wide[1], 8, &l);
     out->going[SOUTH][0] = whole.south;
     out->going[EAST][0] = whole.east;

@@ -70,8 +70,33 @@ GM_INLINE void prepend(gm_end *ends, size_t entry, size_t tail, gm_end link) {
     ends[last] = path - last + entry;
 }
 
+/*
+ * Continues the paths at two heads through ports of a tile, and returns how many cycles that put in
+ * `cycles`. One at a time, a join's loads would wait for the addresses of the last one's stores.
+ * Heads that are far apart seldom share a path, so the loads of both can usually go first.
+ */
+GM_INLINE size_t join_two(gm_end *ends, const size_t heads[2], const size_t ports[2],
+                          const passages *tile, gm_end *cycles) {
+    const gm_end after[] = {ends[tile->tail[ports[0]]], ends[tile->tail[ports[1]]]};
+    size_t closed = 0;
+    if (GM_UNLIKELY((uint32_t)after[0] == (uint32_t)heads[1] ||
+                    (uint32_t)after[1] == (uint32_t)heads[0])) {
+        GM_UNROLLED for (size_t i = 0; i < 2; i++) closed += gm_path_join(
+            ends, heads[i], tile->tail[ports[i]], tile->link[ports[i]], &cycles[closed]);
+        return closed;
+    }
+    const gm_end before[] = {ends[heads[0]] + tile->link[ports[0]],
+                             ends[heads[1]] + tile->link[ports[1]]};
+    GM_UNROLLED for (size_t i = 0; i < 2; i++) {
+        gm_path_splice(ends, before[i], after[i]);
+        cycles[closed] = before[i];
+        closed += (uint32_t)after[i] == (uint32_t)heads[i];
+    }
+    return closed;
+}
+
 static void tally_cycles(gm_tally *tally, const gm_end *cycles, size_t count) {
-    for (size_t i = 0; i < count; i++) gm_tally_add(tally, cycles[i] >> 32, 1);
+    for (size_t i = 0; i < count; i++) gm_tally_add_again(tally, cycles[i] >> 32);
 }
 
 /* Joins an edge at the far side of the grid to the one at the near side, at `real` positions. */
@@ -108,15 +133,11 @@ static void link_tile(sweep *s, const gm_square *square, size_t lane) {
         prepend(ends, right + BACKWARD + i, tile.tail[TILE * WEST + i], tile.link[TILE * WEST + i]);
     }
     gm_end cycles[EDGE];
-    uint64_t closed = 0;
-    _Pragma("GCC unroll 4") for (size_t i = 0, j = TILE - 1; i < TILE; i++, j--) {
-        closed += closed + gm_path_join(ends, top + i, tile.tail[TILE * SOUTH + i],
-                                        tile.link[TILE * SOUTH + i], &cycles[2 * j + 1]);
-        closed += closed + gm_path_join(ends, left + j, tile.tail[TILE * EAST + j],
-                                        tile.link[TILE * EAST + j], &cycles[2 * j]);
-    }
-    for (; closed; closed &= closed - 1)
-        gm_tally_add(s->tally, cycles[_tzcnt_u64(closed)] >> 32, 1);
+    size_t closed = 0;
+    for (size_t i = 0, j = TILE - 1; i < TILE; i++, j--)
+        closed += join_two(ends, (size_t[]){top + i, left + j},
+                           (size_t[]){TILE * SOUTH + i, TILE * EAST + j}, &tile, cycles + closed);
+    tally_cycles(s->tally, cycles, closed);
 
     s->left = right;
     if (++s->x < s->tiles_across) return;
