@@ -18,8 +18,17 @@
 
 enum { SHORTEST_LISTED = 256, LOOKAHEAD = 8 };
 
-/* Column x starts with ends 4x to 4x + 3. The two on the top edge keep their meaning. */
-enum { SOUTH_HEAD, TOP_ENTRY, TOP_EXIT, NORTH_TAIL, COLUMN_ENDS };
+/* A column has four ends. The two that move come first, so that they share cache lines only with
+ * their like; those on the top edge follow, where they keep their meaning. */
+enum { COLUMN_ENDS = 4 };
+
+static size_t top_entry(size_t cols, size_t x) {
+    return 2 * (cols + x);
+}
+
+static size_t top_exit(size_t cols, size_t x) {
+    return top_entry(cols, x) + 1;
+}
 
 /* The ends that a column or the cursor holds: the tail in the high half, the head in the low. */
 typedef uint64_t held;
@@ -108,10 +117,10 @@ static gm_status sweep_span(sweep *s, gm_worker *worker, const gm_instance *inst
                  .can_list = gm_cpu_features() & GM_CPU_AVX2,
                  .tally = gm_tally_begin(worker)};
     if (!s->ends || !s->columns || !s->tally) return GM_NO_MEMORY;
-    for (size_t x = 0, end = 0; x < cols; x++, end += COLUMN_ENDS) {
-        gm_path_open(s->ends, end + TOP_ENTRY, end + SOUTH_HEAD, -x);
-        gm_path_open(s->ends, end + NORTH_TAIL, end + TOP_EXIT, -x);
-        s->columns[x] = hold(end + SOUTH_HEAD, end + NORTH_TAIL);
+    for (size_t x = 0; x < cols; x++) {
+        gm_path_open(s->ends, top_entry(cols, x), 2 * x, -x);
+        gm_path_open(s->ends, 2 * x + 1, top_exit(cols, x), -x);
+        s->columns[x] = hold(2 * x, 2 * x + 1);
     }
     while (s->rows < span.count) {
         const size_t count = gm_min(gm_light_strip(cols), span.count - s->rows);
@@ -131,10 +140,10 @@ gm_status gm_light_sweep(gm_worker *worker, const gm_instance *instance, gm_buff
     sweep s;
     gm_status status = sweep_span(&s, worker, instance, (gm_span){0, instance->rows});
     if (status) return status;
-    for (size_t x = 0, end = 0; x < s.cols; x++, end += COLUMN_ENDS) {
+    for (size_t x = 0; x < s.cols; x++) {
         gm_end link = gm_end_length(instance->rows + x);
-        gm_path_connect(s.ends, (uint32_t)s.columns[x], end + TOP_ENTRY, link, s.tally);
-        gm_path_connect(s.ends, end + TOP_EXIT, s.columns[x] >> 32, link, s.tally);
+        gm_path_connect(s.ends, (uint32_t)s.columns[x], top_entry(s.cols, x), link, s.tally);
+        gm_path_connect(s.ends, top_exit(s.cols, x), s.columns[x] >> 32, link, s.tally);
     }
     return gm_tally_drain(s.tally, out);
 }
@@ -149,10 +158,10 @@ gm_status gm_light_sweep_reduce(gm_worker *worker, const gm_instance *instance, 
     /* Only the tails are read from here on, so each head can hold its port and its x + y. */
     for (size_t x = 0; x < s.cols; x++) {
         s.ends[(uint32_t)s.columns[x]] = gm_end_length(x + s.rows) + x;
-        s.ends[COLUMN_ENDS * x + TOP_EXIT] = s.cols + x;
+        s.ends[top_exit(s.cols, x)] = s.cols + x;
     }
     for (size_t x = 0; x < s.cols; x++) {
-        passages[x] = gm_path_passage(s.ends, COLUMN_ENDS * x + TOP_ENTRY, 0);
+        passages[x] = gm_path_passage(s.ends, top_entry(s.cols, x), 0);
         passages[s.cols + x] = gm_path_passage(s.ends, s.columns[x] >> 32, x + s.rows);
     }
     return gm_tally_drain(s.tally, band);
