@@ -91,8 +91,8 @@ def giant_light() -> None:
           "At mix 0:1:1 the cycles a cell are within 4 standard deviations of 3√3 − 5 = 0.196152.\n"
           "A peak is resident memory, and is never less than that of the script that started it.",
           "Workload", "Threads", "Seconds", "Speed-up", "Peak MiB", "Cycles a cell", "Longest")
-    for name in "light-large", "light-turns":
-        for side in 16384, 100000:
+    for side, names in (16384, ["large", "turns"]), (100000, ["straight", "turns"]):
+        for name in (f"light-{name}" for name in names):
             workload = f"{name} --size {side}x{side}"
             solve = f"solve --generate {workload} --output json --threads"
             runs = best_in_turn(f"{solve} 1", f"{solve} {CORES}", rounds=7 if side < 20000 else 1)

@@ -44,7 +44,7 @@ static void auto_picks_by_cpu_and_by_instance(void **state) {
     } picks[] = {
         {"light-small", "sweep", "tiles"},
         {"light-contest", "sweep", "tiles"},
-        {"light-contest --family solid-top", "sweep", "tiles"},
+        {"light-contest --family solid-top", "sweep", "mixed"},
         {"light-contest --mix 1:0:0", "sweep", "sweep"},
         {"light --size 1024x1024", "sweep", "mixed"},
         {"light --size 1x5000", "sweep", "sweep"},

@@ -17,6 +17,8 @@
 enum { TESTS_PER_TILE = 1024 };
 /* Most floods end within a few steps, which are cheaper untested. The rest may be corridors. */
 enum { FLOOD_STEPS = 4 };
+/* Along a front of more patches than this, the map outgrows L2. */
+enum { CACHED_PATCHES = 1500, LOOKAHEAD = 16 };
 
 typedef struct solver {
     tile_map map;
@@ -37,6 +39,13 @@ GM_INLINE tile exposed(const tile *outside, size_t down) {
            _mm256_slli_epi16(outside[down], SIDE - 1);
 }
 
+GM_INLINE void prefetch_around(const tile *outside, size_t down) {
+    __builtin_prefetch(outside - 1);
+    __builtin_prefetch(outside + 1);
+    __builtin_prefetch(outside - down);
+    __builtin_prefetch(outside + down);
+}
+
 /* Lifts the exposed cells of some patches, all at once, and returns whether there were any. */
 __attribute__((noinline)) /* its loops need every register */
 static bool
@@ -47,6 +56,8 @@ lift(solver *s, patches *list) {
     const size_t count = list->count, down = s->map.down;
     tile any = {0};
     for (size_t i = 0; i < count; i++) {
+        if (count > CACHED_PATCHES)
+            prefetch_around(outside + at[gm_min(i + LOOKAHEAD, count - 1)], down);
         const tile *here = outside + at[i];
         tile lifted = exposed(here, down) & cells[i];
         any |= lifted & ~*here;
