@@ -146,8 +146,9 @@ typedef gm_status gm_reduce_fn(gm_worker *worker, const gm_instance *instance, g
 
 typedef struct gm_kernel {
     const char *name, *summary;
-    bool baseline;                                /* kept to be compared with, not to win */
-    unsigned needs;                               /* GM_CPU_ flags */
+    const char *parts; /* if it runs other kernels on parts of a grid, their names: "a+b" */
+    bool baseline;     /* kept to be compared with, not to win */
+    unsigned needs;    /* GM_CPU_ flags */
     bool (*accepts)(const gm_instance *instance); /* NULL if it takes every instance */
     gm_solve_fn *solve;
     gm_solve_several_fn *solve_several; /* optional */

@@ -103,7 +103,8 @@ static gm_status time_in_peer(session *run, bench_row *row, block_answer *answer
 
 static gm_status check(session *run, bench_row *row, const block_answer *answer) {
     testimony heard;
-    gm_status status = witnesses_ask(&run->heard, row->chosen, row->instances, &heard, run->error);
+    gm_status status =
+        witnesses_ask(&run->heard, row->chosen, row->instances, answer->digest, &heard, run->error);
     if (status != GM_OK) return status;
     row->digest = answer->digest;
     row->share_left = answer->share_left;

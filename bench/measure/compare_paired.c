@@ -153,8 +153,8 @@ static gm_status agree_on_instances(duel *d) {
 static gm_status check_answers(duel *d) {
     testimony heard;
     gm_error why;
-    gm_status status =
-        witnesses_ask(d->heard, d->row.chosen[NEW], d->tasks[NEW].instances, &heard, d->error);
+    gm_status status = witnesses_ask(d->heard, d->row.chosen[NEW], d->tasks[NEW].instances,
+                                     d->answers[NEW].digest, &heard, d->error);
     if (status != GM_OK) return status;
     for (size_t side = 0; side < SIDES; side++)
         if (!testimony_confirms(heard, &d->answers[side], &why))

@@ -35,8 +35,8 @@ static gm_status summon(witnesses *all, testimony *heard, gm_error *error) {
     return status;
 }
 
-gm_status witnesses_ask(witnesses *all, const char *suspects, uint64_t instances, testimony *heard,
-                        gm_error *error) {
+static gm_status ask_one(witnesses *all, const char *suspects, uint64_t instances, testimony *heard,
+                         gm_error *error) {
     const testimony *known = recall(all, suspects, instances);
     if (known) *heard = *known;
     if (known) return GM_OK;
@@ -53,6 +53,29 @@ gm_status witnesses_ask(witnesses *all, const char *suspects, uint64_t instances
     }
     return gm_fail(error, GM_BAD_INPUT, "%s: no other kernel can check %s", all->about->name,
                    suspects);
+}
+
+static bool is_part_of(const gm_kernel *witness, const char *suspects, const gm_problem *problem) {
+    for (const gm_kernel *kernel = problem->kernels; kernel->name; kernel++)
+        if (kernel->parts && names_include(suspects, kernel->name) &&
+            names_include(kernel->parts, witness->name))
+            return true;
+    return false;
+}
+
+gm_status witnesses_ask(witnesses *all, const char *suspects, uint64_t instances, uint64_t claimed,
+                        testimony *heard, gm_error *error) {
+    gm_status status = ask_one(all, suspects, instances, heard, error);
+    if (status != GM_OK || heard->digest != claimed ||
+        !is_part_of(heard->kernel, suspects, all->about->problem))
+        return status;
+    /* The witness may have done the work itself, so it needs one too. */
+    gm_buffer both = {0};
+    status = gm_buffer_printf(&both, "%s+%s", suspects, heard->kernel->name)
+                 ? ask_one(all, both.data, instances, heard, error)
+                 : gm_fail_memory(error);
+    gm_buffer_free(&both);
+    return status;
 }
 
 bool testimony_confirms(testimony heard, const block_answer *answer, gm_error *why) {

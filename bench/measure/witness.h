@@ -19,9 +19,11 @@ typedef struct witnesses {
 /* Notes what a kernel answered for the first `instances`, to spare running it again. */
 void witnesses_record(witnesses *all, testimony heard);
 /* Gives the digest of the first `instances` by a kernel of this program that is not among
- * `suspects`: the plainest that has answered, or else the plainest that is not the reference. */
-gm_status witnesses_ask(witnesses *all, const char *suspects, uint64_t instances, testimony *heard,
-                        gm_error *error);
+ * `suspects`: the plainest that has answered, or else the plainest that is not the reference. If
+ * that one is a part of a suspect and bears out the `claimed` digest, a second has the last word.
+ */
+gm_status witnesses_ask(witnesses *all, const char *suspects, uint64_t instances, uint64_t claimed,
+                        testimony *heard, gm_error *error);
 /* Fills `why` and returns false if the answer is wrong by that testimony or by the input. */
 bool testimony_confirms(testimony heard, const block_answer *answer, gm_error *why);
 

@@ -56,6 +56,13 @@ class BenchTest(CommandTest):
         self.gridmill("bench", "light", *TINY, "--budget", 0, status=1,
                       **planted("wrong:" + chosen))
 
+    def test_mixed_is_checked_by_both_of_its_parts(self):
+        if "mixed" not in self.gridmill("kernels", "light", "--names").stdout:
+            self.skipTest("no AVX2")
+        for part in "sweep", "tiles":
+            self.gridmill("bench", "light", *TINY, "--kernel", "mixed", "--budget", 0, status=1,
+                          **planted("wrong:" + part))
+
     def test_a_baseline_over_its_budget_is_abandoned_and_says_so(self):
         rows = self.rows("forklift", *TINY, "--budget", 0.05, **planted("hang:reference"))
         self.assertIn("--budget", rows["reference", 1]["note"])
