@@ -67,6 +67,10 @@ static bool is_late(watch *watched, double cpu) {
 static bool breaks_limit(const solution *user, watch *watched, process_event event,
                          outcome *result) {
     const solution_limits limits = user->limits;
+    if (user->child.out.failed || user->child.unsent.failed) {
+        result->printed.failed = true; /* our lack of memory is no verdict on the solution */
+        return true;
+    }
     if (event == PROCESS_FLOODED ||
         user->child.err_total - watched->printed_before > limits.output_mib << 20) {
         outcome_fail(result, VERDICT_OUTPUT_LIMIT, "it printed more than %" PRIu64 " MiB",

@@ -166,7 +166,7 @@ static void a_failed_band_ends_its_grid(void **state) {
     const gm_instance giant = {.problem = &gm_light,
                                .rows = 100000,
                                .cols = 9,
-                               .source = {count_and_fail, (void *)&pulls}};
+                               .source = {.pull = count_and_fail, .context = (void *)&pulls}};
     static seen s;
     assert_int_equal(run_batch(2, &giant, 1, (gm_run){.band_rows = 10}, &s).failed, 1);
     assert_int_equal(s.statuses[0], GM_NO_MEMORY);
