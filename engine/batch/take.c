@@ -2,10 +2,11 @@
 #include "batch/pipeline.h"
 
 enum {
-    JOB_WORK = 1 << 17,     /* cells and requests: enough to hide the locks, and within L2 */
-    SHARED_CELLS = 1 << 22, /* a smaller grid is not worth sharing among threads */
-    BAND_CELLS = 1 << 24,   /* finer bands balance better, */
-    CHEAP_BAND_ROWS = 1024, /* but a seam costs as much as some tens of rows */
+    JOB_WORK = 1 << 17,        /* cells and requests: enough to hide the locks, and within L2 */
+    SHARED_CELLS = 1 << 22,    /* a smaller grid is not worth sharing among threads */
+    BAND_CELLS = 1 << 24,      /* finer bands balance better, */
+    CHEAP_BAND_ROWS = 1024,    /* but a seam costs as much as some tens of rows */
+    HELD_BAND_CELLS = 1 << 22, /* a band that is read in turn is held whole, best in cache */
     THINNEST_BAND_ROWS = 128,
     BAND_ALIGNMENT = 32,         /* whole tiles */
     ROOM_BYTES_PER_COLUMN = 128, /* a kernel's state and rows, and the band */
@@ -22,9 +23,10 @@ static size_t band_height(const gm_pipeline *p, const gm_instance *instance, siz
     const size_t cols = instance->cols, threads = p->runner->threads;
     size_t height = p->run->band_rows ? p->run->band_rows : rows;
     if (!p->run->band_rows && threads > 1 && rows * cols >= SHARED_CELLS) {
-        /* A band that is read in turn is held whole, so it keeps to its size. */
-        const size_t least = must_read_in_turn(p, instance) ? THINNEST_BAND_ROWS : CHEAP_BAND_ROWS;
-        height = gm_min(gm_ceil_div(rows, threads), gm_max(BAND_CELLS / cols, least));
+        const size_t most = must_read_in_turn(p, instance)
+                                ? HELD_BAND_CELLS / cols
+                                : gm_max(BAND_CELLS / cols, CHEAP_BAND_ROWS);
+        height = gm_min(gm_ceil_div(rows, threads), most);
         height = gm_ceil_div(gm_max(height, THINNEST_BAND_ROWS), BAND_ALIGNMENT) * BAND_ALIGNMENT;
     }
     return gm_min(height, instance->problem->banding->max_cells / cols);

@@ -14,7 +14,7 @@
 #include "forklift/slices.h"
 #include <string.h>
 
-enum { WORDS = 4, VECTORS = GM_BITBOARD_SIDE / WORDS, BATCH = 256, PREFETCH = 4096 };
+enum { WORDS = 4, VECTORS = GM_BITBOARD_SIDE / WORDS, BATCH = 32, PREFETCH = 4096 };
 
 typedef struct board {
     __m256i solid[VECTORS], buried[VECTORS];
@@ -114,6 +114,12 @@ GM_INLINE void serve(board *b, int k, const gm_decoder *letters, uint8_t request
     while (sweep_up(b, k)) sweep_down(b, k, NULL, 0);
 }
 
+GM_INLINE bool has_containers(const board *b, int k) {
+    __m256i any = {0};
+    GM_UNROLLED for (int i = 0; i < k; i++) any |= b->solid[i];
+    return gm_any(any);
+}
+
 /* Copies the requests whose letter has not been craned. A branch on that would often mispredict. */
 static size_t keep_live(const uint8_t *requests, size_t count, uint8_t *live, uint32_t *craned) {
     size_t kept = 0;
@@ -139,7 +145,7 @@ GM_INLINE size_t containers_left(const gm_instance *instance, gm_plan plan, gm_w
     sweep_up(&b, k);
 
     uint32_t craned = 0;
-    for (size_t done = 0; done < plan.requests; done += BATCH) {
+    for (size_t done = 0; done < plan.requests && has_containers(&b, k); done += BATCH) {
         uint8_t live[BATCH];
         const size_t count = keep_live(instance->requests + done,
                                        gm_min(BATCH, plan.requests - done), live, &craned);
