@@ -96,6 +96,8 @@ static void blame(const trial *self, const char *cause) {
     if (how.batch > 1)
         gm_buffer_printf(&result->detail, ", at index %zu of a batch of this input and variants",
                          self->judged);
+    if (self->judged % self->member_count)
+        gm_buffer_printf(&result->detail, "; the answers below are that variant's");
 }
 
 /* A wild count of cycles could not be written out. */

@@ -116,7 +116,8 @@ static void finds_a_16_bit_overflow(void **state) {
 static void finds_faults_that_need_a_batch_or_bands(void **state) {
     (void)state;
     assert_found(&gm_light, (gm_kernel){.solve = solve_rightly, .solve_several = mixed_pair}, 0,
-                 "of a batch", 1, 0);
+                 "of a batch of this input and variants; the answers below are that variant's", 1,
+                 0);
     assert_found(&gm_light, (gm_kernel){.solve = gm_light.kernels[1].solve, .reduce = wrong_band},
                  0, "in bands", 4, 0);
 }
