@@ -122,5 +122,7 @@ static int remove_entry(const char *path, const struct stat *status, int kind, s
 }
 
 void folder_remove(const char *path) {
-    nftw(path, remove_entry, 16, FTW_DEPTH | FTW_PHYS | FTW_MOUNT);
+    /* The walk itself needs memory, and a lack of that may be brief. */
+    for (int attempt = 0; attempt < 2; attempt++)
+        if (!nftw(path, remove_entry, 16, FTW_DEPTH | FTW_PHYS | FTW_MOUNT)) return;
 }
