@@ -59,21 +59,59 @@ GM_INLINE uint64_t turning(const char *cells, size_t count) {
     return turns;
 }
 
-/* Takes the cursor through the turning cell at (x, y), and returns what it then holds. */
-GM_INLINE held turn(sweep s, held cursor, const char *row, size_t x, size_t y) {
+/* Some cells of one row, with their columns. */
+typedef struct stretch {
+    const char *cells;
+    held *columns;
+    gm_end first_link; /* 2(x + y) + 1 at its first cell */
+} stretch;
+
+static stretch stretch_at(const sweep *s, const char *row, size_t x, size_t y) {
+    return (stretch){row + x, s->columns + x, gm_end_length(2 * (x + y) + 1)};
+}
+
+/* Takes the cursor through a stretch's turning cell `x`, and returns what it then holds. */
+GM_INLINE held turn(gm_end *ends, gm_tally *tally, stretch here, size_t x, held cursor) {
     /* L sends the cursor's head into the column's tail; R the column's head into the cursor's tail.
      * The other two ends just swap places, as do the names of these two. */
-    const held column = s.columns[x], from_cursor = -(held)(row[x] == 'L') ^ hold(0, UINT32_MAX);
-    const held met = column ^ ((column ^ cursor) & from_cursor);
-    const size_t head = (uint32_t)met, tail = met >> 32, link = 2 * (x + y) + 1;
-    gm_path_connect(s.ends, head, tail, gm_end_length(link), s.tally);
-    gm_path_open(s.ends, tail, head, -link);
-    s.columns[x] = cursor;
+    static const held from_cursor[256] = {['L'] = UINT32_MAX, ['R'] = ~(held)UINT32_MAX};
+    const held column = here.columns[x];
+    const held met = column ^ ((column ^ cursor) & from_cursor[(uint8_t)here.cells[x]]);
+    const size_t head = (uint32_t)met, tail = met >> 32;
+    const gm_end link = here.first_link + gm_end_length(2 * x);
+    const gm_end before = ends[head] + link, after = ends[tail];
+    here.columns[x] = cursor;
+    /* The new path, of length -link, is stored first: the next turn may read it, and should not
+     * wait for the splice, whose addresses come late. */
+    ends[tail] = head - link;
+    ends[head] = tail - link;
+    if (GM_UNLIKELY((uint32_t)before == tail))
+        gm_tally_add(tally, before >> 32, 1);
+    else
+        gm_path_splice(ends, before, after);
     return column;
 }
 
+#ifdef __x86_64__
+/* Listing a long stretch's turns first saves a misprediction a word, and lets us look ahead. */
+GM_INLINE held sweep_listed(gm_end *ends, gm_tally *tally, stretch here, size_t count,
+                            held cursor) {
+    uint16_t turns[GM_LISTED_CELLS + 2 * LOOKAHEAD];
+    uint16_t *end = turns + gm_list_turns_avx2(here.cells, count, turns);
+    memset(end, 0, LOOKAHEAD * sizeof *turns);
+    for (const uint16_t *x = turns; x < end; x++) {
+        const held later = here.columns[x[LOOKAHEAD]];
+        __builtin_prefetch(ends + (uint32_t)later);
+        __builtin_prefetch(ends + (later >> 32));
+        cursor = turn(ends, tally, here, *x, cursor);
+    }
+    return cursor;
+}
+#endif
+
 GM_INLINE void sweep_row(sweep *s, const char *row, size_t y) {
-    const sweep state = *s;
+    const stretch whole = stretch_at(s, row, 0, y);
+    gm_tally *tally = s->tally;
     gm_end *ends = s->ends;
     held cursor = s->cursor;
     const size_t cols = s->cols, left_entry = COLUMN_ENDS * cols, left_exit = left_entry + 1;
@@ -81,29 +119,19 @@ GM_INLINE void sweep_row(sweep *s, const char *row, size_t y) {
     gm_path_open(ends, cursor >> 32, left_exit, -y);
     size_t start = 0;
 #ifdef __x86_64__
-    /* In a long row, listing the turns first saves a misprediction a word, and lets us look ahead.
-     */
     for (size_t count; s->can_list && cols - start >= SHORTEST_LISTED; start += count) {
-        uint16_t turns[GM_LISTED_CELLS + 2 * LOOKAHEAD];
         count = gm_min(GM_LISTED_CELLS, (cols - start) / 64 * 64);
-        const size_t found = gm_list_turns_avx2(row + start, count, turns);
-        memset(turns + found, 0, LOOKAHEAD * sizeof *turns);
-        for (size_t i = 0; i < found; i++) {
-            const held later = state.columns[start + turns[i + LOOKAHEAD]];
-            __builtin_prefetch(ends + (uint32_t)later);
-            __builtin_prefetch(ends + (later >> 32));
-            cursor = turn(state, cursor, row, start + turns[i], y);
-        }
+        cursor = sweep_listed(ends, tally, stretch_at(s, row, start, y), count, cursor);
     }
 #endif
     for (; start < cols; start += 64) {
         uint64_t turns =
             cols - start >= 64 ? turning(row + start, 64) : turning(row + start, cols - start);
         for (; turns; turns &= turns - 1)
-            cursor = turn(state, cursor, row, start + (size_t)__builtin_ctzll(turns), y);
+            cursor = turn(ends, tally, whole, start + (size_t)__builtin_ctzll(turns), cursor);
     }
-    gm_path_connect(ends, (uint32_t)cursor, left_entry, gm_end_length(cols + y), s->tally);
-    gm_path_connect(ends, left_exit, cursor >> 32, gm_end_length(cols + y), s->tally);
+    gm_path_connect(ends, (uint32_t)cursor, left_entry, gm_end_length(cols + y), tally);
+    gm_path_connect(ends, left_exit, cursor >> 32, gm_end_length(cols + y), tally);
     s->cursor = cursor;
 }
 
