@@ -3,13 +3,13 @@ find_package(PNG REQUIRED)
 
 # Everything but main() is a library, so that tests can link it.
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c *.cc)
-list(FILTER sources EXCLUDE REGEX "/bench/(cli/main\\.c|(mpi|package|solver/languages/stubs)/[^/]*)$")
+list(FILTER sources EXCLUDE REGEX "/bench/(cli/main\\.c|(mpi|package|languages/stubs)/[^/]*)$")
 add_library(gridmill_harness STATIC ${sources})
 target_include_directories(gridmill_harness PUBLIC .)
 target_compile_definitions(gridmill_harness PUBLIC GRIDMILL_VERSION="${PROJECT_VERSION}")
 target_link_libraries(gridmill_harness PUBLIC gridmill_engine benchmark::benchmark PNG::PNG m)
 include(solver/build.cmake)
-include(solver/languages/embed.cmake)
+include(languages/embed.cmake)
 
 include(input/build.cmake)
 target_link_libraries(gridmill_harness PUBLIC ${input_libraries})

@@ -1,7 +1,7 @@
 #include "check/checker.h"
 #include "check/smaller.h"
-#include "solver/protocol.h"
-#include "system/system.h"
+#include "solver/engine/protocol.h"
+#include "os/program.h"
 #include <inttypes.h>
 #include <string.h>
 

@@ -1,6 +1,6 @@
 #include "check/invariants.h"
 #include "family.h"
-#include "input/sample.h"
+#include "input/instance.h"
 #include <inttypes.h>
 #include <math.h>
 

@@ -1,5 +1,5 @@
 #include "cli/timing.h"
-#include "results/show.h"
+#include "report/show.h"
 #include <string.h>
 
 enum { MOST_ROUNDS = 10 };

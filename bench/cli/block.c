@@ -1,5 +1,5 @@
 #include "cli/cli.h"
-#include "timing/server.h"
+#include "solver/engine/server.h"
 
 static int run(const cli_args *args) {
     (void)args;

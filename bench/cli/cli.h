@@ -3,7 +3,7 @@
 #define CLI_H
 
 #include "gen.h"
-#include "system/system.h"
+#include "os/program.h"
 
 typedef struct cli_option {
     const char *name;  /* without the dashes; NULL ends a table */

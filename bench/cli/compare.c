@@ -1,6 +1,6 @@
-#include "timing/compare.h"
+#include "measure/compare.h"
 #include "cli/timing.h"
-#include "results/show.h"
+#include "report/show.h"
 #include <string.h>
 #include <sys/stat.h>
 

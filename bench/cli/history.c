@@ -1,6 +1,6 @@
-#include "timing/history.h"
+#include "measure/history.h"
 #include "cli/timing.h"
-#include "results/show.h"
+#include "report/show.h"
 
 static gm_status trace(const cli_args *args, history *self, gm_buffer *conclusion,
                        gm_error *error) {

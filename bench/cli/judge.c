@@ -1,6 +1,6 @@
-#include "stress/judge.h"
+#include "search/judge.h"
 #include "cli/timing.h"
-#include "stress/fixed.h"
+#include "check/fixed.h"
 #include <string.h>
 #include <unistd.h>
 

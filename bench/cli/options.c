@@ -1,6 +1,6 @@
 /* Parsing a command line, and reading typed values from it. */
 #include "cli/cli.h"
-#include "solver/protocol.h"
+#include "solver/engine/protocol.h"
 #include <assert.h>
 #include <ctype.h>
 #include <errno.h>

@@ -1,6 +1,6 @@
 #include "profile/profile.h"
 #include "cli/timing.h"
-#include "system/process.h"
+#include "os/process.h"
 #include <string.h>
 
 static gm_status profile_all(profile_plan plan, const inputs *todo, bool *failed, gm_error *error) {

@@ -1,4 +1,4 @@
-#include "picture/render.h"
+#include "output/picture/render.h"
 #include "cli/cli.h"
 #include "input/reader.h"
 #include <inttypes.h>

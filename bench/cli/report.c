@@ -1,6 +1,6 @@
 #include "report/report.h"
 #include "cli/cli.h"
-#include "system/process.h"
+#include "os/process.h"
 #include <stdlib.h>
 #include <string.h>
 

@@ -1,5 +1,5 @@
 #include "cli/solvers.h"
-#include "stress/show.h"
+#include "search/show.h"
 #include <string.h>
 
 solver_options cli_solver_options(const cli_args *args) {

@@ -1,7 +1,7 @@
 #include "cli/solvers.h"
 #include "input/reader.h"
-#include "stress/show.h"
-#include "stress/slowest.h"
+#include "search/show.h"
+#include "search/slowest.h"
 #include <errno.h>
 #include <inttypes.h>
 #include <string.h>

@@ -1,5 +1,5 @@
 #include "cli/timing.h"
-#include "results/show.h"
+#include "report/show.h"
 #include <ctype.h>
 #include <signal.h>
 #include <stdlib.h>

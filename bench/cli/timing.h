@@ -3,7 +3,7 @@
 #define CLI_TIMING_H
 
 #include "cli/solvers.h"
-#include "timing/bench.h"
+#include "measure/bench.h"
 
 /* clang-format off */
 #define CLI_TIMING_OPTIONS \

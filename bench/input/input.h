@@ -4,7 +4,7 @@
 #define INPUT_H
 
 #include "gen.h"
-#include "system/machine.h"
+#include "os/machine.h"
 
 /* A workload and its flags, as gm_workload_describe() writes them; or if that is "", a file. */
 typedef struct input_source {

@@ -1,6 +1,6 @@
 /* MPI's default error handler ends the job, so its calls need no check. */
 #include "mpi/ranks.h"
-#include "system/system.h"
+#include "os/program.h"
 #include <mpi.h>
 #include <stdlib.h>
 

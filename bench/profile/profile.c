@@ -1,8 +1,8 @@
 #include "profile/profile.h"
 #include "profile/samples.h"
-#include "results/show.h"
-#include "system/counters.h"
-#include "system/system.h"
+#include "report/show.h"
+#include "os/counters.h"
+#include "os/program.h"
 #include <inttypes.h>
 #include <math.h>
 #include <unistd.h>

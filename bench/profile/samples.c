@@ -1,7 +1,7 @@
 #include "profile/samples.h"
-#include "results/table.h"
-#include "system/process.h"
-#include "system/system.h"
+#include "output/table.h"
+#include "os/process.h"
+#include "os/program.h"
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>

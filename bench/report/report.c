@@ -1,6 +1,6 @@
 #include "report/report.h"
 #include "report/scaling.h"
-#include "results/show.h"
+#include "report/show.h"
 #include <inttypes.h>
 #include <stdio.h>
 #include <string.h>

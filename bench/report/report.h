@@ -2,8 +2,8 @@
 #ifndef REPORT_H
 #define REPORT_H
 
-#include "report/page.h"
-#include "results/results.h"
+#include "output/page.h"
+#include "measure/results.h"
 
 /* Benchmarks of different workloads on one machine and build, named one after another, are shown as
  * one run: the first of them takes the rows of the rest. `names` are in valid UTF-8. */

@@ -1,6 +1,6 @@
 #include "report/scaling.h"
-#include "results/curves.h"
-#include "results/show.h"
+#include "report/curves.h"
+#include "report/show.h"
 #include <math.h>
 #include <stdio.h>
 #include <string.h>

@@ -3,8 +3,8 @@
 #ifndef SCALING_H
 #define SCALING_H
 
-#include "report/page.h"
-#include "results/results.h"
+#include "output/page.h"
+#include "measure/results.h"
 
 void report_sweeps(page *report, const results *run);
 void report_threads(page *report, const results *run);

@@ -1,7 +1,7 @@
 /* Runs a solver that takes one instance at a time over an input. Only its calls are timed. */
 #include "input/block.h"
 #include "solver/kind.h"
-#include "system/system.h"
+#include "os/program.h"
 
 typedef struct pass {
     solver *solver;

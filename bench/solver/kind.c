@@ -1,6 +1,6 @@
 /* What is the same for every kind of solver, once it is open. */
 #include "solver/kind.h"
-#include "system/system.h"
+#include "os/program.h"
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>

@@ -3,7 +3,7 @@
 #define KIND_H
 
 #include "solver/solver.h"
-#include "system/process.h"
+#include "os/process.h"
 
 typedef struct solver_kind {
     /* Whether `target`, which is a word without its settings, is of this kind. */

@@ -1,6 +1,6 @@
 /* From a word to a solver of some kind. */
 #include "solver/kind.h"
-#include "system/system.h"
+#include "os/program.h"
 #include <ctype.h>
 #include <stdlib.h>
 #include <string.h>

@@ -1,6 +1,6 @@
 #include "random.h"
-#include "solver/languages/code.h"
-#include "system/machine.h"
+#include "languages/code.h"
+#include "os/machine.h"
 #include "testing.h"
 #include <string.h>
 

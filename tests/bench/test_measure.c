@@ -1,8 +1,8 @@
 /* The parts of bench and profile that their commands' tests cannot reach quickly, or everywhere. */
 #include "input/input.h"
 #include "profile/samples.h"
-#include "results/table.h"
-#include "system/counters.h"
+#include "output/table.h"
+#include "os/counters.h"
 #include "testing.h"
 #include <pthread.h>
 #include <time.h>

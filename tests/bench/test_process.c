@@ -1,4 +1,4 @@
-#include "system/process.h"
+#include "os/process.h"
 #include "testing.h"
 #include <errno.h>
 #include <signal.h>

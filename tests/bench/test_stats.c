@@ -4,7 +4,7 @@
  * stats.mannwhitneyu(above / factor, below, method="exact") does not reject.
  */
 #include "testing.h"
-#include "timing/compare.h"
+#include "measure/compare.h"
 #include <math.h>
 
 static void assert_estimate(estimate found, double value, double low, double high) {

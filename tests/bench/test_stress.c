@@ -3,7 +3,7 @@
 #include "check/smaller.h"
 #include "fixtures.h"
 #include "forklift/forklift.h"
-#include "stress/stress.h"
+#include "search/stress.h"
 #include "testing.h"
 #include <string.h>
 

@@ -276,7 +276,7 @@ class ReportTest(CommandTest):
         results = self.folder / "results"
         results.mkdir()
         (results / "notes.md").write_text("mine")
-        self.report(full_suite(), full_suite(), out="results/README.md")
+        self.report(full_suite(), full_suite(), out="measure/README.md")
         links = re.findall(r"!\[.*\]\((.*)\)", (results / "README.md").read_text())
         self.assertEqual(links, [f"{name}{number}.svg" for number in ("", "-2")
                                  for name in ("speedup", "size-sweep", "thread-sweep")])

@@ -1,0 +1,11 @@
+/* Random changes to an instance, small and large, that keep it within the contest's limits. */
+#ifndef MUTATE_H
+#define MUTATE_H
+
+#include "input/instance.h"
+#include "random.h"
+
+/* Makes `to` a changed copy of `from`. False if out of memory. */
+bool mutate(sample *to, const gm_instance *from, gm_random *random);
+
+#endif
