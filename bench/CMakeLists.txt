@@ -1,5 +1,7 @@
 find_package(benchmark REQUIRED)
 find_package(PNG REQUIRED)
+find_package(PkgConfig REQUIRED)
+pkg_check_modules(PROGRAM REQUIRED IMPORTED_TARGET glib-2.0>=2.68 jansson)
 
 # Everything but main() is a library, so that tests can link it.
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c *.cc)
@@ -7,8 +9,9 @@ list(FILTER sources EXCLUDE REGEX "/bench/(cli/main\\.c|(mpi|package|languages/s
 add_library(gridmill_harness STATIC ${sources})
 target_include_directories(gridmill_harness PUBLIC .)
 target_compile_definitions(gridmill_harness PUBLIC GRIDMILL_VERSION="${PROJECT_VERSION}")
-target_link_libraries(gridmill_harness PUBLIC gridmill_engine benchmark::benchmark PNG::PNG m)
-include(solver/build.cmake)
+target_link_libraries(gridmill_harness PUBLIC gridmill_engine benchmark::benchmark PNG::PNG
+                      PkgConfig::PROGRAM m)
+include(solver/engine/build.cmake)
 include(languages/embed.cmake)
 
 include(input/build.cmake)

@@ -1,40 +1,36 @@
 /*
- * The check behind every figure.
+ * The checker says what the right answer is, for every command.
  *
- * The reference checks a part of every row. It solves every instance if it can do so quickly. If
- * not, it solves the first few, or else one smaller instance of the same kind, and the solver must
- * agree. All the instances are then checked by a kernel that the solver did not run, and by the
- * problem's invariants. Where that kernel and the solver differ, the reference decides who is
- * wrong.
+ * Each problem has a verifier: a plain solver that is quick at any size, and shares no code with
+ * any kernel. It answers every instance, and its answer must keep the problem's invariants. The
+ * reference answers too where it can do so quickly, and the two must agree.
+ *
+ * Before a solver is called wrong on an instance that the reference has not solved, the reference
+ * solves it after all, unless that would take minutes. If it sides with the solver, the fault is
+ * ours: that is an error, never a verdict.
  */
 #ifndef CHECKER_H
 #define CHECKER_H
 
 #include "solver/solver.h"
 
-/* What our kernels have answered for one input. Zero it but for the input. */
-typedef struct checker {
-    const input *input;
-    gm_buffer known;
-    inputs smaller;
-    uint64_t smaller_digest;
-} checker;
+/* Whether the reference is quick enough for an instance of this size. */
+bool checker_asks_reference(const gm_instance *instance);
 
-typedef struct check {
-    bool failed;
-    char cause[256];
-    char by[64];           /* who agreed, joined by '+': "reference+sweep+invariants" */
-    char reference_on[64]; /* "" if the reference solved all, or else "the first 3" or "one of
-                              64x64" */
-} check;
+/* Sets `instance->expected` to the right answer, whose words it keeps in `words`. An expected
+ * answer that came with the instance and is wrong is GM_BAD_INPUT, with its place. */
+bool checker_answer(gm_instance *instance, gm_buffer *words, gm_error *error);
+/* The same for all of an input: fills in its key. */
+bool checker_answer_input(input *in, gm_error *error);
 
-/* Checks `got`, which `loaded` gave for a task of TASK_SOLVE, whatever its verdict. May run that
- * solver again. */
-gm_status checker_check(checker *self, solver *under_test, session *loaded, solver_task task,
-                        const solver_result *got, check *result, gm_error *error);
-void checker_free(checker *self);
+/* solver_solve(), judged by the right answer. */
+bool checker_solve(solver *tried, const gm_instance *instance, run_limits limits, outcome *result,
+                   gm_error *error);
+/* Call this before blaming a solver for what it did in a session. */
+bool checker_confirm(const input *in, const timing *result, gm_error *error);
 
-/* Fails the check with what the outcome says, unless that is right. Returns whether it did. */
-bool check_outcome(check *result, const outcome *got);
+/* Runs a solution on the judge's small cases until it fails one, which `failed` then holds. */
+bool checker_try_small_cases(solver *tried, const gm_problem *problem, run_limits limits,
+                             outcome *result, owned_instance *failed, gm_error *error);
 
 #endif

@@ -4,6 +4,7 @@
 
 #include "gen.h"
 #include "os/program.h"
+#include <stdio.h>
 
 typedef struct cli_option {
     const char *name;  /* without the dashes; NULL ends a table */
@@ -33,7 +34,7 @@ struct cli_args {
     size_t operand_count;
     gm_setting given[CLI_MAX_OPTIONS]; /* each option once, with its last value */
     size_t given_count;
-    const gm_setting *solvers; /* every --solver, --kernel, --solution and --command, in order */
+    const gm_setting *solvers; /* every --solver and --kernel, in order */
     size_t solver_count;
 };
 

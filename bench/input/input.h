@@ -1,16 +1,10 @@
-/* What solvers are run on: a workload's instances, or one problem's instances in a file. An input
+/* What solvers are timed on: a workload's instances, or one problem's instances in a file. An input
  * only describes them, so that any process can make or read them again. */
 #ifndef INPUT_H
 #define INPUT_H
 
-#include "gen.h"
-#include "os/machine.h"
-
-/* A workload and its flags, as gm_workload_describe() writes them; or if that is "", a file. */
-typedef struct input_source {
-    const char *workload, *file, *problem;
-    bool stream; /* make or read the instances in each pass, rather than hold them in memory */
-} input_source;
+#include "input/source.h"
+#include "os/files.h"
 
 typedef enum input_group { GROUP_WORKLOADS, GROUP_SIZE_SWEEP, GROUP_THREAD_SWEEP } input_group;
 
@@ -20,54 +14,72 @@ typedef struct input_sweep {
     const char *series;       /* the workload and its other flags */
 } input_sweep;
 
+/* The right answers, which the checker fills in. */
+typedef struct answer_key {
+    GArray *answers; /* a gm_answer for each instance; NULL until then */
+    gm_arena words;
+    uint64_t digest;       /* the batch digest */
+    uint64_t by_reference; /* how many of them the reference gave too */
+} answer_key;
+
 typedef struct input {
     const char *name; /* a workload and its flags, or a file */
     const gm_problem *problem;
     input_source source;
     input_group group;
     input_sweep sweep;
+    bool from_suite;  /* we chose it, not the user */
+    bool is_explicit; /* the user asked for just these instances, by a file or a count */
+
     uint64_t seed, count, cells;
     uint64_t rows, cols;      /* 0 if the instances differ */
-    bool from_suite;          /* we chose it, not the user */
+    uint64_t content_hash;    /* of a file's instances; 0 for a workload */
     bool beyond_contest;      /* some instance is outside the contest's limits */
     double reference_seconds; /* roughly what the reference needs for all the instances */
-    uint64_t easy_count;      /* how many of the first it solves in EASY_SECONDS */
+    answer_key key;
+
+    held_file *file; /* private */
 } input;
 
-#define EASY_SECONDS 1.0      /* what the reference is given to vouch for a row */
-#define DISPUTE_SECONDS 120.0 /* and to decide who is wrong */
-enum { MOST_PROBLEMS = 8 };
-enum { FEW_CELLS = 250000 }; /* a branch predictor may learn fewer by heart */
+enum { FEW_CELLS = 250000 }; /* a branch predictor may memorise fewer */
 
-/* A list of inputs, which owns their texts. A zeroed one is empty. */
-typedef struct inputs {
-    input *list;
-    size_t count;
-    /* Set these before adding. A workload without a count gets enough for so many threads. */
-    unsigned threads;
-    bool stream;
-    /* The rest is private. */
-    gm_buffer storage;
-    gm_arena texts;
-    held_file file;
-} inputs;
+/* A workload without a count gets enough instances for so many threads. */
+input *input_of_workload(gm_workload workload, unsigned threads);
+/* One instance in memory. Its `expected` answer, if it has one, is the key. */
+input *input_of_instance(const gm_instance *instance, gm_error *error);
+/* Takes NULL. */
+void input_free(input *in);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(input, input_free)
 
-/* Adds the workload `name` with these flags. A value may be a list such as "4,8,26": then every
+/* A fair sample of at least `count` instances, with their part of the key: on average they are as
+ * large as all the input's. It may be all of them. Free it before `in`. */
+input *input_sample(const input *in, uint64_t count, gm_error *error);
+/* Visits every instance in memory, with `expected` set from the key. */
+bool input_visit(const input *in, instance_visitor *visit, void *context, gm_error *error);
+/* Fails if its file has been written to since it was opened. */
+bool input_check_unchanged(const input *in, gm_error *error);
+
+/* ---- Lists ---- */
+
+typedef struct input_list {
+    GPtrArray *inputs;
+    unsigned threads; /* for input_of_workload() */
+    bool stream;      /* for each input's source */
+} input_list;
+
+input_list input_list_new(unsigned threads);
+void input_list_clear(input_list *list);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(input_list, input_list_clear)
+
+/* Takes over `in`, and drops it if the list has it already. Fails if memory could not hold it. */
+bool inputs_add(input_list *list, input *in, gm_error *error);
+/* One input for each problem in the file, which may be a pipe, or "-" for standard input. */
+bool inputs_add_file(input_list *list, const char *path, gm_error *error);
+/* The workload `name` with these flags. A value may be a list such as "4,8,26": then every
  * combination is added. */
-gm_status inputs_add_workloads(inputs *all, const char *name, const gm_setting *flags, size_t count,
-                               gm_error *error);
-/* The same for one workload. `like` gives its group, its sweep and `from_suite`. */
-gm_status inputs_add_workload(inputs *all, gm_workload workload, input like, gm_error *error);
-/* `name` is "quick" or "full", for the named workloads; or "sizes" or "threads", for a sweep. */
-gm_status inputs_add_suite(inputs *all, const char *name, uint64_t seed, gm_error *error);
-/* One input for each problem in the file, which may be a pipe, or "-" for standard input. A list
- * takes one file. */
-gm_status inputs_add_file(inputs *all, const char *path, gm_error *error);
-/* The same for one instance in memory. */
-gm_status inputs_add_instance(inputs *all, const gm_instance *instance, gm_error *error);
-void inputs_free(inputs *all);
-
-/* Whether an instance of this size is within the contest's limits. */
-bool within_contest(const gm_problem *problem, size_t rows, size_t cols, size_t requests);
+bool inputs_add_workloads(input_list *list, const char *name, const gm_setting *flags, size_t count,
+                          gm_error *error);
+/* `name` is "quick", "full" or "sizes". */
+bool inputs_add_suite(input_list *list, const char *name, uint64_t seed, gm_error *error);
 
 #endif

@@ -1,78 +1,136 @@
 #include "input/instance.h"
-#include "input/block.h"
+#include "gen.h"
+#include "input/reader.h"
 #include <string.h>
 
 size_t axis_size(const gm_instance *instance, axis along) {
-    return (size_t[AXES]){instance->request_count, instance->rows, instance->cols}[along];
+    const size_t sizes[AXES] = {[AXIS_REQUESTS] = instance->request_count,
+                                [AXIS_ROWS] = instance->rows,
+                                [AXIS_COLS] = instance->cols};
+    return sizes[along];
 }
 
-static void append_without(gm_buffer *out, const void *bytes, size_t size, gm_span cut) {
-    size_t resume = cut.first + cut.count;
-    if (cut.first) gm_buffer_append(out, bytes, cut.first);
-    if (resume < size) gm_buffer_append(out, (const char *)bytes + resume, size - resume);
+bool within_contest(const gm_problem *problem, size_t rows, size_t cols, size_t requests) {
+    const gm_limits limits = problem->contest;
+    const bool sides_fit = MIN(rows, cols) >= limits.min_side && MAX(rows, cols) <= limits.max_side;
+    return sides_fit && requests >= limits.min_requests && requests <= limits.max_requests;
 }
 
-bool sample_cut(sample *to, const gm_instance *from, axis along, gm_span cut) {
+/* ---- Copies ---- */
+
+static void copy_without(void *to, const void *from, size_t size, gm_span cut) {
+    const size_t resume = cut.first + cut.count;
+    if (cut.first) memcpy(to, from, cut.first);
+    if (resume < size) memcpy((char *)to + cut.first, (const char *)from + resume, size - resume);
+}
+
+void instance_cut(owned_instance *to, const gm_instance *from, axis along, gm_span cut) {
     gm_span cuts[AXES] = {{0}};
     cuts[along] = cut;
-    gm_buffer_clear(&to->cells);
-    gm_buffer_clear(&to->requests);
-    for (size_t row = 0; row < from->rows; row++)
-        if (along != AXIS_ROWS || row < cut.first || row >= cut.first + cut.count)
-            append_without(&to->cells, from->grid.cells + row * from->grid.stride, from->cols,
-                           cuts[AXIS_COLS]);
-    append_without(&to->requests, from->requests, from->request_count, cuts[AXIS_REQUESTS]);
-    size_t cols = from->cols - cuts[AXIS_COLS].count;
-    to->instance = (gm_instance){.problem = from->problem,
-                                 .rows = from->rows - cuts[AXIS_ROWS].count,
-                                 .cols = cols,
-                                 .grid = {to->cells.data, cols},
-                                 .requests = (const uint8_t *)to->requests.data,
-                                 .request_count = to->requests.size};
-    return !to->cells.failed && !to->requests.failed;
-}
-
-bool sample_copy(sample *to, const gm_instance *from) {
-    return sample_cut(to, from, AXIS_ROWS, (gm_span){0});
-}
-
-static gm_status keep(void *to, const gm_instance *instance, gm_error *error) {
-    return sample_copy(to, instance) ? GM_OK : gm_fail_memory(error);
-}
-
-gm_status sample_from_text(sample *to, const char *text, gm_error *error) {
-    if (*text != '[')
-        return source_visit(&(input_source){.workload = text}, (gm_span){0, 1}, true, keep, to,
-                            error);
-    gm_reader *reader = gm_reader_open_text("a case", text, strlen(text), (gm_reader_options){0});
-    const gm_status status =
-        reader ? feed_visit(gm_reader_feed(reader), true, keep, to, error) : gm_fail_memory(error);
-    gm_reader_close(reader);
-    return status;
-}
-
-void sample_swap(sample *one, sample *other) {
-    const sample old = *one;
-    *one = *other;
-    *other = old;
-}
-
-void sample_free(sample *owned) {
-    gm_buffer_free(&owned->cells);
-    gm_buffer_free(&owned->requests);
-}
-
-void write_rows(gm_buffer *out, const gm_instance *instance, const char *separator) {
-    for (size_t row = 0; row < instance->rows; row++) {
-        gm_buffer_append(out, separator, row ? strlen(separator) : 0);
-        gm_buffer_append(out, instance->grid.cells + row * instance->grid.stride, instance->cols);
+    const size_t rows = from->rows - cuts[AXIS_ROWS].count;
+    const size_t cols = from->cols - cuts[AXIS_COLS].count;
+    const size_t request_count = from->request_count - cuts[AXIS_REQUESTS].count;
+    char *cells = g_malloc(rows * cols + 1);
+    uint8_t *requests = g_malloc(request_count + 1);
+    for (size_t row = 0; row < rows; row++) {
+        const size_t source = row < cuts[AXIS_ROWS].first ? row : row + cuts[AXIS_ROWS].count;
+        copy_without(cells + row * cols, from->grid.cells + source * from->grid.stride, from->cols,
+                     cuts[AXIS_COLS]);
     }
+    copy_without(requests, from->requests, from->request_count, cuts[AXIS_REQUESTS]);
+    const gm_instance copy = {.problem = from->problem,
+                              .rows = rows,
+                              .cols = cols,
+                              .grid = {.cells = cells, .stride = cols},
+                              .requests = requests,
+                              .request_count = request_count};
+    instance_clear(to);
+    *to = (owned_instance){.instance = copy, .cells = cells, .requests = requests};
 }
 
-void write_requests(gm_buffer *out, const gm_instance *instance, const char *separator) {
-    for (size_t i = 0; i < instance->request_count; i++) {
-        char letter = (char)('A' + (instance->requests[i] & GM_LETTER_MASK));
-        gm_buffer_append(out, separator, i ? strlen(separator) : 0);
-        gm_buffer_append(out, (char[]){letter, letter}, instance->requests[i] & GM_CRANE ? 2 : 1);
+void instance_copy(owned_instance *to, const gm_instance *from) {
+    instance_cut(to, from, AXIS_ROWS, (gm_span){0});
+}
+
+static bool copy_visited(void *to, const gm_instance *instance, gm_error *error) {
+    (void)error;
+    instance_copy(to, instance);
+    return true;
+}
+
+bool instance_from_text(owned_instance *to, const char *text, gm_error *error) {
+    if (*text == '[') {
+        gm_reader *reader =
+            gm_reader_open_text("a case", text, strlen(text), (gm_reader_options){0});
+        const bool read = feed_visit(gm_reader_feed(reader), true, copy_visited, to, error);
+        gm_reader_close(reader);
+        return read;
+    }
+    gm_workload workload;
+    if (gm_workload_parse(&workload, text, error) != GM_OK) return false;
+    workload.count = 1;
+    gm_workload_feed generator = gm_feed_workload(&workload);
+    return feed_visit(&generator.feed, true, copy_visited, to, error);
+}
+
+void instance_clear(owned_instance *owned) {
+    g_free(owned->cells);
+    g_free(owned->requests);
+    *owned = (owned_instance){0};
+}
+
+/* ---- Text. GLib allocates with malloc(), so it can free what the library did. ---- */
+
+static char *finish_text(gm_buffer *text) {
+    gm_buffer_append(text, "", 0);
+    check_buffer(text);
+    return text->data;
+}
+
+char *rows_as_text(const gm_instance *instance, const char *between) {
+    gm_buffer text = {0};
+    gm_write_rows(&text, instance->grid, (gm_span){.count = instance->rows}, instance->cols,
+                  between);
+    return finish_text(&text);
+}
+
+char *requests_as_text(const gm_instance *instance, const char *between) {
+    gm_buffer text = {0};
+    gm_write_requests(&text, instance, between);
+    return finish_text(&text);
+}
+
+char *instance_as_text(const gm_instance *instance) {
+    gm_buffer text = {0};
+    gm_write_text(&text, instance);
+    return finish_text(&text);
+}
+
+char *instance_as_json(const gm_instance *instance) {
+    gm_buffer text = {0};
+    gm_write_json(&text, instance);
+    return finish_text(&text);
+}
+
+char *answer_as_text(const gm_problem *problem, gm_answer answer) {
+    gm_buffer text = {0};
+    gm_write_answer(&text, problem, answer);
+    return finish_text(&text);
+}
+
+/* ---- Feeds ---- */
+
+bool feed_visit(gm_feed *feed, bool load, instance_visitor *visit, void *context, gm_error *error) {
+    g_auto(gm_arena) arena = {0};
+    for (;; gm_arena_reset(&arena)) {
+        gm_instance instance = {0};
+        if (!feed->next(feed, &arena, &instance)) return true;
+        gm_feed_complete(feed, &arena, &instance);
+        if (instance.error) {
+            *error = *instance.error;
+            return false;
+        }
+        if (load && gm_instance_load(&instance, &arena, error) != GM_OK) return false;
+        if (!visit(context, &instance, error)) return false;
     }
 }

@@ -1,34 +1,48 @@
-/* Instances that can be edited. Every instance here is in memory. */
-#ifndef SAMPLE_H
-#define SAMPLE_H
+/* Single instances in memory: copies that can be edited, and their text. */
+#ifndef INSTANCE_H
+#define INSTANCE_H
 
-#include "core/problem.h"
+#include "core/runner.h"
+#include "os/program.h"
 
-/* A zeroed one is ready. Its rows are contiguous. */
-typedef struct sample {
+/* An instance that owns its cells and requests. Its rows are contiguous. A zeroed one is empty. */
+typedef struct owned_instance {
     gm_instance instance;
-    gm_buffer cells, requests;
-} sample;
+    char *cells;
+    uint8_t *requests;
+} owned_instance;
 
 typedef enum axis { AXIS_REQUESTS, AXIS_ROWS, AXIS_COLS, AXES } axis;
 
 size_t axis_size(const gm_instance *instance, axis along);
+bool within_contest(const gm_problem *problem, size_t rows, size_t cols, size_t requests);
 
-/* Copies `from`, which is not `to`'s own, leaving out the span `cut`. False if out of memory. */
-bool sample_cut(sample *to, const gm_instance *from, axis along, gm_span cut);
-bool sample_copy(sample *to, const gm_instance *from);
+/* Both replace `to` by a copy of `from`, which may be its own; the first leaves out `cut`. */
+void instance_cut(owned_instance *to, const gm_instance *from, axis along, gm_span cut);
+void instance_copy(owned_instance *to, const gm_instance *from);
 /* The first instance of a workload and its flags; or if the text starts with [, the one that it
  * spells. */
-gm_status sample_from_text(sample *to, const char *text, gm_error *error);
-void sample_swap(sample *one, sample *other);
-void sample_free(sample *owned);
-
-/* Appends the rows, or the requests as `A` and `AA`, with `separator` between them. */
-void write_rows(gm_buffer *out, const gm_instance *instance, const char *separator);
-void write_requests(gm_buffer *out, const gm_instance *instance, const char *separator);
+bool instance_from_text(owned_instance *to, const char *text, gm_error *error);
+void instance_clear(owned_instance *owned);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(owned_instance, instance_clear)
 
 static inline char cell_at(const gm_instance *instance, size_t row, size_t col) {
     return instance->grid.cells[row * instance->grid.stride + col];
 }
+
+/* The library's writers, for the program. Each returns a string to free. The first two put
+ * `between`, of at most four bytes, between rows or requests. */
+char *rows_as_text(const gm_instance *instance, const char *between);
+char *requests_as_text(const gm_instance *instance, const char *between);
+char *instance_as_text(const gm_instance *instance);
+char *instance_as_json(const gm_instance *instance); /* a line, with its `expected` if it has one */
+char *answer_as_text(const gm_problem *problem, gm_answer answer);
+
+/* Returns false to stop, having filled `error`. */
+typedef bool instance_visitor(void *context, const gm_instance *instance, gm_error *error);
+
+/* Calls `visit` on instance after instance, until that or the feed fails. A large instance may come
+ * streamed, unless `load` is set. */
+bool feed_visit(gm_feed *feed, bool load, instance_visitor *visit, void *context, gm_error *error);
 
 #endif

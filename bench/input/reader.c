@@ -1,7 +1,7 @@
 /* Opening files, choosing each instance's notation, and going on after a bad instance. */
 #include "input/decode.h"
 #include "input/notation/notation.h"
-#include "system/system.h"
+#include "os/files.h"
 #include <errno.h>
 #include <fcntl.h>
 #include <stdlib.h>

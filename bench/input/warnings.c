@@ -1,5 +1,5 @@
 #include "input/reader.h"
-#include "system/system.h"
+#include "os/files.h"
 #include <inttypes.h>
 #include <string.h>
 

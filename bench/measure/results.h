@@ -1,103 +1,93 @@
-/* What `bench`, `compare` and `history` find, in memory and in result files. docs/formats.md has
- * the format. No string is NULL. */
+/*
+ * What was measured: a list of rows, each of one solver on one input. `bench`, `compare` and
+ * `history` are views of rows, and so is a result file, whose format is in docs/formats.md.
+ *
+ * No string is NULL, and each lasts as long as the program.
+ */
 #ifndef RESULTS_H
 #define RESULTS_H
 
-#include "input/fields.h"
 #include "measure/stats.h"
-#include "output/table.h"
+#include "os/machine.h"
 #include "solver/solver.h"
-
-enum { RESULTS_FORMAT = 1 };
 
 #define RESULTS_RISK 0.05 /* intervals are 95% ones */
 
-typedef struct machine_info {
-    const char *cpu, *system;
-    uint64_t cores; /* that the process could use */
-} machine_info;
-
-/* ---- A benchmark: for each workload a run of rows, the baselines first ---- */
-
-extern const char *const group_names[];
-
-typedef enum row_role {
-    ROLE_BASELINE, /* `reference` or `plain` */
-    ROLE_ENGINE,   /* `auto` or a tuned kernel, of any build */
-    ROLE_SOLUTION, /* a user's file, library or command */
-    ROLE_READ      /* merely reading the input from memory: no kernel can be faster */
-} row_role;
+typedef struct result_row result_row;
 
 /* How long single instances take, each at the best of a few passes. All 0 if not asked for. */
 typedef struct latency {
     double median_ns, p99_ns, worst_ns;
-    const char *slowest; /* the arguments with which `gen` makes it, or its number in a file */
+    const char *slowest; /* the command that makes it, or its number in a file */
 } latency;
-
-typedef struct bench_row {
-    input_group group;
-    const char *workload; /* its name and flags, or the input file */
-    const char *problem;
-    input_sweep sweep;
-    uint64_t seed;
-    uint64_t rows, cols; /* 0 if the instances differ */
-    uint64_t block;      /* the workload's instances */
-
-    row_role role;
-    const char *solver; /* as it was written */
-    const char *label;  /* which no other solver in the run has: "auto", "v2.c", "read" */
-    const char *chosen; /* what ran, such as "tiles", "strips+tiles" or "Python" */
-    build_info build;
-    const char *subject; /* in a history, the first line of the commit's message */
-    uint64_t threads;    /* that really ran */
-
-    uint64_t instances, cells; /* timed: a slow row takes only the first of the block */
-    uint64_t digest;
-    const char *checked_by, *reference_on; /* as in a check */
-    bool failed;                           /* its check */
-    const char *note;                      /* why there are no samples, or "" */
-    uint64_t peak_bytes;                   /* beyond the input; 0 if unknown */
-    double share_left;                     /* of forklift's containers; 0 for light */
-    latency latency;
-
-    size_t samples;   /* one a round. 0 means no result: too slow, declined or wrong */
-    bool paired;      /* sample i of each row of the workload is from the same round */
-    bool never_waits; /* on one thread, so any time off the CPU went to other programs */
-    uint64_t passes;  /* over the instances, in one sample */
-    double ns_per_cell[STATS_MAX_SAMPLES], cpu_ns_per_cell[STATS_MAX_SAMPLES];
-} bench_row;
-
-/* ---- A comparison ---- */
-
-enum { BASE, NEW, SIDES };
 
 typedef enum change_verdict {
     CHANGE_NONE,
     CHANGE_FASTER,
     CHANGE_SLOWER,
     CHANGE_TOO_NOISY,
-    CHANGE_WRONG /* the answers differ, and the row has no figures */
+    CHANGE_WRONG,         /* a side failed its check, and there are no figures */
+    CHANGE_NOT_COMPARABLE /* the sides were not measured alike */
 } change_verdict;
 
-extern const char *const change_names[];
-
-typedef struct compare_row {
-    const char *workload;
-    input_sweep sweep;
-    const char *chosen[SIDES]; /* the kernels that ran, or the solutions */
-    uint64_t threads;
-    uint64_t samples; /* rounds if paired, or else the shorter side's repetitions */
-    double ns_per_cell[SIDES];
-    estimate ratio; /* NEW's time over BASE's; the interval is corrected for the number of rows */
+/* A row against an earlier one: NEW's against BASE's, or a commit's against the one before. */
+typedef struct row_change {
+    const result_row *base; /* NULL if there is none, and then the rest is unset */
+    estimate ratio;         /* its time over the base's; the interval allows for all the rows */
+    uint64_t repetitions;   /* that the ratio rests on */
     change_verdict verdict;
-} compare_row;
+    const char *note; /* what differs between sides that are not comparable, or "" */
+} row_change;
+
+struct result_row {
+    input_group group;
+    const char *workload; /* its name and flags, or the input file */
+    const char *problem;
+    input_sweep sweep;
+    uint64_t seed;
+    uint64_t rows, cols;   /* 0 if the instances differ */
+    uint64_t block;        /* the input's instances */
+    uint64_t content_hash; /* of a file's instances; 0 for a workload, or if unknown */
+
+    solver_role role;
+    const char *solver; /* as it was written */
+    const char *label;  /* which no other solver in the run has: "auto", "v2.c", "read" */
+    const char *chosen; /* what ran, such as "tiles", "strips+tiles" or "Python" */
+    build_info build;
+    const char *subject; /* in a history, the first line of the commit's message */
+    uint64_t threads;    /* that really ran */
+    timing_method method;
+
+    uint64_t instances, cells; /* timed: a slow row takes a fair sample of the block */
+    uint64_t digest;           /* of their answers */
+    const char *checked_by;    /* joined by '+' */
+    const char *reference_on;  /* "" if the reference solved them all, or such as "3 of them" */
+    bool failed;               /* its check */
+    const char *note;          /* why it has no times, or "" */
+    uint64_t peak_bytes;       /* beyond the input; 0 if unknown */
+    double share_left;         /* of forklift's containers; 0 for light */
+    latency latency;
+
+    size_t repetitions; /* one a round. A saved comparison keeps only their summary */
+    bool paired;        /* repetition i of each such row of the input is from the same round */
+    bool never_waits;   /* on one thread, so any time off the CPU went to other programs */
+    double other_load;  /* the CPUs that other programs kept busy meanwhile; NaN if unknown */
+    uint64_t passes;    /* over the instances, in one repetition */
+    double wall[STATS_MAX_SAMPLES], cpu[STATS_MAX_SAMPLES]; /* ns a cell */
+
+    /* The medians, which row_summarise() sets. All 0 if it has no times. */
+    estimate ns_per_cell;
+    double cpu_ns_per_cell, instances_per_second;
+
+    row_change change;
+};
+
+enum { BASE, NEW, SIDES };
 
 typedef struct compare_side {
     const char *name; /* as the user gave it */
     build_info build;
 } compare_side;
-
-/* ---- A result file holds one or the other ---- */
 
 typedef enum results_kind { RESULTS_BENCH, RESULTS_COMPARISON } results_kind;
 
@@ -107,55 +97,58 @@ typedef struct results {
     machine_info machine;
     build_info build;
     bool complete; /* false if the run was interrupted or failed part of the way */
-    size_t count;  /* of `rows` or of `changes` */
+    /* Each input's rows come together, the baselines first. In a comparison they come in pairs:
+     * BASE's, then NEW's, which has the change. */
+    GPtrArray *rows;
+    GPtrArray *warnings;
 
-    const char *warnings; /* lines, each ending in a newline */
-
-    bench_row *rows;
-    const char *history; /* the range of commits that the rows are of, or "" */
-
-    compare_row *changes;
-    compare_side sides[SIDES];
-    bool paired;
-    double threshold; /* of a history too; 0.03 is 3% */
-
-    gm_buffer list;     /* owns the rows */
-    gm_arena texts;     /* owns the strings */
-    bool out_of_memory; /* check it once, at the end */
+    double threshold;          /* of a comparison or a history; 0.03 is 3% */
+    const char *history;       /* the range of commits that the rows are of, or "" */
+    compare_side sides[SIDES]; /* of a comparison, */
+    bool paired;               /* and whether both were live */
 } results;
 
-/* No rows yet; this machine, this build and now. */
-void results_start(results *all, results_kind kind);
-/* A copy of `text` that lives as long as `all`, on one line and in valid UTF-8. */
-const char *results_keep(results *all, const char *text);
-GM_PRINTF(2) void results_warn(results *all, const char *format, ...);
-/* Both copy the row but not its strings. */
-void results_add_row(results *all, const bench_row *row);
-void results_add_change(results *all, const compare_row *change);
-void results_free(results *all);
+/* Names by value, as files have them. Each list ends with NULL. */
+extern const char *const group_names[], *const role_names[], *const method_names[],
+                                                                 *const change_names[];
 
-/* GM_BAD_INPUT unless `path`, which is borrowed, is a result file of a format that we know. Free
- * `all` whatever the status. */
-gm_status results_load(results *all, const char *path, gm_error *error);
-/* Appends the file's text to `out`. Check `out->failed`. */
-void results_write(const results *all, gm_buffer *out);
+/* No rows yet; this machine, this build and now. */
+results *results_new(results_kind kind);
+/* Takes NULL. */
+void results_free(results *all);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(results, results_free)
+
+/* Adds a warning, unless it has that one. */
+GM_PRINTF(2) void results_warn(results *all, const char *format, ...);
+/* Adds a copy of the row, and returns that. */
+result_row *results_add(results *all, const result_row *row);
+
+static inline result_row *results_row(const results *all, size_t position) {
+    return g_ptr_array_index(all->rows, position);
+}
 
 /* How many rows, from `first` on, are of the same workload and group. */
-size_t results_workload_rows(const results *all, size_t first);
-/* A row's name in a plot or a table, such as "auto, 2 threads". */
-typedef struct row_name {
-    char text[512];
-} row_name;
+size_t results_input_rows(const results *all, size_t first);
+bool results_have_failure(const results *all);
+/* Gives each row of a history its change from the last commit before it that was timed. */
+void results_find_steps(results *all);
 
-row_name name_of_row(const bench_row *row);
-/* These need rows with samples. */
-double row_ns_per_cell(const bench_row *row); /* the median */
-double row_instances_per_second(const bench_row *row);
+/* A row whose strings are all "", and whose load is unknown. */
+result_row row_blank(void);
+void row_summarise(result_row *row);
+bool row_is_timed(const result_row *row);
+/* Whether other programs are known to have taken enough of the machine to slow it. */
+bool row_met_load(const result_row *row, machine_info machine);
+
+/* The rest need rows with repetitions. */
+
+/* Whether the two are set against each other by processor time, which leaves out other programs'
+ * turns. Otherwise it is by the wall clock. */
+bool rows_use_cpu_time(const result_row *one, const result_row *other);
 /* How many times as long as `base` it takes a cell. Paired rows are compared round by round. */
-estimate row_ratio(const bench_row *row, const bench_row *base, double risk);
+estimate row_ratio(const result_row *row, const result_row *base, double risk);
 /* The inverse, with a 95% interval. */
-estimate row_speedup(const bench_row *row, const bench_row *base);
-
+estimate row_speedup(const result_row *row, const result_row *base);
 /* A ratio earns a verdict only if it is beyond `threshold`, and its interval is clear of 1. */
 change_verdict change_of(estimate ratio, double threshold);
 

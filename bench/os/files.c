@@ -1,128 +1,166 @@
-#include "os/janitor.h"
-#include "os/program.h"
+/* Reading and writing the files that the user names, so that no slip destroys one. */
+#include "os/files.h"
 #include <errno.h>
 #include <fcntl.h>
-#include <limits.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
-static gm_status fail_on(gm_error *error, gm_status status, const char *verb, const char *path) {
-    if (errno == ENOMEM) return gm_fail_memory(error);
-    gm_fail(error, status, "cannot %s: %s", verb, strerror(errno));
-    error->place.file = path;
-    return status;
+enum { MAX_INSPECTED_BYTES = 256 << 20 };
+
+static bool fail_to(const char *verb, const char *path, gm_status status, gm_error *error) {
+    return fail_in(error, path, status, "cannot %s: %s", verb, strerror(errno));
 }
 
-bool file_is_regular(const char *path) {
-    struct stat info;
-    return stat(path, &info) == 0 && S_ISREG(info.st_mode);
+/* ---- Which files are read, and which are written ---- */
+
+static GHashTable *inputs, *outputs; /* sets of identities */
+
+static const char *identity_of(const struct stat *file) {
+    return keep("%llu:%llu", (unsigned long long)file->st_dev, (unsigned long long)file->st_ino);
 }
 
-/* ---- Inputs and outputs ---- */
+static void add_to(GHashTable **set, const struct stat *file) {
+    if (!*set) *set = g_hash_table_new(NULL, NULL);
+    g_hash_table_add(*set, (void *)identity_of(file));
+}
 
-typedef struct file_id {
-    dev_t device;
-    ino_t inode;
-} file_id;
-
-static gm_buffer inputs, outputs; /* of file_id */
+static bool is_in(GHashTable *set, const struct stat *file) {
+    return set && g_hash_table_contains(set, identity_of(file));
+}
 
 static bool is_open_as(int descriptor, const struct stat *file) {
-    struct stat open;
-    return !fstat(descriptor, &open) && open.st_dev == file->st_dev && open.st_ino == file->st_ino;
+    struct stat opened;
+    if (fstat(descriptor, &opened) != 0) return false;
+    return opened.st_dev == file->st_dev && opened.st_ino == file->st_ino;
 }
 
-static bool is_listed(const gm_buffer *list, const struct stat *file) {
-    const file_id *ids = (const file_id *)list->data;
-    for (size_t i = 0; i < list->size / sizeof *ids; i++)
-        if (ids[i].device == file->st_dev && ids[i].inode == file->st_ino) return true;
-    return false;
-}
-
-static gm_status add_to(gm_buffer *list, const struct stat *file, gm_error *error) {
-    const file_id id = {file->st_dev, file->st_ino};
-    return gm_buffer_append(list, &id, sizeof id) ? GM_OK : gm_fail_memory(error);
-}
-
-static gm_status refuse(const char *path, const char *cause, gm_error *error) {
-    gm_fail(error, GM_BAD_INPUT, "this command reads that file, so it will not %s", cause);
-    error->place.file = path;
-    return GM_BAD_INPUT;
+static bool refuse_to(const char *deed, const char *path, gm_error *error) {
+    return fail_in(error, path, GM_BAD_INPUT, "this command reads that file, so it will not %s",
+                   deed);
 }
 
 /* Only regular files count: a terminal or a pipe may well be both read and written. */
-gm_status file_declare_input(const char *path, gm_error *error) {
+bool file_declare_input(const char *path, gm_error *error) {
     struct stat file;
-    const bool standard = !strcmp(path, "-");
-    if ((standard ? fstat(STDIN_FILENO, &file) : stat(path, &file)) || !S_ISREG(file.st_mode))
-        return GM_OK;
-    if (standard) path = "<stdin>";
+    const bool is_standard = g_str_equal(path, "-");
+    const int failed = is_standard ? fstat(STDIN_FILENO, &file) : stat(path, &file);
+    if (failed || !S_ISREG(file.st_mode)) return true;
+    if (is_standard) path = "<stdin>";
     if (is_open_as(STDOUT_FILENO, &file))
-        return refuse(path, "print to it; send standard output elsewhere", error);
-    if (is_listed(&outputs, &file)) return refuse(path, "overwrite it", error);
-    return add_to(&inputs, &file, error);
+        return refuse_to("print to it; send standard output elsewhere", path, error);
+    if (is_in(outputs, &file)) return refuse_to("overwrite it", path, error);
+    add_to(&inputs, &file);
+    return true;
 }
 
-static gm_status declare_output(const char *path, gm_error *error) {
-    struct stat file;
-    if (stat(path, &file) || !S_ISREG(file.st_mode)) return GM_OK;
-    if (is_listed(&inputs, &file)) return refuse(path, "overwrite it", error);
-    return add_to(&outputs, &file, error);
+/* ---- Reading ---- */
+
+static GString *read_up_to(int file, size_t limit, const char *path, gm_error *error) {
+    g_autoptr(GString) content = g_string_new(NULL);
+    while (content->len < limit) {
+        char chunk[1 << 16];
+        const ssize_t size = read(file, chunk, sizeof chunk);
+        if (size == 0) break;
+        if (size > 0) {
+            g_string_append_len(content, chunk, size);
+        } else if (errno != EINTR || interrupted()) {
+            fail_to("read", path, errno == EISDIR ? GM_BAD_INPUT : GM_IO_ERROR, error);
+            return NULL;
+        }
+    }
+    return g_steal_pointer(&content);
+}
+
+static GString *read_file(const char *path, size_t limit, gm_error *error) {
+    const int file = open(path, O_RDONLY | O_CLOEXEC);
+    if (file < 0) {
+        fail_to("open", path, GM_BAD_INPUT, error);
+        return NULL;
+    }
+    GString *content = read_up_to(file, limit, path, error);
+    close(file);
+    return content;
+}
+
+GString *file_load(const char *path, gm_error *error) {
+    if (!file_declare_input(path, error)) return NULL;
+    if (g_str_equal(path, "-")) return read_up_to(STDIN_FILENO, SIZE_MAX, "<stdin>", error);
+    return read_file(path, SIZE_MAX, error);
 }
 
 /* ---- Writing ---- */
 
-/* A file being written. A regular one is drafted beside its target, and renamed when whole. */
-typedef struct draft {
-    char target[PATH_MAX], path[PATH_MAX + 16];
-    bool in_place;
-    int stream;
+/* Where an output goes. A regular file is drafted beside its target, and renamed when whole. */
+typedef struct destination {
+    int stream;         /* the standard stream that already writes to it, or 0 */
+    const char *target; /* NULL if it is written in place */
     mode_t mode;
-} draft;
+} destination;
 
-/* The standard stream that already writes to this file, as for /dev/stdout, or 0. */
 static int stream_to(const struct stat *file) {
-    for (int stream = STDOUT_FILENO; stream <= STDERR_FILENO; stream++)
-        if (is_open_as(stream, file)) return stream;
+    if (is_open_as(STDOUT_FILENO, file)) return STDOUT_FILENO;
+    if (is_open_as(STDERR_FILENO, file)) return STDERR_FILENO;
     return 0;
 }
 
-static bool plan_draft(draft *d, const char *path) {
-    struct stat existing;
-    if (!stat(path, &existing)) {
-        d->stream = stream_to(&existing);
-        d->in_place = d->stream || !S_ISREG(existing.st_mode);
-        d->mode = existing.st_mode & 0777;
-        errno = EISDIR;
-        if (S_ISDIR(existing.st_mode) || access(path, W_OK)) return false;
-        if (d->in_place) return true;
-        if (!realpath(path, d->target)) return false; /* a link stays a link */
-    } else {
-        if (errno != ENOENT || !*path || !lstat(path, &existing))
-            return false; /* or a broken link */
-        mode_t mask = umask(0);
-        umask(mask);
-        *d = (draft){.mode = 0666 & ~mask};
-        snprintf(d->target, sizeof d->target, "%s", path);
-    }
-    const char *slash = strrchr(d->target, '/');
-    int folder = slash ? (int)(slash + 1 - d->target) : 0;
-    snprintf(d->path, sizeof d->path, "%.*s.gridmillXXXXXX", folder, d->target);
+static bool may_replace(const char *path, const file_kind *kind, gm_error *error) {
+    g_autoptr(GString) content = read_file(path, MAX_INSPECTED_BYTES, error);
+    if (!content) return false;
+    if (!content->len || kind->matches(content->str, content->len)) return true;
+    return fail_in(error, path, GM_BAD_INPUT,
+                   "it exists and is not %s, so it is kept; name another file", kind->name);
+}
+
+static bool plan_new_file(const char *path, destination *plan, gm_error *error) {
+    const bool is_broken_link = g_file_test(path, G_FILE_TEST_IS_SYMLINK);
+    errno = ENOENT;
+    if (!*path || is_broken_link) return fail_to("write", path, GM_IO_ERROR, error);
+    const mode_t mask = umask(0);
+    umask(mask);
+    *plan = (destination){.target = path, .mode = 0666 & ~mask};
     return true;
 }
 
-gm_status file_check_writable(const char *path, gm_error *error) {
-    draft d;
-    if (declare_output(path, error)) return error->status;
-    if (!plan_draft(&d, path)) return fail_on(error, GM_IO_ERROR, "write", path);
-    if (d.in_place) return GM_OK;
-    int file = mkostemp(d.path, O_CLOEXEC);
-    if (file < 0) return fail_on(error, GM_IO_ERROR, "write", path);
+static bool plan_output(const char *path, const file_kind *kind, destination *plan,
+                        gm_error *error) {
+    struct stat existing;
+    if (stat(path, &existing) != 0) {
+        if (errno == ENOENT) return plan_new_file(path, plan, error);
+        return fail_to("write", path, GM_IO_ERROR, error);
+    }
+    if (is_in(inputs, &existing)) return refuse_to("overwrite it", path, error);
+    if (S_ISREG(existing.st_mode)) add_to(&outputs, &existing);
+    *plan = (destination){.stream = stream_to(&existing), .mode = existing.st_mode & 0777};
+    if (plan->stream) return true;
+    if (S_ISDIR(existing.st_mode))
+        return fail_in(error, path, GM_IO_ERROR, "cannot write: %s", strerror(EISDIR));
+    if (access(path, W_OK) != 0) return fail_to("write", path, GM_IO_ERROR, error);
+    if (!S_ISREG(existing.st_mode)) return true;
+
+    g_autofree char *real = realpath(path, NULL); /* so that a link stays a link */
+    if (!real) return fail_to("write", path, GM_IO_ERROR, error);
+    plan->target = g_intern_string(real);
+    return may_replace(path, kind, error);
+}
+
+static char *draft_name_for(const char *target) {
+    g_autofree char *folder = g_path_get_dirname(target);
+    return g_build_filename(folder, ".gridmillXXXXXX", NULL);
+}
+
+bool file_check_output(const char *path, const file_kind *kind, gm_error *error) {
+    destination plan = {0};
+    if (!plan_output(path, kind, &plan, error)) return false;
+    if (!plan.target) return true;
+    g_autofree char *draft = draft_name_for(plan.target);
+    const int file = mkostemp(draft, O_CLOEXEC);
+    if (file < 0) return fail_to("write", path, GM_IO_ERROR, error);
     close(file);
-    unlink(d.path);
-    return GM_OK;
+    unlink(draft);
+    return true;
 }
 
 bool file_sync(int file) {
@@ -131,67 +169,41 @@ bool file_sync(int file) {
     return true;
 }
 
-gm_status file_save(const char *path, const void *bytes, size_t size, gm_error *error) {
-    draft d;
-    if (declare_output(path, error)) return error->status;
-    if (!plan_draft(&d, path)) return fail_on(error, GM_IO_ERROR, "write", path);
+/* These two return an errno value. */
+static int write_in_place(const char *path, int stream, const void *bytes, size_t size) {
     output_write("", 0);
-    int file = d.stream     ? dup(d.stream)
-               : d.in_place ? open(path, O_WRONLY | O_CLOEXEC)
-                            : mkostemp(d.path, O_CLOEXEC);
-    if (file < 0) return fail_on(error, GM_IO_ERROR, "write", path);
-    bool saved = write_all(file, bytes, size);
-    if (saved && !d.in_place) {
-        fchmod(file, d.mode); /* some file systems have no modes */
-        saved = file_sync(file) && !rename(d.path, d.target);
-    }
-    gm_status status = saved ? GM_OK : fail_on(error, GM_IO_ERROR, "write", path);
+    const int file = stream ? dup(stream) : open(path, O_WRONLY | O_CLOEXEC);
+    if (file < 0) return errno;
+    const int failure = write_all(file, bytes, size) ? 0 : errno;
     close(file);
-    if (!saved && !d.in_place) unlink(d.path);
-    return status;
+    return failure;
 }
 
-/* ---- Reading ---- */
-
-gm_status file_load(const char *path, gm_buffer *out, gm_error *error) {
-    if (file_declare_input(path, error)) return error->status;
-    int file = open(path, O_RDONLY | O_CLOEXEC);
-    if (file < 0) return fail_on(error, GM_BAD_INPUT, "open", path);
-    gm_status status = GM_OK;
-    char block[1 << 16];
-    for (ssize_t got = 1; got && !status;) {
-        do got = read(file, block, sizeof block);
-        while (got < 0 && errno == EINTR && !interrupted());
-        if (got < 0)
-            status = fail_on(error, errno == EISDIR ? GM_BAD_INPUT : GM_IO_ERROR, "read", path);
-        else if (!gm_buffer_append(out, block, (size_t)got))
-            status = gm_fail_memory(error);
-    }
+static int write_whole(destination plan, const void *bytes, size_t size) {
+    g_autofree char *draft = draft_name_for(plan.target);
+    const int file = mkostemp(draft, O_CLOEXEC);
+    if (file < 0) return errno;
+    fchmod(file, plan.mode); /* some file systems have no modes */
+    const bool written = write_all(file, bytes, size) && file_sync(file);
+    const int failure = written && rename(draft, plan.target) == 0 ? 0 : errno;
     close(file);
-    return status;
+    if (failure) unlink(draft);
+    return failure;
 }
 
-/* ---- Folders ---- */
-
-gm_status folders_make(const char *path, gm_error *error) {
-    char folder[PATH_MAX];
-    for (const char *slash = path; (slash = strchr(slash + 1, '/'));) {
-        snprintf(folder, sizeof folder, "%.*s", (int)(slash - path), path);
-        if (mkdir(folder, 0777) != 0 && errno != EEXIST)
-            return fail_on(error, GM_IO_ERROR, "make its folder", path);
-    }
-    return GM_OK;
+bool file_save(const char *path, const file_kind *kind, const void *bytes, size_t size,
+               gm_error *error) {
+    destination plan = {0};
+    if (!plan_output(path, kind, &plan, error)) return false;
+    if (plan.target)
+        errno = write_whole(plan, bytes, size);
+    else
+        errno = write_in_place(path, plan.stream, bytes, size);
+    if (errno) return fail_to("write", path, GM_IO_ERROR, error);
+    return true;
 }
 
-gm_status folder_make_temporary(gm_buffer *path, gm_error *error) {
-    const char *parent = folder_for_temporaries();
-    char absolute[PATH_MAX]; /* a child may work in another folder */
-    const size_t start = path->size;
-    if (!realpath(parent, absolute))
-        return fail_on(error, GM_IO_ERROR, "make a temporary folder", parent);
-    if (!gm_buffer_printf(path, "%s/%s-XXXXXX", absolute, janitor_start()))
-        return gm_fail_memory(error);
-    if (mkdtemp(path->data + start)) return GM_OK;
-    path->data[path->size = start] = '\0';
-    return fail_on(error, GM_IO_ERROR, "make a temporary folder", parent);
+bool file_has_content(const char *path) {
+    struct stat info;
+    return stat(path, &info) == 0 && S_ISREG(info.st_mode) && info.st_size > 0;
 }

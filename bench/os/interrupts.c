@@ -1,4 +1,3 @@
-#include "os/janitor.h"
 #include "os/program.h"
 #include <signal.h>
 #include <stdatomic.h>
@@ -13,7 +12,8 @@ static void remember(int number) {
 void interrupts_catch(void) {
     static const int numbers[] = {SIGINT, SIGTERM, SIGHUP};
     for (size_t i = 0; i < GM_COUNT(numbers); i++) {
-        struct sigaction action = {.sa_handler = remember}, before;
+        const struct sigaction action = {.sa_handler = remember};
+        struct sigaction before;
         sigaction(numbers[i], NULL, &before);
         if (before.sa_handler != SIG_IGN) sigaction(numbers[i], &action, NULL); /* as under nohup */
     }
@@ -23,8 +23,12 @@ bool interrupted(void) {
     return caught;
 }
 
+bool check_not_interrupted(gm_error *error) {
+    if (interrupted()) return fail(error, GM_STOPPED, "interrupted");
+    return true;
+}
+
 void interrupts_reraise(void) {
-    janitor_dismiss();
     if (!caught) return;
     signal(caught, SIG_DFL);
     raise(caught);

@@ -1,55 +1,95 @@
 #include "os/machine.h"
-#include "os/program.h"
-#include <errno.h>
-#include <fcntl.h>
+#include <math.h>
 #include <sched.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/mman.h>
-#include <sys/stat.h>
 #include <sys/utsname.h>
 #include <unistd.h>
 
+/* Gives "" for a file that cannot be read. */
+static char *read_text(const char *path) {
+    char *text = NULL;
+    return g_file_get_contents(path, &text, NULL, NULL) ? text : g_strdup("");
+}
+
+/* What the pattern's first group matches, in any line of the text; or "". */
+static const char *find_line(const char *pattern, const char *text) {
+    g_autoptr(GRegex) regex = g_regex_new(pattern, G_REGEX_MULTILINE | G_REGEX_RAW, 0, NULL);
+    g_autoptr(GMatchInfo) match = NULL;
+    if (!regex) out_of_memory();
+    if (!g_regex_match(regex, text, 0, &match)) return "";
+    g_autofree char *value = g_match_info_fetch(match, 1);
+    return g_intern_string(value);
+}
+
+machine_info this_machine(void) {
+    struct utsname host = {0};
+    uname(&host);
+    g_autofree char *cpus = read_text("/proc/cpuinfo");
+    const char *name = find_line("^model name\\s*: (.+)", cpus);
+    const char *family = find_line("^cpu family\\s*: (.+)", cpus);
+    const char *model = find_line("^model\\s*: (.+)", cpus);
+    return (machine_info){.cpu = *name ? name : keep("%s", host.machine),
+                          .generation = *family ? keep("family %s, model %s", family, model) : "",
+                          .system = keep("%s %s %s", host.sysname, host.release, host.machine),
+                          .cores = gm_default_threads()};
+}
+
+/* ---- Memory ---- */
+
+/* The tightest limit of a cgroup and its ancestors, in the file of that name. */
+static uint64_t cgroup_limit(const char *mount, const char *cgroup, const char *name) {
+    uint64_t least = UINT64_MAX;
+    g_autofree char *folder = g_strconcat(cgroup, "/", NULL);
+    for (char *slash; (slash = strrchr(folder, '/'));) {
+        *slash = '\0';
+        g_autofree char *path = g_strdup_printf("%s%s/%s", mount, folder, name);
+        g_autofree char *text = read_text(path);
+        const uint64_t limit = strtoull(text, NULL, 10); /* 0 for "max" */
+        if (limit) least = MIN(least, limit);
+    }
+    return least;
+}
+
+uint64_t memory_available(void) {
+    static uint64_t bytes;
+    if (bytes) return bytes;
+    g_autofree char *cgroups = read_text("/proc/self/cgroup");
+    const uint64_t version2 =
+        cgroup_limit("/sys/fs/cgroup", find_line("^0::(.*)", cgroups), "memory.max");
+    const uint64_t version1 = cgroup_limit(
+        "/sys/fs/cgroup/memory", find_line("^\\d+:memory:(.*)", cgroups), "memory.limit_in_bytes");
+    const uint64_t installed = (uint64_t)sysconf(_SC_PHYS_PAGES) * (uint64_t)sysconf(_SC_PAGESIZE);
+    bytes = gm_min(installed, gm_min(version1, version2));
+    return bytes;
+}
+
 /* ---- CPUs ---- */
 
-static cpu_set_t first_cpus;
+static cpu_set_t our_cpus;
+static int first_cpu;
 
 static void remember_cpus(void) {
-    sched_getaffinity(0, sizeof first_cpus, &first_cpus);
+    sched_getaffinity(0, sizeof our_cpus, &our_cpus);
 }
 
 /* This runs before any library starts. Where it does not, the set is empty and nothing is pinned.
  */
 __attribute__((section(".preinit_array"), used)) static void (*at_start)(void) = remember_cpus;
 
-void cpus_pin(void) {
-    cpu_set_t one;
-    CPU_ZERO(&one);
-    CPU_SET(sched_getcpu(), &one);
-    if (CPU_COUNT(&first_cpus)) sched_setaffinity(0, sizeof one, &one);
+void cpus_choose_first(void) {
+    first_cpu = MAX(sched_getcpu(), 0);
 }
 
-void cpus_unpin(void) {
-    sched_setaffinity(0, sizeof first_cpus, &first_cpus);
-}
-
-/* Copies the value of the first line "KEY: value" in a file of /proc, if there is one. */
-static void read_value(const char *path, const char *key, char value[128]) {
-    FILE *file = fopen(path, "re");
-    if (!file) return;
-    for (char line[256]; fgets(line, sizeof line, file);)
-        if (!strncmp(line, key, strlen(key)) &&
-            sscanf(line + strlen(key), " : %127[^\n]", value) > 0)
-            break;
-    fclose(file);
-}
-
-void machine_describe(char cpu[128], char system[256]) {
-    struct utsname host = {0};
-    uname(&host);
-    snprintf(system, 256, "%s %s %s", host.sysname, host.release, host.machine);
-    snprintf(cpu, 128, "%s", host.machine);
-    read_value("/proc/cpuinfo", "model name", cpu);
+void cpus_restrict(unsigned count) {
+    cpu_set_t chosen;
+    CPU_ZERO(&chosen);
+    for (int i = 0; i < CPU_SETSIZE; i++) {
+        const int cpu = (first_cpu + i) % CPU_SETSIZE;
+        const bool has_room = !count || CPU_COUNT(&chosen) < (int)count;
+        if (has_room && CPU_ISSET(cpu, &our_cpus)) CPU_SET(cpu, &chosen);
+    }
+    sched_setaffinity(0, sizeof chosen, &chosen);
 }
 
 double cpu_ns_of(const struct rusage *usage) {
@@ -57,67 +97,37 @@ double cpu_ns_of(const struct rusage *usage) {
            1e3 * (double)(usage->ru_utime.tv_usec + usage->ru_stime.tv_usec);
 }
 
-/* ---- Memory ---- */
+/* ---- Load ---- */
 
-uint64_t memory_installed(void) {
-    return (uint64_t)sysconf(_SC_PHYS_PAGES) * (uint64_t)sysconf(_SC_PAGESIZE);
-}
-
-/* getrusage() will not do: its peak cannot be reset, and starts at that of the parent process. */
-uint64_t memory_peak(void) {
-    char kib[128] = "";
-    read_value("/proc/self/status", "VmHWM", kib);
-    return strtoull(kib, NULL, 10) * 1024;
-}
-
-uint64_t memory_reset_peak(void) {
-    FILE *control = fopen("/proc/self/clear_refs", "we");
-    if (control) {
-        fputs("5", control); /* proc(5): reset the peak resident set size */
-        fclose(control);
+/* What all programs have had of our CPUs since the machine started. A hypervisor counts as one. */
+static double busy_seconds(void) {
+    enum { USER, NICE, SYSTEM, IDLE, IO_WAIT, IRQ, SOFT_IRQ, STOLEN, COLUMNS };
+    g_autofree char *text = read_text("/proc/stat");
+    uint64_t ticks = 0;
+    for (char *at = text; (at = strstr(at, "\ncpu"));) {
+        const long cpu = strtol(at + strlen("\ncpu"), &at, 10);
+        if (!CPU_ISSET(cpu, &our_cpus)) continue;
+        uint64_t column[COLUMNS];
+        for (size_t i = 0; i < COLUMNS; i++) column[i] = strtoull(at, &at, 10);
+        ticks += column[USER] + column[NICE] + column[SYSTEM] + column[STOLEN];
     }
-    return memory_peak();
+    return (double)ticks / (double)sysconf(_SC_CLK_TCK);
 }
 
-/* ---- Files that children can open ---- */
-
-static bool hold(held_file *file, int descriptor) {
-    held_file_close(file);
-    if (descriptor < 0) return false;
-    file->descriptor = fcntl(descriptor, F_DUPFD_CLOEXEC, STDERR_FILENO + 1);
-    close(descriptor);
-    snprintf(file->path, sizeof file->path, "/proc/%ld/fd/%d", (long)getpid(), file->descriptor);
-    return file->descriptor > 0;
+static double others_seconds(void) {
+    struct rusage own, children;
+    getrusage(RUSAGE_SELF, &own);
+    getrusage(RUSAGE_CHILDREN, &children);
+    return busy_seconds() - (cpu_ns_of(&own) + cpu_ns_of(&children)) / 1e9;
 }
 
-gm_status held_file_write(held_file *file, const gm_buffer *content, gm_error *error) {
-    if (content->failed) return gm_fail_memory(error);
-    if (hold(file, memfd_create("input", MFD_CLOEXEC)) &&
-        write_all(file->descriptor, content->data, content->size))
-        return GM_OK;
-    return gm_fail(error, GM_IO_ERROR, "cannot keep the input: %s", strerror(errno));
+load_meter load_meter_start(void) {
+    return (load_meter){.start = gm_now_ns(), .others_seconds = others_seconds()};
 }
 
-gm_status held_file_open(held_file *file, const char *path, gm_error *error) {
-    struct stat info;
-    const bool standard = !strcmp(path, "-");
-    if (!standard && !stat(path, &info) && S_ISREG(info.st_mode) &&
-        hold(file, open(path, O_RDONLY | O_CLOEXEC)))
-        return file_declare_input(path, error);
-    gm_buffer text = {0};
-    gm_status status = file_load(standard ? "/dev/stdin" : path, &text, error);
-    if (status == GM_OK) status = held_file_write(file, &text, error);
-    gm_buffer_free(&text);
-    return status;
-}
-
-void held_file_close(held_file *file) {
-    if (file->descriptor > 0) close(file->descriptor);
-    *file = (held_file){0};
-}
-
-const char *this_program(void) {
-    static char path[32];
-    snprintf(path, sizeof path, "/proc/%ld/exe", (long)getpid());
-    return path;
+/* The system counts in ticks, so a short measurement may be off by a few of them. */
+double load_meter_read(load_meter meter) {
+    const double rounding = 3 / (double)sysconf(_SC_CLK_TCK);
+    const double seconds = others_seconds() - meter.others_seconds - rounding;
+    return fmax(seconds, 0) / seconds_since(meter.start);
 }

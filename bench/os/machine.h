@@ -1,40 +1,40 @@
-/* The machine's CPUs and memory. Sizes are in bytes, and 0 where the system does not tell. */
+/* The machine's CPUs and memory, and what other programs take of them. */
 #ifndef MACHINE_H
 #define MACHINE_H
 
-#include "base/base.h"
+#include "os/program.h"
 #include <sys/resource.h>
 
-/* Moves this thread to the CPU that it is on, so that the children it starts share that one. */
-void cpus_pin(void);
-/* Gives this thread every CPU that the process was started with. That undoes cpus_pin(), and the
- * pinning that OpenMP does at start-up under OMP_PROC_BIND, which children would inherit. */
-void cpus_unpin(void);
-/* Writes the CPU's model, and the system's name and release. */
-void machine_describe(char cpu[128], char system[256]);
+typedef struct machine_info {
+    const char *cpu;        /* its model's name */
+    const char *generation; /* such as "family 25, model 1"; "" if unknown */
+    const char *system;
+    uint64_t cores; /* that this process may use */
+} machine_info;
+
+machine_info this_machine(void);
+/* The bytes that this process may count on: the machine's, or its cgroup's if that has fewer. */
+uint64_t memory_available(void);
+
+/* Makes the CPU that this thread is on the first that cpus_restrict() gives. Children that take
+ * turns on one CPU meet the same interference. */
+void cpus_choose_first(void);
+/* Restricts this thread, and what it starts, to so many of the CPUs that the program was started
+ * with, or with 0 gives it them all. That also undoes the pinning that OpenMP does at start-up
+ * under OMP_PROC_BIND. */
+void cpus_restrict(unsigned count);
 
 /* User and system time together. */
 double cpu_ns_of(const struct rusage *usage);
 
-uint64_t memory_installed(void);
-/* This process's peak resident memory. */
-uint64_t memory_peak(void);
-/* Lowers the peak to what is in use now, and returns it. */
-uint64_t memory_reset_peak(void);
+/* Finds how busy other programs keep our CPUs. Our children count as ours once they are closed. */
+typedef struct load_meter {
+    uint64_t start;
+    double others_seconds;
+} load_meter;
 
-/* A file that lives in memory, and a path by which our children can open it. */
-typedef struct held_file {
-    int descriptor; /* 0 if there is none */
-    char path[48];
-} held_file;
-
-/* Replaces the content of `file`, which may be zeroed. */
-gm_status held_file_write(held_file *file, const gm_buffer *content, gm_error *error);
-/* Holds a regular file open, or else copies what a pipe gives. "-" is standard input. */
-gm_status held_file_open(held_file *file, const char *path, gm_error *error);
-void held_file_close(held_file *file);
-
-/* This program. The path is valid in any child, even after the file has been rebuilt. */
-const char *this_program(void);
+load_meter load_meter_start(void);
+/* How many CPUs they have kept busy on average since. */
+double load_meter_read(load_meter meter);
 
 #endif

@@ -1,29 +1,30 @@
-/* All that goes to standard error: complaints, and the progress line that they interrupt. */
+/* All that goes to standard error: messages, and the progress line that they interrupt. */
 #include "os/program.h"
-#include <inttypes.h>
 #include <stdarg.h>
+#include <stdio.h>
 #include <sys/ioctl.h>
 #include <unistd.h>
 
-enum { PROGRESS_DELAY_NS = 400000000, PROGRESS_PERIOD_NS = 100000000 };
+enum { PROGRESS_DELAY_NS = 400000000, PROGRESS_PERIOD_NS = 100000000, USUAL_COLUMNS = 80 };
 
 static uint64_t progress_due;
 static bool progress_visible;
 
 void progress_show(const char *format, ...) {
-    uint64_t now = gm_now_ns();
+    const uint64_t now = gm_now_ns();
     if (!progress_due) progress_due = isatty(STDERR_FILENO) ? now + PROGRESS_DELAY_NS : UINT64_MAX;
     if (now < progress_due) return;
     progress_due = now + PROGRESS_PERIOD_NS;
 
-    char line[256];
     va_list arguments;
     va_start(arguments, format);
-    vsnprintf(line, sizeof line, format, arguments);
+    g_autofree char *text = g_strdup_vprintf(format, arguments);
     va_end(arguments);
+    g_autofree char *line = printable(g_strdelimit(text, "\n\t", ' '));
     struct winsize window = {0};
     ioctl(STDERR_FILENO, TIOCGWINSZ, &window); /* a line that wrapped could not be erased */
-    fprintf(stderr, "\r%.*s\033[K", window.ws_col ? window.ws_col - 1 : 79, line);
+    const int columns = window.ws_col ? window.ws_col : USUAL_COLUMNS;
+    fprintf(stderr, "\r%.*s\033[K", columns - 1, line);
     progress_visible = true;
 }
 
@@ -40,31 +41,30 @@ void progress_clear(void) {
     progress_due = 1;
 }
 
-int complain(int exit_status, const char *format, ...) {
+__attribute__((format(printf, 1, 0))) static void print_message(const char *format,
+                                                                va_list arguments) {
     progress_clear();
-    output_write("", 0); /* on a terminal, results stay ahead of the complaint that follows them */
+    output_write("", 0); /* on a terminal, results stay ahead of the message that follows them */
+    g_autofree char *text = g_strdup_vprintf(format, arguments);
+    g_autofree char *clean = printable(text);
+    fprintf(stderr, "gridmill: %s\n", clean);
+}
+
+void notify(const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
-    fputs("gridmill: ", stderr);
-    vfprintf(stderr, format, arguments);
-    fputc('\n', stderr);
+    print_message(format, arguments);
+    va_end(arguments);
+}
+
+int complain(int exit_status, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    print_message(format, arguments);
     va_end(arguments);
     return exit_status;
 }
 
-int exit_status_for(gm_status failure) {
-    return failure == GM_BAD_INPUT || failure == GM_BAD_KERNEL ? EXIT_BAD_INPUT : EXIT_SYSTEM;
-}
-
 int complain_of(const gm_error *error) {
-    const int exit_status = exit_status_for(error->status);
-    const gm_place place = error->place;
-    if (!place.file) return complain(exit_status, "%s", error->cause);
-    if (!place.line) return complain(exit_status, "%s: %s", place.file, error->cause);
-    return complain(exit_status, "%s:%" PRIu64 ":%" PRIu64 ": %s", place.file, place.line,
-                    place.column ? place.column : 1, error->cause);
-}
-
-int complain_of_memory(void) {
-    return complain(EXIT_SYSTEM, "out of memory");
+    return complain(exit_status_for(error->status), "%s", describe_error(error));
 }

@@ -1,19 +1,14 @@
 #include "os/process.h"
 #include "os/janitor.h"
 #include "os/machine.h"
-#include "os/program.h"
 #include "os/tasks.h"
-#include <ctype.h>
 #include <errno.h>
 #include <fcntl.h>
-#include <limits.h>
 #include <poll.h>
 #include <signal.h>
-#include <spawn.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/prctl.h>
-#include <sys/stat.h>
 #include <sys/syscall.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -22,7 +17,7 @@
 #define SYS_pidfd_open 434
 #endif
 
-enum { CHUNK = 1 << 16, TICK_MS = 20, GRACE_MS = 500, LAST_WORDS = 200 };
+enum { CHUNK = 1 << 16, TICK_MS = 20, GRACE_MS = 500, LAST_WORDS = 200, READ = 0, WRITE = 1 };
 
 static unsigned running; /* children started and not yet closed */
 
@@ -30,8 +25,9 @@ static unsigned running; /* children started and not yet closed */
 
 process_usage process_measure(const process *child) {
     process_usage usage = {0};
-    task found;
-    for (DIR *proc = opendir("/proc"); task_next(proc, &found);) {
+    g_autoptr(GArray) tasks = tasks_list();
+    for (size_t i = 0; i < tasks->len; i++) {
+        const task found = g_array_index(tasks, task, i);
         if (found.session != child->pid) continue;
         usage.cpu_seconds += (double)found.ticks / (double)sysconf(_SC_CLK_TCK);
         usage.resident += found.pages * (uint64_t)sysconf(_SC_PAGESIZE);
@@ -39,17 +35,22 @@ process_usage process_measure(const process *child) {
     return usage;
 }
 
-/* We are a subreaper, so orphans become our children, even those that left their session. A child
- * in our own session was inherited from the shell, and is spared. */
-static bool end_orphans(void) {
+/* The janitor is no child to waitid(). */
+static bool can_wait_for(idtype_t type, pid_t pid) {
     siginfo_t info;
-    if (waitid(P_ALL, 0, &info, WEXITED | WNOHANG | WNOWAIT) != 0) return false;
+    return waitid(type, (id_t)pid, &info, WEXITED | WNOHANG | WNOWAIT) == 0;
+}
+
+/* We are a subreaper, so orphans become our children, even those that left their session. A child
+ * in our own session was inherited from the shell, and is spared. Returns whether there was any. */
+static bool end_orphans(void) {
+    if (!can_wait_for(P_ALL, 0)) return false;
     bool any = false;
-    task found;
-    for (DIR *proc = opendir("/proc"); task_next(proc, &found);) {
-        if (found.parent != getpid() || found.session == getsid(0)) continue;
-        /* The janitor is no child to waitid(). */
-        if (waitid(P_PID, (id_t)found.pid, &info, WEXITED | WNOHANG | WNOWAIT) != 0) continue;
+    g_autoptr(GArray) tasks = tasks_list();
+    for (size_t i = 0; i < tasks->len; i++) {
+        const task found = g_array_index(tasks, task, i);
+        const bool is_orphan = found.parent == getpid() && found.session != getsid(0);
+        if (!is_orphan || !can_wait_for(P_PID, found.pid)) continue;
         if (kill(found.pid, SIGKILL) != 0) continue;
         waitpid(found.pid, NULL, 0);
         any = true;
@@ -59,69 +60,9 @@ static bool end_orphans(void) {
 
 /* ---- Starting ---- */
 
-static bool is_program(const char *path) {
-    struct stat info;
-    return stat(path, &info) == 0 && S_ISREG(info.st_mode) && access(path, X_OK) == 0;
-}
-
 bool process_can_start(const char *name) {
-    if (strchr(name, '/')) return is_program(name);
-    const char *folders = getenv("PATH");
-    for (const char *at = folders ? folders : "/bin:/usr/bin";; at++) {
-        char path[PATH_MAX];
-        int length = (int)strcspn(at, ":");
-        snprintf(path, sizeof path, "%.*s%s%s", length, at, length ? "/" : "", name);
-        if (is_program(path)) return true;
-        at += length;
-        if (!*at) return false;
-    }
-}
-
-static void merge_environment(const char *const *changes, gm_buffer *merged) {
-    const char *mark = janitor_mark();
-    gm_buffer_append(merged, &mark, sizeof mark);
-    size_t count = 0;
-    for (; changes && changes[count]; count++)
-        if (strchr(changes[count], '=')) gm_buffer_append(merged, &changes[count], sizeof(char *));
-    for (char **entry = environ;; entry++) {
-        bool changed = false;
-        for (size_t i = 0; *entry && i < count; i++)
-            changed |= strncmp(*entry, changes[i],
-                               strcspn(changes[i], "=") + !!strchr(changes[i], '=')) == 0;
-        if (!changed) gm_buffer_append(merged, entry, sizeof *entry);
-        if (!*entry) return;
-    }
-}
-
-/* Returns an errno value. */
-static int spawn(pid_t *pid, const process_options *options, int input, int output, int errors) {
-    gm_buffer environment = {0};
-    posix_spawn_file_actions_t actions;
-    posix_spawnattr_t attributes;
-    sigset_t all;
-    sigfillset(&all);
-    merge_environment(options->environment, &environment);
-    posix_spawn_file_actions_init(&actions);
-    posix_spawnattr_init(&attributes);
-    posix_spawnattr_setsigdefault(&attributes, &all);
-    posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSID | POSIX_SPAWN_SETSIGDEF);
-    int failure = environment.failed ? ENOMEM : 0;
-    const int standard[5] = {input, output, errors, -1, -1};
-    const int aside[5] = {-1, errors, errors, input, output};
-    const int *streams = options->side_channel ? aside : standard;
-    for (int i = 0; i < 5 && !failure; i++)
-        if (streams[i] >= 0) failure = posix_spawn_file_actions_adddup2(&actions, streams[i], i);
-    if (!failure && options->side_channel)
-        failure = posix_spawn_file_actions_addopen(&actions, 0, "/dev/null", O_RDONLY, 0);
-    if (!failure && options->folder)
-        failure = posix_spawn_file_actions_addchdir_np(&actions, options->folder);
-    if (!failure)
-        failure = posix_spawnp(pid, options->argv[0], &actions, &attributes,
-                               (char *const *)options->argv, (char *const *)environment.data);
-    posix_spawnattr_destroy(&attributes);
-    posix_spawn_file_actions_destroy(&actions);
-    gm_buffer_free(&environment);
-    return failure;
+    g_autofree char *path = g_find_program_in_path(name);
+    return path != NULL;
 }
 
 static void close_stream(int *stream) {
@@ -141,143 +82,179 @@ static void release(process *child) {
     close_stream(&child->output);
     close_stream(&child->errors);
     close_stream(&child->end_notice);
-    gm_buffer_free(&child->out);
-    gm_buffer_free(&child->err);
-    gm_buffer_free(&child->unsent);
-    *child = (process){0};
+    g_string_free(child->out, true);
+    g_string_free(child->err, true);
+    g_string_free(child->unsent, true);
+    g_free(child);
 }
 
-gm_status process_start(process *child, const process_options *options, gm_error *error) {
+static void prepare_child(void *context) {
+    const process_options *options = context;
+    setsid();
+    for (int number = 1; number < SIGRTMIN; number++) signal(number, SIG_DFL);
+    cpus_restrict(options->cores);
+    if (options->prepare) options->prepare(options->context);
+}
+
+/* `streams` are the child's ends of its input, output and errors. */
+static bool spawn(process *child, const process_options *options, const int streams[3],
+                  gm_error *error) {
+    static const int side_channel[] = {3, 4};
+    const int standard[] = {streams[0], streams[1], streams[2]};
+    const int silenced[] = {-1, streams[2], streams[2]};
+    const int *first_three = options->side_channel ? silenced : standard;
+    const size_t more = options->side_channel ? GM_COUNT(side_channel) : 0;
+
+    char **inherited = options->environment ? g_strdupv((char **)options->environment) : NULL;
+    g_auto(GStrv) environment = janitor_mark(inherited ? inherited : g_get_environ());
+    g_autoptr(GError) failure = NULL;
+    if (g_spawn_async_with_pipes_and_fds(
+            options->folder, options->argv, (const char *const *)environment,
+            G_SPAWN_SEARCH_PATH | G_SPAWN_DO_NOT_REAP_CHILD, prepare_child, (void *)options,
+            first_three[0], first_three[1], first_three[2], streams, side_channel, more,
+            &child->pid, NULL, NULL, NULL, &failure))
+        return true;
+    if (g_error_matches(failure, G_SPAWN_ERROR, G_SPAWN_ERROR_NOENT))
+        return fail(error, GM_IO_ERROR, "cannot run %s: it is not installed", options->argv[0]);
+    return fail(error, GM_IO_ERROR, "cannot run %s: %s", options->argv[0], failure->message);
+}
+
+process *process_start(const process_options *options, gm_error *error) {
     interrupts_catch();
     janitor_start();
     prctl(PR_SET_CHILD_SUBREAPER, 1);
     signal(SIGCHLD, SIG_DFL); /* if inherited as ignored, it would discard exit statuses */
     int in[2] = {-1, -1}, out[2] = {-1, -1}, err[2] = {-1, -1};
-    bool piped = pipe2(in, O_CLOEXEC) == 0 && fcntl(in[1], F_SETFL, O_NONBLOCK) == 0 &&
-                 pipe2(out, O_CLOEXEC) == 0 && (options->show_errors || pipe2(err, O_CLOEXEC) == 0);
-    int failure = piped ? 0 : errno;
-    /* Holding both ends of its input spares us SIGPIPE when it dies. */
-    *child = (process){.input = in[1],
-                       .input_reader = in[0],
-                       .output = out[0],
-                       .errors = err[0],
-                       .end_notice = -1};
-    child->max_output = options->max_output ? options->max_output : (size_t)1 << 30;
-    snprintf(child->name, sizeof child->name, "%s", basename(options->argv[0]));
-    if (options->input) process_send(child, options->input, strlen(options->input));
-    if (!gm_buffer_append(&child->out, "", 0) || !gm_buffer_append(&child->err, "", 0))
-        failure = ENOMEM;
-    if (!failure) failure = spawn(&child->pid, options, in[0], out[1], err[1]);
-    close_stream(&out[1]);
-    close_stream(&err[1]);
-    if (failure) {
+    bool started = pipe2(in, O_CLOEXEC) == 0 && pipe2(out, O_CLOEXEC) == 0;
+    if (started && !options->show_errors) started = pipe2(err, O_CLOEXEC) == 0;
+    if (!started) fail(error, GM_IO_ERROR, "cannot make a pipe: %s", strerror(errno));
+
+    process *child = g_new(process, 1);
+    *child = (process){.name = keep("%s", basename(options->argv[0])),
+                       .out = g_string_new(NULL),
+                       .err = g_string_new(NULL),
+                       .input = in[WRITE],
+                       .input_reader = in[READ], /* holding it spares us SIGPIPE */
+                       .output = out[READ],
+                       .errors = err[READ],
+                       .end_notice = -1,
+                       .unsent = g_string_new(options->input),
+                       .max_output = options->max_output ? options->max_output : (size_t)1 << 30};
+    if (started) started = spawn(child, options, (int[]){in[READ], out[WRITE], err[WRITE]}, error);
+    close_stream(&out[WRITE]);
+    close_stream(&err[WRITE]);
+    if (!started) {
         release(child);
-        gm_fail(error, GM_IO_ERROR, "cannot run %s: %s", options->argv[0],
-                failure == ENOENT ? "it is not installed" : strerror(failure));
-        return GM_IO_ERROR;
+        return NULL;
     }
+    fcntl(child->input, F_SETFL, O_NONBLOCK);
     running++;
-    janitor_note(0, child->pid);
+    janitor_watch(child->pid);
     follow(child, child->pid);
-    return GM_OK;
+    return child;
 }
 
 /* Linux counts a parent's peak memory towards its child's, even after exec. So a small shell forks
  * the command and leaves it to us as an orphan, which waits for a first line of input. */
-gm_status process_start_command(process *child, const char *command, process_options options,
-                                gm_error *error) {
+process *process_start_command(const char *command, process_options options, gm_error *error) {
     const char *input = options.input;
-    options.input = NULL;
+    options.input = "\n";
     options.argv = PROCESS_WORDS(
         "/bin/sh", "-c", "exec 3<&0; { read -r go; exec /bin/sh -c \"$0\"; } <&3 3<&- & echo $!",
         command);
-    if (process_start(child, &options, error)) return error->status;
+    g_autoptr(process) child = process_start(&options, error);
+    if (!child) return NULL;
     siginfo_t info;
     while (waitid(P_PID, (id_t)child->pid, &info, WEXITED | WNOWAIT) && errno == EINTR) continue;
     char number[24] = "";
     if (info.si_status || read(child->output, number, sizeof number - 1) <= 0) {
-        const gm_status status = process_fail(child, process_wait(child, 0), error);
-        process_close(child);
-        return status;
+        process_fail(child, process_wait(child, 0), error);
+        return NULL;
     }
     follow(child, (pid_t)strtol(number, NULL, 10));
-    process_send(child, "\n", 1);
     if (input) process_send(child, input, strlen(input));
-    return GM_OK;
+    return g_steal_pointer(&child);
 }
 
 /* ---- Talking ---- */
 
 void process_send(process *child, const void *bytes, size_t size) {
-    if (child->sent == child->unsent.size) child->sent = child->unsent.size = 0;
-    gm_buffer_append(&child->unsent, bytes, size);
+    if (child->sent == child->unsent->len) {
+        child->sent = 0;
+        g_string_truncate(child->unsent, 0);
+    }
+    g_string_append_len(child->unsent, bytes, (gssize)size);
 }
 
-static void drop_front(gm_buffer *text, size_t size) {
-    text->size -= size;
-    memmove(text->data, text->data + size, text->size + 1);
-}
-
-static size_t receive(int *stream, gm_buffer *text) {
+static size_t receive(int *stream, GString *text) {
     char chunk[CHUNK];
-    ssize_t size = read(*stream, chunk, sizeof chunk);
+    const ssize_t size = read(*stream, chunk, sizeof chunk);
     if (size == 0) close_stream(stream);
-    return size > 0 && gm_buffer_append(text, chunk, (size_t)size) ? (size_t)size : 0;
+    if (size <= 0) return 0;
+    g_string_append_len(text, chunk, size);
+    return (size_t)size;
 }
 
 /* Moves bytes both ways. Returns false if none were ready in time. */
 static bool exchange(process *child, int wait_ms) {
-    size_t unsent = child->unsent.size - child->sent;
+    const size_t unsent = child->unsent->len - child->sent;
     struct pollfd streams[] = {{.fd = unsent ? child->input : -1, .events = POLLOUT},
                                {.fd = child->output, .events = POLLIN},
                                {.fd = child->errors, .events = POLLIN},
                                {.fd = child->end_notice, .events = POLLIN}};
     if (poll(streams, GM_COUNT(streams), wait_ms) <= 0) return false;
     if (streams[0].revents) {
-        ssize_t size = write(child->input, child->unsent.data + child->sent, unsent);
+        const ssize_t size = write(child->input, child->unsent->str + child->sent, unsent);
         if (size > 0) child->sent += (size_t)size;
     }
-    if (streams[1].revents) receive(&child->output, &child->out);
-    if (streams[2].revents) child->err_total += receive(&child->errors, &child->err);
-    if (child->err.size > (size_t)2 * CHUNK) drop_front(&child->err, child->err.size - CHUNK);
+    if (streams[1].revents) receive(&child->output, child->out);
+    if (streams[2].revents) child->err_total += receive(&child->errors, child->err);
+    if (child->err->len > (size_t)2 * CHUNK)
+        g_string_erase(child->err, 0, (gssize)(child->err->len - CHUNK));
     return true;
 }
 
 /* The child stays a zombie until it is closed, so its number cannot pass to a stranger. */
 static bool has_ended(process *child) {
-    siginfo_t info = {0};
     if (child->ended) return true;
+    siginfo_t info = {0};
     struct rusage usage; /* which only the bare system call gives */
     syscall(SYS_waitid, P_PID, child->followed, &info, WEXITED | WNOHANG | WNOWAIT, &usage);
     if (!info.si_pid) return false;
     close_stream(&child->end_notice);
     child->cpu_ns = cpu_ns_of(&usage);
     child->peak_bytes = (uint64_t)usage.ru_maxrss << 10;
-    *(info.si_code == CLD_EXITED ? &child->exit_code : &child->signal) = info.si_status;
+    if (info.si_code == CLD_EXITED)
+        child->exit_code = info.si_status;
+    else
+        child->signal = info.si_status;
     kill(-child->pid, SIGKILL);
-    return child->ended = true;
+    child->ended = true;
+    return true;
 }
 
+/* With no `line`, waits for the end. */
 static process_event wait_for(process *child, double seconds, char **line) {
-    uint64_t start = gm_now_ns();
-    drop_front(&child->out, child->consumed);
+    const uint64_t start = gm_now_ns();
+    GString *out = child->out;
+    g_string_erase(out, 0, (gssize)child->consumed);
     child->consumed = 0;
     for (size_t searched = 0;;) {
-        char *end = memchr(child->out.data + searched, '\n', child->out.size - searched);
-        searched = child->out.size;
-        if (line && end) {
+        char *end = line ? memchr(out->str + searched, '\n', out->len - searched) : NULL;
+        searched = out->len;
+        if (end) {
             *end = '\0';
-            *line = child->out.data;
-            child->consumed = (size_t)(end - *line) + 1;
+            *line = out->str;
+            child->consumed = (size_t)(end - out->str) + 1;
             return PROCESS_LINE;
         }
         if (interrupted()) return PROCESS_INTERRUPTED;
-        if (child->out.size > child->max_output || child->out.failed || child->unsent.failed)
-            return PROCESS_FLOODED;
-        if (seconds > 0 && (double)(gm_now_ns() - start) > seconds * 1e9) return PROCESS_LATE;
-        if (!line && child->sent == child->unsent.size) close_stream(&child->input);
+        if (out->len > child->max_output) return PROCESS_FLOODED;
+        if (seconds > 0 && seconds_since(start) > seconds) return PROCESS_LATE;
+        if (!line && child->sent == child->unsent->len) close_stream(&child->input);
         const bool ended = has_ended(child);
-        if (!exchange(child, ended ? 0 : TICK_MS) && ended) return PROCESS_ENDED;
+        const bool moved = exchange(child, ended ? 0 : TICK_MS);
+        if (ended && !moved) return PROCESS_ENDED;
     }
 }
 
@@ -289,59 +266,57 @@ process_event process_wait(process *child, double seconds) {
     return wait_for(child, seconds, NULL);
 }
 
-gm_status process_ask(process *child, const char *question, char **answer, gm_error *error) {
-    if (question) {
-        process_send(child, question, strlen(question));
-        process_send(child, "\n", 1);
-    }
-    process_event event = process_read_line(child, 0, answer);
-    return event == PROCESS_LINE ? GM_OK : process_fail(child, event, error);
-}
-
 /* ---- Ending ---- */
 
-gm_status process_fail(const process *child, process_event event, gm_error *error) {
-    if (event == PROCESS_INTERRUPTED) return gm_fail(error, GM_STOPPED, "interrupted");
-    if (child->out.failed || child->unsent.failed) return gm_fail_memory(error);
-    if (event != PROCESS_ENDED)
-        return gm_fail(error, GM_IO_ERROR, "%s %s", child->name,
-                       event == PROCESS_LATE ? "took too long" : "wrote too much");
-    const char *end = child->err.data + child->err.size, *words;
-    while (end > child->err.data && isspace((unsigned char)end[-1])) end--;
-    for (words = end; words > child->err.data && end - words < LAST_WORDS;) words--;
-    const char *newline = memchr(words, '\n', (size_t)(end - words));
-    if (words > child->err.data && newline) words = newline + 1;
-    return gm_fail(error, GM_IO_ERROR, "%s %s %d%s%.*s", child->name,
-                   child->signal ? "was killed by signal" : "exited with status",
-                   child->signal + child->exit_code, words < end ? ": " : "", (int)(end - words),
-                   words);
+bool process_succeeded(const process *child) {
+    return child->ended && !child->exit_code && !child->signal;
+}
+
+/* ": " and the last whole lines that fit in an error, or "". */
+static char *last_words(const process *child) {
+    g_autofree char *all = g_strchomp(g_strdup(child->err->str));
+    const size_t size = strlen(all);
+    const char *words = all;
+    if (size > LAST_WORDS) {
+        words = all + size - LAST_WORDS;
+        const char *newline = strchr(words, '\n');
+        if (newline) words = newline + 1;
+    }
+    return g_strconcat(*words ? ": " : "", words, NULL);
+}
+
+bool process_fail(const process *child, process_event event, gm_error *error) {
+    const char *name = child->name;
+    if (event == PROCESS_INTERRUPTED) return fail(error, GM_STOPPED, "interrupted");
+    if (event == PROCESS_LATE) return fail(error, GM_IO_ERROR, "%s took too long", name);
+    if (event != PROCESS_ENDED) return fail(error, GM_IO_ERROR, "%s wrote too much", name);
+    g_autofree char *words = last_words(child);
+    if (child->signal)
+        return fail(error, GM_IO_ERROR, "%s was killed by signal %d%s", name, child->signal, words);
+    return fail(error, GM_IO_ERROR, "%s exited with status %d%s", name, child->exit_code, words);
 }
 
 void process_close(process *child) {
-    if (!child->pid) return;
+    if (!child) return;
     /* A moment's grace lets compilers and build tools remove their half-written files. */
     close_stream(&child->input);
     kill(-child->pid, SIGTERM);
     for (int waited = 0; waited < GRACE_MS && !has_ended(child); waited++)
-        poll(&(struct pollfd){child->end_notice, POLLIN, 0}, 1, 1);
+        poll(&(struct pollfd){.fd = child->end_notice, .events = POLLIN}, 1, 1);
     kill(-child->pid, SIGKILL);
     while (waitpid(-child->pid, NULL, 0) > 0 || errno == EINTR) continue;
-    janitor_note(child->pid, 0);
+    janitor_forget(child->pid);
     /* An orphan does not say whose it was, so orphans go with the last child. */
-    if (--running == 0)
-        while (end_orphans()) continue;
+    running--;
+    while (!running && end_orphans()) continue;
     release(child);
 }
 
-gm_status process_run(const process_options *options, gm_buffer *out, gm_error *error) {
-    process child;
-    gm_status status = process_start(&child, options, error);
-    if (status != GM_OK) return status;
-    process_event event = process_wait(&child, 0);
-    if (event != PROCESS_ENDED || child.exit_code || child.signal)
-        status = process_fail(&child, event, error);
-    if (out && !gm_buffer_append(out, child.out.data, child.out.size))
-        status = gm_fail_memory(error);
-    process_close(&child);
-    return status;
+bool process_run(const process_options *options, GString *out, gm_error *error) {
+    g_autoptr(process) child = process_start(options, error);
+    if (!child) return false;
+    const process_event event = process_wait(child, 0);
+    if (out) g_string_append_len(out, child->out->str, (gssize)child->out->len);
+    if (event == PROCESS_ENDED && process_succeeded(child)) return true;
+    return process_fail(child, event, error);
 }

@@ -8,23 +8,25 @@
 #ifndef PROCESS_H
 #define PROCESS_H
 
-#include "base/base.h"
+#include "os/program.h"
 #include <sys/types.h>
 
 #define PROCESS_WORDS(...) ((const char *const[]){__VA_ARGS__, NULL})
 
 typedef struct process_options {
-    const char *const *argv; /* ends with NULL; a bare argv[0] is looked up in $PATH */
-    /* Optional, ending with NULL. NAME=value sets a variable, and a word without = removes all
-     * whose names start with it. */
-    const char *const *environment;
-    const char *folder; /* optional: where it runs */
-    const char *input;  /* optional: text for its standard input */
-    bool show_errors;   /* its standard error is ours, instead of being captured */
+    const char *const *argv;  /* ends with NULL; a bare argv[0] is looked up in our $PATH */
+    char *const *environment; /* all of it, as g_get_environ() gives; NULL for ours */
+    const char *folder;       /* optional: where it runs */
+    const char *input;        /* optional: text for its standard input */
+    unsigned cores;           /* that it may use, as for cpus_restrict() */
+    bool show_errors;         /* its standard error is ours, instead of being captured */
     /* We talk to its descriptors 3 and 4 instead, so that nothing it prints or reads can get in the
      * way. Its standard input is empty, and both of its standard outputs count as errors. */
     bool side_channel;
     size_t max_output; /* unread bytes of standard output; 0 for 1 GiB */
+    /* Optional: runs in the child, just before its program does. */
+    void (*prepare)(void *context);
+    void *context;
 } process_options;
 
 /* Whether `name` is a program in $PATH, or the path of one. */
@@ -32,41 +34,39 @@ bool process_can_start(const char *name);
 
 /* Runs a program to its end and appends its standard output to `out`, which may be NULL. Unless it
  * exits with 0, the error says how it ended and quotes its last words. Ctrl-C gives GM_STOPPED. */
-gm_status process_run(const process_options *options, gm_buffer *out, gm_error *error);
+bool process_run(const process_options *options, GString *out, gm_error *error);
 
 /* ---- A child that runs beside us ---- */
 
 typedef struct process {
-    gm_buffer out;         /* its standard output, a string; lines that were read are dropped */
-    gm_buffer err;         /* the last 64 KiB or more of its standard error, a string */
+    pid_t pid;
+    const char *name;      /* for messages */
+    GString *out;          /* its standard output; lines that were read are dropped */
+    GString *err;          /* the last 64 KiB or more of its standard error */
     uint64_t err_total;    /* all the bytes that it wrote there */
     int exit_code, signal; /* once it has ended: one of them, or neither for success */
     double cpu_ns;         /* likewise: its own and that of the children that it waited for, */
     uint64_t peak_bytes;   /* and the most that any one of them had resident */
-    pid_t pid;             /* 0 if there is no child */
     /* The rest is private. */
     pid_t followed;
     bool ended;
     int input, input_reader, output, errors, end_notice;
-    gm_buffer unsent;
+    GString *unsent;
     size_t sent, consumed, max_output;
-    char name[64];
 } process;
 
 typedef enum process_event {
     PROCESS_LINE,
     PROCESS_ENDED,
     PROCESS_LATE,    /* it runs on, and may be waited for again */
-    PROCESS_FLOODED, /* past `max_output`, or we ran out of memory */
+    PROCESS_FLOODED, /* past `max_output` */
     PROCESS_INTERRUPTED
 } process_event;
 
-/* After a failure there is nothing to close. */
-gm_status process_start(process *child, const process_options *options, gm_error *error);
+process *process_start(const process_options *options, gm_error *error);
 /* The same for a shell command, in place of `argv`. Only such a child's `peak_bytes` are all its
  * own. It begins at the first wait. */
-gm_status process_start_command(process *child, const char *command, process_options options,
-                                gm_error *error);
+process *process_start_command(const char *command, process_options options, gm_error *error);
 /* Queues bytes for its standard input. They flow during the waits below, so neither side blocks. */
 void process_send(process *child, const void *bytes, size_t size);
 /* Waits for a line of output, at most `seconds` unless that is 0. The line comes without its
@@ -74,12 +74,13 @@ void process_send(process *child, const void *bytes, size_t size);
 process_event process_read_line(process *child, double seconds, char **line);
 /* Ends its input and waits likewise for it to end. */
 process_event process_wait(process *child, double seconds);
-/* Sends `question` and a newline, unless it is NULL, and waits for a line of answer. */
-gm_status process_ask(process *child, const char *question, char **answer, gm_error *error);
-/* Fills `error` with what an unwelcome event means, and the child's last words. */
-gm_status process_fail(const process *child, process_event event, gm_error *error);
-/* Ends the child and all that it started, and zeroes `child`. Does nothing to a zeroed one. */
+/* Whether it has ended with status 0. */
+bool process_succeeded(const process *child);
+/* Fills `error` with what an unwelcome event means, and the child's last words. Returns false. */
+bool process_fail(const process *child, process_event event, gm_error *error);
+/* Ends the child and all that it started, and frees it. Takes NULL. */
 void process_close(process *child);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(process, process_close)
 
 /* What the child and its descendants use. */
 typedef struct process_usage {

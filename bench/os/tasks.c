@@ -1,50 +1,50 @@
 #include "os/tasks.h"
-#include <ctype.h>
-#include <fcntl.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <time.h>
-#include <unistd.h>
 
-enum { TEXT_SIZE = 4096 };
-
-static int open_file(pid_t pid, const char *name, int flags) {
-    char path[64];
-    snprintf(path, sizeof path, "/proc/%ld/%s", (long)pid, name);
-    return open(path, flags | O_CLOEXEC);
+/* NULL if the process has gone. */
+static char *read_file(pid_t pid, const char *name, size_t *size) {
+    g_autofree char *path = g_strdup_printf("/proc/%ld/%s", (long)pid, name);
+    char *text = NULL;
+    g_file_get_contents(path, &text, size, NULL);
+    return text;
 }
 
-/* Gives "" if the process has gone. */
-static void read_file(pid_t pid, const char *name, char text[TEXT_SIZE]) {
-    const int file = open_file(pid, name, O_RDONLY);
-    const ssize_t size = file < 0 ? 0 : read(file, text, TEXT_SIZE - 1);
-    text[size > 0 ? size : 0] = '\0';
-    if (file >= 0) close(file);
+static bool read_task(pid_t pid, task *found) {
+    /* The fields of `stat`, numbered as in proc(5). */
+    enum { PARENT = 4, SESSION = 6, USER = 14, SYSTEM, CHILD_USER, CHILD_SYSTEM, RESIDENT = 24 };
+    g_autofree char *text = read_file(pid, "stat", NULL);
+    char *name_end = text ? strrchr(text, ')') : NULL;
+    if (!name_end) return false;
+    uint64_t field[RESIDENT + 1];
+    char *at = name_end + strlen(") S");
+    for (size_t i = PARENT; i <= RESIDENT; i++) field[i] = strtoull(at, &at, 10);
+    *found = (task){.pid = pid,
+                    .parent = (pid_t)field[PARENT],
+                    .session = (pid_t)field[SESSION],
+                    .is_zombie = name_end[2] == 'Z',
+                    .ticks = field[USER] + field[SYSTEM] + field[CHILD_USER] + field[CHILD_SYSTEM],
+                    .pages = field[RESIDENT]};
+    return true;
 }
 
-bool task_next(DIR *proc, task *found) {
-    for (const struct dirent *entry; proc && (entry = readdir(proc));) {
-        if (!isdigit((unsigned char)entry->d_name[0])) continue;
-        const pid_t pid = (pid_t)strtol(entry->d_name, NULL, 10);
-        char text[TEXT_SIZE];
-        read_file(pid, "stat", text);
-        char *at = strrchr(text, ')');
-        if (!at) continue;
-        const bool is_zombie = at[2] == 'Z';
-        uint64_t field[25]; /* numbered as in proc(5) */
-        at += strlen(") S");
-        for (size_t i = 4; i < GM_COUNT(field); i++) field[i] = strtoull(at, &at, 10);
-        *found = (task){pid,
-                        (pid_t)field[4],
-                        (pid_t)field[6],
-                        is_zombie,
-                        .ticks = field[14] + field[15] + field[16] + field[17],
-                        field[24]};
-        return true;
+GArray *tasks_list(void) {
+    GArray *tasks = g_array_new(false, false, sizeof(task));
+    g_autoptr(GDir) proc = g_dir_open("/proc", 0, NULL);
+    for (const char *name; proc && (name = g_dir_read_name(proc));) {
+        const pid_t pid = (pid_t)strtol(name, NULL, 10);
+        task found;
+        if (pid && read_task(pid, &found)) g_array_append_val(tasks, found);
     }
-    if (proc) closedir(proc);
-    return false;
+    return tasks;
+}
+
+bool task_has_variable(pid_t pid, const char *variable) {
+    size_t size = 0;
+    g_autofree char *environment = read_file(pid, "environ", &size);
+    return environment && memmem(environment, size, variable, strlen(variable) + 1);
 }
 
 double task_cpu_ns(pid_t pid) {
@@ -54,14 +54,19 @@ double task_cpu_ns(pid_t pid) {
     return 1e9 * (double)used.tv_sec + (double)used.tv_nsec;
 }
 
-uint64_t task_peak(pid_t pid, bool reset) {
-    const int control = reset ? open_file(pid, "clear_refs", O_WRONLY) : -1;
-    if (control >= 0) {
-        dprintf(control, "5"); /* proc(5): reset the peak resident set size */
-        close(control);
-    }
-    char text[TEXT_SIZE];
-    read_file(pid, "status", text);
-    const char *line = strstr(text, "VmHWM:");
+/* getrusage() will not do: its peak cannot be reset, and starts at that of the parent process. */
+uint64_t task_peak(pid_t pid) {
+    g_autofree char *status = read_file(pid, "status", NULL);
+    const char *line = status ? strstr(status, "VmHWM:") : NULL;
     return line ? strtoull(line + strlen("VmHWM:"), NULL, 10) << 10 : 0;
+}
+
+uint64_t task_reset_peak(pid_t pid) {
+    g_autofree char *path = g_strdup_printf("/proc/%ld/clear_refs", (long)pid);
+    FILE *control = fopen(path, "we");
+    if (control) {
+        fputs("5", control); /* proc(5): reset the peak resident set size */
+        fclose(control);
+    }
+    return task_peak(pid);
 }

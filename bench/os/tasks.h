@@ -2,8 +2,7 @@
 #ifndef TASKS_H
 #define TASKS_H
 
-#include "base/base.h"
-#include <dirent.h>
+#include "os/program.h"
 #include <sys/types.h>
 
 typedef struct task {
@@ -12,12 +11,16 @@ typedef struct task {
     uint64_t ticks, pages; /* of processor time, and of resident memory */
 } task;
 
-/* Takes opendir("/proc"), and closes it after the last. */
-bool task_next(DIR *proc, task *found);
+/* A `task` for each process. */
+GArray *tasks_list(void);
+/* Whether the process has this NAME=value in its environment. */
+bool task_has_variable(pid_t pid, const char *variable);
 
 /* The processor time that all threads of a process have had. */
 double task_cpu_ns(pid_t pid);
-/* Its peak resident bytes. If `reset`, the peak is first lowered to what is in use now. */
-uint64_t task_peak(pid_t pid, bool reset);
+/* Its peak resident bytes, or 0 if it has gone. */
+uint64_t task_peak(pid_t pid);
+/* Lowers the peak to what is in use now, and returns that. */
+uint64_t task_reset_peak(pid_t pid);
 
 #endif

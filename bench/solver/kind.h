@@ -2,49 +2,47 @@
 #ifndef KIND_H
 #define KIND_H
 
-#include "solver/solver.h"
 #include "os/process.h"
+#include "solver/solver.h"
 
+/* Outcomes and timings come to these functions cleared. */
 typedef struct solver_kind {
     /* Whether `target`, which is a word without its settings, is of this kind. */
     bool (*claims)(const char *target);
-    /* Fills in `self->info` and `self->state`. `close` follows whatever happens. */
-    gm_status (*open)(solver *self, const char *target, outcome *loading, gm_error *error);
+    /* Fills in `self->state`, and what differs in `self->info` from a command's. `close` follows
+     * whatever happens. */
+    bool (*open)(solver *self, const char *target, outcome *loading, gm_error *error);
     void (*close)(solver *self);
-    /* solver_solve(). The outcome comes cleared, with its `expected` written. */
-    gm_status (*solve)(solver *self, const gm_instance *instance, outcome *result, gm_error *error);
-    /* solver_run(). For most it is calls_run(), which calls `solve` on each instance. */
-    gm_status (*run)(session *loaded, solver_task task, solver_result *result, gm_error *error);
-    /* Optional: ends the process that the session used. */
-    void (*unload)(session *loaded);
+    /* solver_solve(). */
+    bool (*solve)(solver *self, const gm_instance *instance, run_limits limits, outcome *result,
+                  gm_error *error);
+    /* session_time() for METHOD_WARM and METHOD_BATCH. The other two call `solve` on instance after
+     * instance. If it leaves `threads` at 0, they are worked out from the two clocks. */
+    bool (*time)(session *self, double seconds, timing *result, gm_error *error);
+    /* Optional: ends the processes that the session used, whatever its method. */
+    void (*end_session)(session *self);
 } solver_kind;
-
-enum { MAX_SETTINGS = 16 };
 
 struct solver {
     const solver_kind *kind;
     solver_info info;
     solver_options options;
-    const char *settings[MAX_SETTINGS + 1]; /* NAME=value, for its environment; ends with NULL */
-    gm_arena texts;
-    bool out_of_memory; /* in solver_keep() */
+    GStrv settings; /* NAME=value, as g_environ_getenv() takes them */
+    engine *engine;
     void *state;
 };
 
 struct session {
     solver *solver;
-    const input *input;
-    process child; /* for the kind's own use */
+    session_plan plan; /* any `budget` is also in its `limits.seconds` */
+    timing_method method;
+    void *state; /* for the kind's own use; NULL at first */
 };
 
-extern const solver_kind kernel_kind, command_kind, library_kind, source_kind, program_kind,
+extern const solver_kind kernel_kind, command_kind, library_kind, executable_kind, source_kind,
     revision_kind;
 
-/* A formatted string that lives as long as the solver, or "" for lack of memory. */
-GM_PRINTF(2) const char *solver_keep(solver *self, const char *format, ...);
-/* The value of one of its settings, or NULL. */
-const char *solver_setting(const solver *self, const char *name);
-
-gm_status calls_run(session *loaded, solver_task task, solver_result *result, gm_error *error);
+/* Adds the solver's settings to an environment, as g_environ_setenv() adds one. */
+char **solver_apply_settings(const solver *self, char **environment);
 
 #endif

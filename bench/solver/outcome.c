@@ -1,144 +1,130 @@
 #include "solver/outcome.h"
-#include <ctype.h>
 #include <stdarg.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
-enum { MAX_DETAIL = 2000 };
-
-static void each_text(outcome *result, void (*visit)(gm_buffer *text)) {
-    visit(&result->detail);
-    visit(&result->expected);
-    visit(&result->actual);
-    visit(&result->printed);
-}
-
-static void make_empty(gm_buffer *text) {
-    gm_buffer_clear(text);
-    gm_buffer_append(text, "", 0);
-}
-
 void outcome_clear(outcome *result) {
-    *result = (outcome){.detail = result->detail,
-                        .expected = result->expected,
-                        .actual = result->actual,
-                        .printed = result->printed};
-    each_text(result, make_empty);
+    g_free(result->exception_type);
+    g_free(result->detail);
+    g_free(result->expected);
+    g_free(result->actual);
+    g_free(result->printed);
+    *result = (outcome){0};
 }
 
-void outcome_free(outcome *result) {
-    each_text(result, gm_buffer_free);
-}
-
-void outcome_swap(outcome *one, outcome *other) {
-    const outcome old = *one;
-    *one = *other;
-    *other = old;
-}
-
-gm_status outcome_status(const outcome *result, gm_error *error) {
-    bool failed = result->detail.failed || result->expected.failed || result->actual.failed ||
-                  result->printed.failed;
-    return failed ? gm_fail_memory(error) : GM_OK;
+void outcome_move(outcome *to, outcome *from) {
+    outcome_clear(to);
+    *to = *from;
+    *from = (outcome){0};
 }
 
 void outcome_fail(outcome *result, verdict kind, const char *format, ...) {
-    char text[MAX_DETAIL];
     va_list arguments;
     va_start(arguments, format);
-    vsnprintf(text, sizeof text, format, arguments);
+    char *detail = g_strdup_vprintf(format, arguments);
     va_end(arguments);
+    g_free(result->detail);
+    result->detail = detail;
     result->verdict = kind;
-    gm_buffer_printf(&result->detail, "%s", text);
 }
 
-static int compare_numbers(const void *a, const void *b) {
-    uint64_t left = *(const uint64_t *)a, right = *(const uint64_t *)b;
+/* ---- Answers ---- */
+
+static bool is_list_of_numbers(const char *text) {
+    const size_t size = strlen(text);
+    if (size < 2 || !strchr("[({", text[0]) || !strchr("])}", text[size - 1])) return false;
+    return strspn(text + 1, "0123456789, \t") == size - 2;
+}
+
+/* Drops spaces, but between two words they become `gap`, lest `1 1` pass for `11`. */
+static void append_without_spaces(GString *out, const char *text, char gap) {
+    for (const char *at = text; *at; at++) {
+        const bool follows_word = out->len && g_ascii_isalnum(out->str[out->len - 1]);
+        if (!g_ascii_isspace(*at))
+            g_string_append_c(out, *at);
+        else if (follows_word && g_ascii_isalnum(at[1]))
+            g_string_append_c(out, gap);
+    }
+}
+
+/* The answer as we would write it. */
+static char *normalise(const char *answer) {
+    g_autofree char *text = g_strstrip(g_strdup(answer));
+    GString *out = g_string_new(NULL);
+    const bool is_list = is_list_of_numbers(text);
+    append_without_spaces(out, text, is_list ? ',' : ' ');
+    if (is_list) {
+        g_string_truncate(out, out->len - 1);
+        if (out->str[out->len - 1] == ',') g_string_truncate(out, out->len - 1);
+        out->str[0] = '[';
+        g_string_append_c(out, ']');
+    }
+    return g_string_free(out, false);
+}
+
+static int compare_numerals(const void *a, const void *b) {
+    const uint64_t left = strtoull(*(char *const *)a, NULL, 10);
+    const uint64_t right = strtoull(*(char *const *)b, NULL, 10);
     return (left > right) - (left < right);
 }
 
-/* Whether sorting the list `actual` gives `expected`. */
-static bool is_shuffle(outcome *result) {
-    if (result->actual.size != result->expected.size || *result->actual.data != '[') return false;
-    gm_buffer numbers = {0}, sorted = {0};
-    char *at = result->actual.data;
-    while (*at && isdigit((unsigned char)at[1]))
-        gm_buffer_append(&numbers, &(uint64_t){strtoull(at + 1, &at, 10)}, sizeof(uint64_t));
-    uint64_t *number = (uint64_t *)numbers.data;
-    size_t count = numbers.size / sizeof *number;
-    if (count) qsort(number, count, sizeof *number, compare_numbers);
-    for (size_t i = 0; i < count; i++)
-        gm_buffer_printf(&sorted, "%c%llu", i ? ',' : '[', (unsigned long long)number[i]);
-    bool same = gm_buffer_printf(&sorted, "%s", at) && !strcmp(sorted.data, result->expected.data);
-    result->detail.failed |= numbers.failed || sorted.failed;
-    gm_buffer_free(&numbers);
-    gm_buffer_free(&sorted);
-    return same;
+static bool sorts_to(const char *list, const char *sorted_list) {
+    const size_t size = strlen(list);
+    if (size != strlen(sorted_list) || !is_list_of_numbers(list)) return false;
+    g_autofree char *inside = g_strndup(list + 1, size - 2);
+    g_auto(GStrv) numerals = g_strsplit(inside, ",", -1);
+    qsort(numerals, g_strv_length(numerals), sizeof *numerals, compare_numerals);
+    g_autofree char *joined = g_strjoinv(",", numerals);
+    return strncmp(joined, sorted_list + 1, size - 2) == 0;
 }
 
-/* Spaces between two words stay, lest `1 1` pass for `11`. In a list of numbers they become commas.
- */
-static void tidy(gm_buffer *text) {
-    char *const first = text->data + strspn(text->data, " \t"), *const end =
-                                                                    text->data + text->size;
-    const bool is_list = end - first > 1 && strchr("[({", *first) && strchr("])}", end[-1]) &&
-                         first + 1 + strspn(first + 1, "0123456789, \t") == end - 1;
-    size_t kept = 0;
-    for (const char *at = first; at < end; at++) {
-        if (!isspace((unsigned char)*at))
-            text->data[kept++] = *at;
-        else if (kept && isalnum((unsigned char)text->data[kept - 1]) &&
-                 isalnum((unsigned char)at[1]))
-            text->data[kept++] = is_list ? ',' : ' ';
-    }
-    if (is_list) {
-        kept -= text->data[kept - 2] == ',';
-        text->data[0] = '[';
-        text->data[kept - 1] = ']';
-    }
-    text->data[text->size = kept] = '\0';
+void outcome_check_answer(outcome *result, const gm_instance *instance, const char *answer) {
+    g_autofree char *expected = answer_as_text(instance->problem, instance->expected);
+    if (g_str_equal(answer, expected)) return;
+    g_autofree char *actual = normalise(answer);
+    if (g_str_equal(actual, expected)) return;
+    result->verdict = sorts_to(actual, expected) ? VERDICT_WRONG_ORDER : VERDICT_WRONG_ANSWER;
+    g_free(result->expected);
+    g_free(result->actual);
+    result->expected = g_steal_pointer(&expected);
+    result->actual = g_steal_pointer(&actual);
 }
 
-void outcome_compare(outcome *result) {
-    if (result->expected.failed || result->actual.failed) return;
-    tidy(&result->actual);
-    if (!strcmp(result->actual.data, result->expected.data))
-        result->verdict = VERDICT_RIGHT;
-    else
-        result->verdict = is_shuffle(result) ? VERDICT_WRONG_ORDER : VERDICT_WRONG_ANSWER;
+/* ---- Verdicts ---- */
+
+bool outcome_is_fault(const outcome *result) {
+    return result->verdict != VERDICT_RIGHT && result->verdict != VERDICT_DECLINED;
+}
+
+bool outcome_is_wrong(const outcome *result) {
+    return result->verdict == VERDICT_WRONG_ANSWER || result->verdict == VERDICT_WRONG_ORDER;
 }
 
 double outcome_own_ns(const outcome *result) {
     const bool mostly_waited = result->cpu_ns < result->ns / 8;
-    return mostly_waited || result->ns < result->cpu_ns ? result->ns : result->cpu_ns;
-}
-
-bool outcome_overflowed(const outcome *result) {
-    static const char *const signs[] = {"stack overflow", "StackOverflow", "Maximum call stack"};
-    for (size_t i = 0; i < GM_COUNT(signs) && result->detail.size; i++)
-        if (strstr(result->detail.data, signs[i])) return true;
-    return false;
+    return mostly_waited ? result->ns : MIN(result->ns, result->cpu_ns);
 }
 
 const char *verdict_name(verdict kind) {
-    static const char *const names[] = {[VERDICT_RIGHT] = "accepted",
-                                        [VERDICT_WRONG_ANSWER] = "wrong answer",
-                                        [VERDICT_WRONG_ORDER] =
-                                            "wrong answer: right values, wrong order",
-                                        [VERDICT_EXCEPTION] = "exception",
-                                        [VERDICT_CRASH] = "crash",
-                                        [VERDICT_TIME_LIMIT] = "time limit",
-                                        [VERDICT_MEMORY_LIMIT] = "memory limit",
-                                        [VERDICT_OUTPUT_LIMIT] = "output limit",
-                                        [VERDICT_COMPILE_ERROR] = "compile error",
-                                        [VERDICT_NO_ENTRY_POINT] = "no entry point",
-                                        [VERDICT_DECLINED] = "declined"};
+    static const char *const names[] = {
+        [VERDICT_RIGHT] = "accepted",
+        [VERDICT_WRONG_ANSWER] = "wrong answer",
+        [VERDICT_WRONG_ORDER] = "wrong answer: right values, wrong order",
+        [VERDICT_EXCEPTION] = "exception",
+        [VERDICT_CRASH] = "crash",
+        [VERDICT_TIME_LIMIT] = "time limit",
+        [VERDICT_MEMORY_LIMIT] = "memory limit",
+        [VERDICT_OUTPUT_LIMIT] = "output limit",
+        [VERDICT_COMPILE_ERROR] = "compile error",
+        [VERDICT_NO_ENTRY_POINT] = "no entry point",
+        [VERDICT_DECLINED] = "declined",
+    };
     return names[kind];
 }
 
-void outcome_describe(const outcome *result, gm_buffer *out) {
-    gm_buffer_printf(out, "%s", verdict_name(result->verdict));
-    if (result->line) gm_buffer_printf(out, " at line %u", result->line);
-    if (result->detail.size) gm_buffer_printf(out, ": %s", result->detail.data);
+char *outcome_describe(const outcome *result) {
+    GString *text = g_string_new(verdict_name(result->verdict));
+    if (result->line) g_string_append_printf(text, " at line %u", result->line);
+    if (result->detail) g_string_append_printf(text, ": %s", result->detail);
+    return g_string_free(text, false);
 }

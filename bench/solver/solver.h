@@ -1,9 +1,11 @@
 /*
  * A solver is anything that answers instances: a kernel, another build of gridmill, a source file,
- * a shared library or a command. Each is written as one word, and no command asks which it has.
+ * a shared library or a command. It does two things: solver_solve() answers one instance from fresh
+ * state, and session_time() times passes over an input. What differs between the kinds lies behind
+ * those two.
  *
- * What a solver does wrong is a verdict, which comes as data in an outcome. A status other than
- * GM_OK means that we could not try it: a missing file or compiler, no memory, or Ctrl-C.
+ * What a solver does wrong is a verdict, which comes as data in an outcome. An error means that we
+ * could not try it: a missing file or compiler, or Ctrl-C.
  */
 #ifndef SOLVER_H
 #define SOLVER_H
@@ -12,22 +14,22 @@
 #include "solver/outcome.h"
 
 typedef struct solver solver;
+typedef struct engine engine;
 
-/* For one instance. */
-typedef struct solver_limits {
-    double seconds; /* of processor time */
+typedef struct run_limits {
+    double seconds; /* of processor time for one instance */
     uint64_t memory_mib, output_mib;
     uint64_t stack_mib; /* for native code; the other runtimes bound recursion themselves */
-    bool one_thread;    /* a kernel is not also tried on several threads */
-} solver_limits;
+    unsigned cores;     /* that its process may use, and a gridmill's threads; 0 for every core */
+    bool skip_threads;  /* solver_solve() does not also try a kernel on several threads */
+} run_limits;
 
-#define SOLVER_DEFAULT_LIMITS ((solver_limits){10, 1024, 128, 256, false})
+#define DEFAULT_LIMITS                                                                             \
+    ((run_limits){.seconds = 10, .memory_mib = 1024, .output_mib = 128, .stack_mib = 256})
 
 typedef struct solver_options {
-    const char *kernel; /* that a build runs; NULL for auto */
-    solver_limits limits;
-    bool json;      /* a command reads JSON, not the text format */
-    bool is_source; /* the word names a source file, whatever it looks like */
+    run_limits limits; /* for loading it */
+    bool json;         /* a command reads JSON, not the text format */
 } solver_options;
 
 /* How a solver was built. What does not apply is "". */
@@ -35,86 +37,88 @@ typedef struct build_info {
     const char *version, *commit, *compiler, *flags, *instruction_set;
 } build_info;
 
+typedef enum solver_role {
+    ROLE_BASELINE, /* our own `reference` or `plain` */
+    ROLE_ENGINE,   /* `auto` or a tuned kernel, of any build */
+    ROLE_SOLUTION, /* a user's file, library or command, which need only keep to the contest */
+    ROLE_READ      /* no solver: in results, the row for merely reading the input */
+} solver_role;
+
+typedef enum timing_method {
+    METHOD_WARM,    /* call after call in one process */
+    METHOD_FRESH,   /* each call from fresh state, as on the judge */
+    METHOD_PROCESS, /* a process for each instance, with its start-up, reading and printing */
+    METHOD_BATCH    /* the same, but one process for all the instances */
+} timing_method;
+
+/* Its strings last as long as the program. */
 typedef struct solver_info {
-    const char *word;          /* as it was written */
+    const char *word;          /* as it was written; opening it again gives the same solver */
     const char *label;         /* shorter, for a table: "tiles" or "v2.c" */
     const char *language;      /* such as "Python", or "" */
-    const gm_problem *problem; /* NULL if it may solve any */
+    const gm_problem *problem; /* NULL if it may solve either */
+    solver_role role;
     build_info build;
-
-    /* What it can do beyond answering. */
-    const char *kernel; /* set for a gridmill: it has kernels, threads and phases */
-    bool is_own;        /* it is a kernel of this very program */
-    bool is_build;      /* it is a gridmill whose kernel the options choose */
-    bool is_command;    /* it is timed as a whole process, and does not tell its problem */
-    bool is_native;     /* perf can name its functions */
+    timing_method method, fresh_method; /* how it is timed by default, and under --fresh */
+    double jit_seconds; /* the least that its runtime needs to warm up; 0 if one pass does it */
     const char *object; /* if set, the path of its code ends so, and the rest is our stub's */
 } solver_info;
 
 /* Finds out what `word` is, and builds and loads it. If that fails through the solver's own fault,
- * `loading` has the verdict and the solver may only be described and closed. `*opened` is NULL
- * unless the status is GM_OK. The word is borrowed. */
-gm_status solver_open(solver **opened, const char *word, const solver_options *options,
-                      outcome *loading, gm_error *error);
+ * `loading` has the verdict, and the solver may only be described and closed. */
+solver *solver_open(const char *word, solver_options options, outcome *loading, gm_error *error);
 /* Ends its processes and removes its files. Takes NULL. */
 void solver_close(solver *self);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(solver, solver_close)
 
 const solver_info *solver_about(const solver *self);
-/* The time limit, the stack and `one_thread` may be changed between instances. */
-solver_limits *solver_limits_of(solver *self);
 /* Whether it may have an answer to this problem. */
 bool solver_takes(const solver *self, const gm_problem *problem);
+/* NULL unless it is a gridmill; engine/engine.h has what more those can do. */
+engine *solver_engine(const solver *self);
 
-/* Solves one instance in memory with fresh state, and judges the answer by `instance->expected`. */
-gm_status solver_solve(solver *self, const gm_instance *instance, outcome *result, gm_error *error);
+/* Solves one instance in memory from fresh state, and judges the answer by `instance->expected`. */
+bool solver_solve(solver *self, const gm_instance *instance, run_limits limits, outcome *result,
+                  gm_error *error);
 
-/* ---- Many instances, timed ---- */
+/* ---- Timing ---- */
 
-/* A solver with an input loaded. Each session is a fresh process. */
+/* A solver with an input loaded, in a process that no other session shares. */
 typedef struct session session;
 
-typedef enum task_mode {
-    TASK_SOLVE, /* one pass that looks at every answer */
-    TASK_EACH,  /* the same, and times each instance by itself */
-    TASK_TIME,  /* passes for `seconds`, or one pass if that is 0 */
-    TASK_READ,  /* as TASK_TIME, but a gridmill merely reads the input */
-    TASK_PHASES /* as TASK_TIME, but a gridmill also tells where its time went */
-} task_mode;
+typedef struct session_plan {
+    const input *input; /* with its key, by which every answer of every pass is judged */
+    run_limits limits;
+    double budget; /* if set, the seconds after which to give up on one instance */
+    bool fresh;
+    bool each; /* also time each instance by itself */
+} session_plan;
 
-typedef struct solver_task {
-    task_mode mode;
-    uint64_t threads;
-    uint64_t instances; /* the first so many of the input */
-    double seconds;
-    double limit;       /* the seconds after which to give up, or 0 */
-    const char *kernel; /* if set, a gridmill runs this one instead of its own */
-    bool write_answers; /* for TASK_PHASES: the answers are formatted, then dropped */
-} solver_task;
+#define NO_POSITION UINT64_MAX
 
-/* A zeroed one is ready, and may be used again. The rest counts only if the verdict is right. */
-typedef struct solver_result {
-    outcome outcome; /* with the times of one pass */
-    uint64_t digest, passes;
-    uint64_t threads;    /* that really ran */
+/* A zeroed one is ready. The figures count only if the verdict is right. */
+typedef struct timing {
+    outcome outcome;   /* with the mean times of one pass */
+    uint64_t position; /* in the input, of the instance that got the verdict; or NO_POSITION */
+    uint64_t passes;
+    unsigned threads;    /* that really ran */
     const char *kernels; /* that ran, joined by '+', or a source file's language */
+    GArray *each_ns;     /* if the plan asks: a double for each instance, from the last pass */
+    long process;        /* that holds the session and is still running, or 0 */
+} timing;
 
-    /* From TASK_SOLVE and TASK_EACH. */
-    uint64_t cells;
-    double share_left;        /* of forklift's containers */
-    uint64_t unexpected_line; /* of the first instance whose `expected` differs, or 0 */
-    bool screened;            /* the problem's is_possible() saw every answer, */
-    bool impossible;          /* and refused one */
+void timing_clear(timing *result);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(timing, timing_clear)
 
-    gm_buffer each_ns; /* from TASK_EACH: a double for each instance, if the solver can tell */
-    gm_buffer clocks;  /* from TASK_PHASES: a gm_phase_clock for each thread, likewise, */
-    uint64_t minor_faults, major_faults; /* and these; all are sums over the passes */
-} solver_result;
-
-/* Borrows both. The process starts at the first run. NULL if out of memory. */
-session *solver_load(solver *self, const input *in);
-gm_status solver_run(session *loaded, solver_task task, solver_result *result, gm_error *error);
+/* Borrows the solver and the input. The process starts at the first pass. */
+session *session_open(solver *self, session_plan plan);
+/* Makes passes over the input for about `seconds`, and at least one. After a verdict or an error,
+ * the session can only be closed. */
+bool session_time(session *self, double seconds, timing *result, gm_error *error);
+/* Makes passes until their time is steady, and gives that of the last ones. */
+bool session_warm_up(session *self, timing *result, gm_error *error);
 /* Takes NULL. */
-void solver_unload(session *loaded);
-void solver_result_free(solver_result *result);
+void session_close(session *self);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(session, session_close)
 
 #endif

@@ -1,22 +1,32 @@
-/* A gridmill program as a solver. Kernels and revisions are built on this kind. */
-#ifndef PROGRAM_H
-#define PROGRAM_H
+/* What a gridmill can do beyond the two operations of any solver. */
+#ifndef ENGINE_H
+#define ENGINE_H
 
-#include "solver/kind.h"
+#include "solver/solver.h"
 
-/* A solver's state. */
-typedef struct program {
-    const char *path;
-    process child;     /* for program_solve() */
-    struct ways *ways; /* for a kernel of our own */
-} program;
+/* Such as "auto". "all", which only solver_solve() takes, tries every kernel of this program. */
+const char *engine_kernel(const engine *self);
+/* Whether it is an executable or a revision, whose kernel --kernel chooses. */
+bool engine_is_build(const engine *self);
+/* Another solver: the same build, running that kernel. */
+solver *engine_with_kernel(const engine *self, const char *kernel);
+/* `kernel:NAME`, for a name that is known to be good. */
+solver *engine_open_own(const char *kernel);
 
-/* Greets the program at `path`, which is borrowed, and learns its build. */
-gm_status program_open(solver *self, const char *path, gm_error *error);
-void program_close(solver *self);
-gm_status program_solve(solver *self, const gm_instance *instance, outcome *result,
-                        gm_error *error);
-gm_status program_run(session *loaded, solver_task task, solver_result *result, gm_error *error);
-void program_unload(session *loaded);
+/* Times `count` passes, of at least `seconds` each, that only look at each byte of the input. */
+bool engine_time_reading(const input *in, double seconds, size_t count, double *ns, double *cpu_ns,
+                         gm_error *error);
+
+/* Sums over all the passes. */
+typedef struct engine_phases {
+    GArray *clocks; /* a gm_phase_clock for each thread; the caller frees it */
+    uint64_t minor_faults, major_faults;
+} engine_phases;
+
+/* session_time() for a gridmill's session, which also tells where the time went. */
+bool engine_time_phases(session *loaded, double seconds, bool write_answers, timing *result,
+                        engine_phases *phases, gm_error *error);
+
+build_info this_build(void);
 
 #endif

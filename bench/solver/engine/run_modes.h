@@ -1,18 +1,20 @@
-/* Runs our own kernels on one instance in every way that the runner can: alone, in batches,
+/* Runs our own kernels on one instance in every mode that the runner has: alone, in batches,
  * streamed, in bands and on several threads. */
-#ifndef WAYS_H
-#define WAYS_H
+#ifndef RUN_MODES_H
+#define RUN_MODES_H
 
 #include "solver/outcome.h"
 
-enum { WAYS_MAX_THREADS = 16 };
+enum { RUN_MODES_MAX_THREADS = 16 };
 
-/* Memory that is kept from instance to instance. It starts as NULL. */
-typedef struct ways ways;
+/* Memory that is kept from instance to instance. */
+typedef struct run_modes run_modes;
 
+run_modes *run_modes_new(void);
 /* Stops at the first answer that is not `instance->expected`. `kernel` may be "all". */
-gm_status ways_solve(ways **memory, const char *kernel, const gm_instance *instance,
-                     bool one_thread, outcome *result, gm_error *error);
-void ways_free(ways *memory);
+bool run_modes_solve(run_modes *memory, const char *kernel, const gm_instance *instance,
+                     bool skip_threads, outcome *result, gm_error *error);
+/* Takes NULL. */
+void run_modes_free(run_modes *memory);
 
 #endif

@@ -1,0 +1,55 @@
+/* Checks and times several solvers on one input. Every figure of `bench`, `compare`, `history` and
+ * `profile` starts here. */
+#ifndef MEASURE_H
+#define MEASURE_H
+
+#include "measure/results.h"
+
+enum { MAX_THREAD_COUNTS = 16 };
+
+typedef struct thread_counts {
+    unsigned list[MAX_THREAD_COUNTS]; /* ascending */
+    size_t count;
+} thread_counts;
+
+#define ONE_THREAD ((thread_counts){.list = {1}, .count = 1})
+
+/* A solver, as one row of the results. */
+typedef struct row_request {
+    solver *solver;
+    const char *label;
+    unsigned threads;
+    bool is_extra; /* a baseline that we added: it gets no more than its share of the time */
+} row_request;
+
+typedef struct measure_plan {
+    run_limits limits;
+    double seconds; /* of timing a row */
+    double risk;    /* that an interval misses: there are enough rounds for it */
+    size_t max_rounds;
+    double
+        budget; /* the longest that an instance may take an extra row, or a solution in a suite */
+    bool same_sample; /* every row is timed on as many instances as the slowest has time for */
+    bool fresh;
+    bool latency;
+    GPtrArray *faults; /* optional, from faults_new(): gets a `fault` for each instance failed */
+} measure_plan;
+
+typedef struct fault {
+    solver *solver;
+    owned_instance instance;
+} fault;
+
+GPtrArray *faults_new(void);
+
+/* Adds a row to `all` for each request, in order. One that fails its check gets a warning, and has
+ * no times. Nothing is added after an error. */
+bool measure(const measure_plan *plan, input *in, const row_request *requests, size_t count,
+             results *all, gm_error *error);
+
+/* For `profile`: the same up to the timing, so the row has no times. Unless that row is `failed` or
+ * has a note, `*sample` is what to time it on, by its `method`. Free the sample before `in`. */
+bool measure_prepare(const measure_plan *plan, input *in, row_request request, input **sample,
+                     results *all, gm_error *error);
+
+#endif

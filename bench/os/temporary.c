@@ -1,0 +1,90 @@
+/* Folders, and the files that are ours alone. */
+#include "os/files.h"
+#include "os/janitor.h"
+#include <dirent.h>
+#include <errno.h>
+#include <fcntl.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+/* ---- Folders ---- */
+
+bool folder_make(const char *path, gm_error *error) {
+    if (g_mkdir_with_parents(path, 0777) == 0) return true;
+    return fail_in(error, path, GM_IO_ERROR, "cannot make this folder: %s", strerror(errno));
+}
+
+char *folder_make_temporary(gm_error *error) {
+    /* A child may work in another folder, so the path is absolute. */
+    g_autofree char *parent = realpath(g_get_tmp_dir(), NULL);
+    g_autofree char *path =
+        parent ? g_strdup_printf("%s/%s-XXXXXX", parent, janitor_start()) : NULL;
+    if (path && mkdtemp(path)) return g_steal_pointer(&path);
+    fail_in(error, g_get_tmp_dir(), GM_IO_ERROR, "cannot make a temporary folder in $TMPDIR: %s",
+            strerror(errno));
+    return NULL;
+}
+
+/* A solution may leave a folder that even its owner may not read, so each is opened up first. */
+static void remove_entry(int parent, const char *name) {
+    const bool is_folder = unlinkat(parent, name, 0) != 0 && errno == EISDIR;
+    if (!is_folder) return;
+    fchmodat(parent, name, S_IRWXU, 0);
+    const int descriptor = openat(parent, name, O_RDONLY | O_DIRECTORY | O_NOFOLLOW | O_CLOEXEC);
+    DIR *folder = fdopendir(descriptor);
+    if (!folder) return;
+    for (const struct dirent *entry; (entry = readdir(folder));) {
+        const bool is_dots = g_str_equal(entry->d_name, ".") || g_str_equal(entry->d_name, "..");
+        if (!is_dots) remove_entry(descriptor, entry->d_name);
+    }
+    closedir(folder);
+    unlinkat(parent, name, AT_REMOVEDIR);
+}
+
+void folder_remove(const char *path) {
+    remove_entry(AT_FDCWD, path);
+}
+
+/* ---- Held files ---- */
+
+static held_file *hold(int descriptor) {
+    held_file *file = g_new(held_file, 1);
+    file->descriptor = descriptor;
+    file->path = g_strdup_printf("/proc/%ld/fd/%d", (long)getpid(), descriptor);
+    return file;
+}
+
+held_file *held_file_new(const char *bytes, size_t size, gm_error *error) {
+    const int descriptor = memfd_create("input", MFD_CLOEXEC);
+    if (descriptor >= 0 && write_all(descriptor, bytes, size)) return hold(descriptor);
+    fail(error, GM_IO_ERROR, "cannot keep the input: %s", strerror(errno));
+    if (descriptor >= 0) close(descriptor);
+    return NULL;
+}
+
+held_file *held_file_open(const char *path, gm_error *error) {
+    const bool is_regular = !g_str_equal(path, "-") && g_file_test(path, G_FILE_TEST_IS_REGULAR);
+    if (!is_regular) {
+        g_autoptr(GString) content = file_load(path, error);
+        return content ? held_file_new(content->str, content->len, error) : NULL;
+    }
+    if (!file_declare_input(path, error)) return NULL;
+    const int descriptor = open(path, O_RDONLY | O_CLOEXEC);
+    if (descriptor >= 0) return hold(descriptor);
+    fail_in(error, path, GM_BAD_INPUT, "cannot open: %s", strerror(errno));
+    return NULL;
+}
+
+void held_file_close(held_file *file) {
+    if (!file) return;
+    close(file->descriptor);
+    g_free(file->path);
+    g_free(file);
+}
+
+const char *this_program(void) {
+    return keep("/proc/%ld/exe", (long)getpid());
+}
