@@ -1,274 +1,334 @@
+/*
+ * gnuplot gives meaning to quotes, backquotes, @, %, ^, _ and more, so it never sees a plot's
+ * texts. Its script holds a placeholder of the same width, such as `~3____` for text 3, and the
+ * text replaces that in the finished SVG.
+ */
 #include "output/plot.h"
-#include "output/table.h"
 #include "os/process.h"
+#include "output/figures.h"
+#include "output/width.h"
 #include <math.h>
-#include <stdio.h>
+#include <stdarg.h>
 #include <string.h>
 
 /* In pixels. A plot is narrow enough to be read when a phone scales it down. */
 enum { WIDTH = 560, LINE = 18, LETTER = 7, VALUES = 76, AXIS = 56, CURVES = 340 };
-/* In letters: the most that a series' name or another label may take. */
-enum { SERIES_LETTERS = 64, LABEL_LETTERS = 32 };
-
-typedef struct plot_point {
-    size_t series, label; /* numbers among the plot's names */
-    size_t colour;        /* of a row: the same for every row of its label */
-    double position;
-    estimate value;
-} plot_point;
+/* In letters: the most that a text may take, before it loses its middle. */
+enum { MAX_TITLE = 64, MAX_KEY = 52, MAX_LABEL = 32 };
 
 /* Okabe and Ito's, which the colour-blind can tell apart, and a purple. */
 static const unsigned colours[] = {0x0072b2, 0xd55e00, 0x009e73, 0xcc79a7,
                                    0xe69f00, 0x56b4e9, 0x6a3d9a};
 
+struct plot {
+    plot_style style;
+    GArray *points;             /* their texts are interned, so equal ones are the same pointer */
+    GPtrArray *series, *labels; /* each once, by first appearance */
+};
+
+#define EACH_POINT(point, chart)                                                                   \
+    for (const plot_point *point = (const plot_point *)(chart)->points->data;                      \
+         point < (const plot_point *)(chart)->points->data + (chart)->points->len; point++)
+
+plot *plot_new(plot_style style) {
+    if (!style.figure) style.figure = figure_of;
+    plot *chart = g_new(plot, 1);
+    *chart = (plot){.style = style,
+                    .points = g_array_new(false, false, sizeof(plot_point)),
+                    .series = g_ptr_array_new(),
+                    .labels = g_ptr_array_new()};
+    return chart;
+}
+
+void plot_free(plot *chart) {
+    if (!chart) return;
+    g_array_unref(chart->points);
+    g_ptr_array_unref(chart->series);
+    g_ptr_array_unref(chart->labels);
+    g_free(chart);
+}
+
+static const char *add_name(GPtrArray *names, const char *text) {
+    g_autofree char *clean = printable(text);
+    const char *name = g_intern_string(clean);
+    if (!g_ptr_array_find(names, name, NULL)) g_ptr_array_add(names, (void *)name);
+    return name;
+}
+
+static bool fits_axis(double value) {
+    return value > 1e-15 && value < 1e15;
+}
+
+void plot_add(plot *chart, plot_point point) {
+    if (!fits_axis(point.value)) return;
+    if (!fits_axis(point.low)) point.low = point.value;
+    if (!fits_axis(point.high)) point.high = point.value;
+    point.series = add_name(chart->series, point.series);
+    point.label = add_name(chart->labels, point.label);
+
+    bool continues_curve = point.position >= 0 && point.position < 1e18;
+    EACH_POINT (earlier, chart)
+        if (earlier->series == point.series && earlier->position >= point.position)
+            continues_curve = false;
+    if (!continues_curve) chart->style.position_title = NULL;
+    g_array_append_val(chart->points, point);
+}
+
+bool plot_is_empty(const plot *chart) {
+    return chart->points->len == 0;
+}
+
+/* ---- The script ---- */
+
 typedef struct script {
     const plot *chart;
-    const plot_point *points, *end;
-    size_t series; /* how many there are */
-    gm_buffer text;
+    GString *commands;
+    GPtrArray *texts; /* by their placeholders' numbers */
 } script;
 
-static bool starts_series(const script *out, const plot_point *point) {
-    const plot_point *first = out->points;
-    while (first->series != point->series) first++;
-    return first == point;
+GM_PRINTF(2) static void put(script *out, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    g_string_append_vprintf(out->commands, format, arguments);
+    va_end(arguments);
+}
+
+/* Free it. */
+static char *without_middle(const char *text, size_t max_width) {
+    const size_t width = text_width(text), tail = max_width / 3;
+    if (width <= max_width) return g_strdup(text);
+    const int head_size = (int)(text_skip(text, max_width - tail - 1) - text);
+    return g_strdup_printf("%.*s…%s", head_size, text, text_skip(text, width - tail));
+}
+
+/* The placeholder for a text, in quotes. */
+static const char *quoted(script *out, const char *text, size_t max_width) {
+    char *shown = without_middle(text, max_width);
+    g_autoptr(GString) placeholder = g_string_new(NULL);
+    g_string_printf(placeholder, "~%u", out->texts->len);
+    while (placeholder->len < text_width(shown)) g_string_append_c(placeholder, '_');
+    g_ptr_array_add(out->texts, shown);
+    return keep("'%s'", placeholder->str);
+}
+
+static size_t widest_label(const plot *chart) {
+    size_t widest = 0;
+    EACH_POINT (point, chart) widest = MAX(widest, text_width(point->label));
+    return MIN(widest, MAX_LABEL);
 }
 
 static void write_start(script *out, size_t height) {
-    gm_buffer_printf(
-        &out->text,
-        "set encoding utf8\n"
-        "set terminal svg size %d,%zu font 'sans-serif,13' noenhanced background 'white'\n"
-        "set border 3 lc '#555555'\nset tics nomirror scale 0 textcolor '#222222'\n"
-        "set errorbars 0.6\n",
+    put(out, "set encoding utf8\n");
+    put(out, "set terminal svg size %d,%zu font 'sans-serif,13' noenhanced background 'white'\n",
         WIDTH, height);
+    put(out, "set border 3 lc '#555555'\nset tics nomirror scale 0 textcolor '#222222'\n");
+    put(out, "set errorbars 0.6\n");
+}
+
+/* Some five marks across, as more would run into one another. */
+static void write_linear_marks(script *out, char axis, double from, double to) {
+    const double least = (to - from) / 6, unit = pow(10, floor(log10(least)));
+    double step = 2 * unit;
+    if (least > 2 * unit) step = 5 * unit;
+    if (least > 5 * unit) step = 10 * unit;
+    put(out, "set %ctics %g\n", axis, step);
+}
+
+/* At powers of ten, and where there are few of those also at two and five times each. */
+static void write_logarithmic_marks(script *out, char axis, double from, double to) {
+    static const int digits[] = {1, 2, 5};
+    const double decades = log10(to / from);
+    const size_t digit_count = decades < 2.3 ? G_N_ELEMENTS(digits) : 1;
+    const int stride = (int)ceil(decades / (axis == 'x' ? 5 : 10));
+    put(out, "set logscale %c\nset %ctics ('' %g)\n", axis, axis, from / 2);
+    for (int power = stride * (int)floor(log10(from) / stride); power <= log10(to); power += stride)
+        for (size_t i = 0; i < digit_count; i++) {
+            const double mark = digits[i] * pow(10, power);
+            const char *text = mark < 1000 ? keep("%g", mark) : figure_of(mark);
+            put(out, "set %ctics add ('%s' %g)\n", axis, text, mark);
+        }
 }
 
 /* The axis is linear if the values lie close together. Returns whether it is logarithmic. */
 static bool write_value_axis(script *out, char axis) {
     double low = INFINITY, high = 0;
-    for (const plot_point *point = out->points; point < out->end; point++) {
-        const double marked = !out->chart->parity ? NAN : axis == 'x' ? 1 : point->position;
-        low = fmin(low, fmin(point->value.low, marked));
-        high = fmax(high, fmax(point->value.high, marked));
+    EACH_POINT (point, out->chart) {
+        const double parity = axis == 'x' ? 1 : point->position;
+        const double also_shown = out->chart->style.parity ? parity : point->value;
+        low = fmin(low, fmin(point->low, also_shown));
+        high = fmax(high, fmax(point->high, also_shown));
     }
     const double spread = fmax(high / low, 1.1), margin = pow(spread, 0.06);
     const double from = low / margin, to = high * margin;
-    gm_buffer_printf(&out->text,
-                     "set %clabel '%s'\nset %crange [%g:%g]\nset grid %ctics lc '#cccccc'\n", axis,
-                     out->chart->value_title, axis, from, to, axis);
-
-    /* Some five marks across, as more would run into one another. */
-    if (spread < 8) {
-        const double least = (to - from) / 6, unit = pow(10, floor(log10(least)));
-        gm_buffer_printf(&out->text, "set %ctics %g\n", axis,
-                         unit * (least > 5 * unit   ? 10
-                                 : least > 2 * unit ? 5
-                                                    : 2));
-        return false;
-    }
-    const double decades = log10(to / from);
-    const int stride = (int)ceil(decades / (axis == 'x' ? 5 : 10));
-    gm_buffer_printf(&out->text, "set logscale %c\nset %ctics ('' %g", axis, axis, from / 2);
-    for (int power = stride * (int)floor(log10(from) / stride); power <= log10(to); power += stride)
-        for (int digit = 1; digit <= (decades < 2.3 ? 5 : 1); digit += digit == 1 ? 1 : 3) {
-            const double mark = digit * pow(10, power);
-            figure text = figure_of(mark);
-            if (mark < 1000) snprintf(text.text, sizeof text.text, "%g", mark);
-            gm_buffer_printf(&out->text, ", '%s' %g", text.text, mark);
-        }
-    gm_buffer_printf(&out->text, ")\n");
-    return true;
+    put(out, "set %clabel %s\n", axis, quoted(out, out->chart->style.value_title, MAX_TITLE));
+    put(out, "set %crange [%g:%g]\nset grid %ctics lc '#cccccc'\n", axis, from, to, axis);
+    const bool is_logarithmic = spread >= 8;
+    if (is_logarithmic)
+        write_logarithmic_marks(out, axis, from, to);
+    else
+        write_linear_marks(out, axis, from, to);
+    return is_logarithmic;
 }
 
 /* ---- Rows. All text stands clear of the plotted area, so that no line runs through it. ---- */
 
-/* Returns the line after the series. */
-static size_t write_row_texts(script *out, size_t series, size_t line) {
+/* Rows of the same label have the same colour. */
+static unsigned row_colour(const plot *chart, const plot_point *point) {
+    unsigned position = 0;
+    if (!chart->style.joined) g_ptr_array_find(chart->labels, point->label, &position);
+    return colours[position % G_N_ELEMENTS(colours)];
+}
+
+/* Its heading goes on line `heading`, and its points into `data`. Returns the next free line. */
+static size_t write_row_series(script *out, const char *series, size_t heading, GString *data) {
     const plot *chart = out->chart;
-    gm_buffer_printf(&out->text,
-                     "set object rect from screen 0, first %zu - 0.5 to screen 1, first %zu + 0.5 "
-                     "front noclip fc '#e9edf3' fs solid noborder\nset label ",
-                     line, line);
-    labels_quote(&chart->names, series, SERIES_LETTERS, &out->text);
-    gm_buffer_printf(&out->text, " at screen 0.01, first %zu front\n", line);
-    const size_t heading = line++;
-    for (const plot_point *point = out->points; point < out->end; point++) {
+    put(out,
+        "set object rect from screen 0, first %zu - 0.5 to screen 1, first %zu + 0.5 "
+        "front noclip fc '#e9edf3' fs solid noborder\n",
+        heading, heading);
+    put(out, "set label %s at screen 0.01, first %zu front\n", quoted(out, series, MAX_TITLE),
+        heading);
+    size_t line = heading + 1;
+    EACH_POINT (point, chart) {
         if (point->series != series) continue;
-        gm_buffer_printf(&out->text, "set ytics add (");
-        labels_quote(&chart->names, point->label, LABEL_LETTERS, &out->text);
-        gm_buffer_printf(&out->text, " %zu)\nset label '%s%s' at screen 0.99, first %zu right\n",
-                         line, figure_of(point->value.value).text, chart->unit ? chart->unit : "",
-                         line);
+        put(out, "set ytics add (%s %zu)\n", quoted(out, point->label, MAX_LABEL), line);
+        put(out, "set label %s at screen 0.99, first %zu right\n",
+            quoted(out, chart->style.figure(point->value), MAX_LABEL), line);
+        g_string_append_printf(data, "%g %zu %g %g %u\n", point->value, line, point->low,
+                               point->high, row_colour(chart, point));
         line++;
     }
-    if (chart->parity)
-        gm_buffer_printf(&out->text,
-                         "set arrow from 1, %zu + 0.5 to 1, %zu - 0.5 nohead lc '#555555'\n",
-                         heading, line);
+    g_string_append_c(data, '\n'); /* so that it is not joined to the next series */
+    if (chart->style.parity)
+        put(out, "set arrow from 1, %zu + 0.5 to 1, %zu - 0.5 nohead lc '#555555'\n", heading,
+            line);
     return line;
 }
 
-/* A blank line parts the series, so that they are not joined to one another. */
-static void write_row_data(script *out) {
-    size_t line = 0;
-    gm_buffer_printf(&out->text, "$rows << END\n");
-    for (const plot_point *first = out->points; first < out->end; first++) {
-        if (!starts_series(out, first)) continue;
-        line++;
-        for (const plot_point *point = first; point < out->end; point++)
-            if (point->series == first->series)
-                gm_buffer_printf(
-                    &out->text, "%g %zu %g %g %u\n", point->value.value, line++, point->value.low,
-                    point->value.high,
-                    colours[out->chart->joined ? 0 : point->colour % GM_COUNT(colours)]);
-        gm_buffer_printf(&out->text, "\n");
-    }
-    gm_buffer_printf(&out->text, "END\n");
-}
-
 static void write_rows(script *out) {
-    const size_t lines = out->series + (size_t)(out->end - out->points);
-    const size_t height = lines * LINE + AXIS;
-    size_t widest = 0;
-    for (const plot_point *point = out->points; point < out->end; point++)
-        widest = gm_max(widest, labels_width(&out->chart->names, point->label));
+    const plot *chart = out->chart;
+    const size_t lines = chart->series->len + chart->points->len, height = lines * LINE + AXIS;
     write_start(out, height);
     write_value_axis(out, 'x');
-    gm_buffer_printf(&out->text,
-                     "set lmargin at screen %g\nset rmargin at screen %g\n"
-                     "set tmargin at screen 1\nset bmargin at screen %g\n"
-                     "set yrange [%zu - 0.5:-0.5]\nset ytics ('' 0)\nset border 1\n",
-                     (double)(gm_min(widest, LABEL_LETTERS) + 3) * LETTER / WIDTH,
-                     1 - (double)VALUES / WIDTH, AXIS / (double)height, lines);
+    put(out, "set lmargin at screen %g\n", (double)(widest_label(chart) + 3) * LETTER / WIDTH);
+    put(out, "set rmargin at screen %g\n", 1 - (double)VALUES / WIDTH);
+    put(out, "set tmargin at screen 1\nset bmargin at screen %g\n", AXIS / (double)height);
+    put(out, "set yrange [%zu - 0.5:-0.5]\nset ytics ('' 0)\nset border 1\n", lines);
+
+    g_autoptr(GString) data = g_string_new(NULL);
     size_t line = 0;
-    for (const plot_point *point = out->points; point < out->end; point++)
-        if (starts_series(out, point)) line = write_row_texts(out, point->series, line);
-    write_row_data(out);
-    gm_buffer_printf(
-        &out->text,
-        "plot $rows using 1:2:3:4:5 with %s lc rgb variable lw 1.5 pt 7 ps 0.6 notitle\n",
-        out->chart->joined ? "xerrorlines" : "xerrorbars");
+    for (size_t i = 0; i < chart->series->len; i++)
+        line = write_row_series(out, chart->series->pdata[i], line, data);
+    put(out, "$rows << END\n%sEND\n", data->str);
+    put(out, "plot $rows using 1:2:3:4:5 with %s lc rgb variable lw 1.5 pt 7 ps 0.6 notitle\n",
+        chart->style.joined ? "xerrorlines" : "xerrorbars");
 }
 
 /* ---- Curves ---- */
 
-static void write_position_axis(script *out, bool logarithmic_values) {
+static const plot_point *leftmost_after(const plot *chart, double position) {
+    const plot_point *found = NULL;
+    EACH_POINT (point, chart) {
+        const bool is_further_left = !found || point->position < found->position;
+        if (point->position > position && is_further_left) found = point;
+    }
+    return found;
+}
+
+static void write_position_axis(script *out, bool values_are_logarithmic) {
+    const plot *chart = out->chart;
     double low = INFINITY, high = 0;
-    size_t widest = 0;
-    for (const plot_point *point = out->points; point < out->end; point++) {
-        low = fmin(low, point->position), high = fmax(high, point->position);
-        widest = gm_max(widest, labels_width(&out->chart->names, point->label));
+    EACH_POINT (point, chart) {
+        low = fmin(low, point->position);
+        high = fmax(high, point->position);
     }
     /* The parity line is straight if both axes are alike. */
-    const bool logarithmic = low > 0 && (out->chart->parity ? logarithmic_values : high >= 8 * low);
-    const double span = fmax(logarithmic ? log(high / low) : high - low, 0.5), margin = span / 20;
-    gm_buffer_printf(&out->text, "set xlabel '%s'\n%sset xrange [%.17g:%.17g]\nset xtics ('' %g)\n",
-                     out->chart->position_title, logarithmic ? "set logscale x\n" : "",
-                     logarithmic ? low / exp(margin) : low - margin,
-                     logarithmic ? high * exp(margin) : high + margin, low);
+    const bool wants_logarithm = chart->style.parity ? values_are_logarithmic : high >= 8 * low;
+    const bool is_logarithmic = wants_logarithm && low > 0;
+    const double span = fmax(is_logarithmic ? log(high / low) : high - low, 0.5);
+    const double margin = span / 20;
+    put(out, "set xlabel %s\n", quoted(out, chart->style.position_title, MAX_TITLE));
+    if (is_logarithmic)
+        put(out, "set logscale x\nset xrange [%.17g:%.17g]\n", low / exp(margin),
+            high * exp(margin));
+    else
+        put(out, "set xrange [%.17g:%.17g]\n", low - margin, high + margin);
 
     /* From the left, name each position that has room for its label. */
-    const double room = span * (double)(gm_min(widest, LABEL_LETTERS) + 1) * LETTER / (0.7 * WIDTH);
-    for (double from = low;;) {
-        const plot_point *next = NULL;
-        for (const plot_point *point = out->points; point < out->end; point++)
-            if (point->position >= from && (!next || point->position < next->position))
-                next = point;
-        if (!next) break;
-        gm_buffer_printf(&out->text, "set xtics add (");
-        labels_quote(&out->chart->names, next->label, LABEL_LETTERS, &out->text);
-        gm_buffer_printf(&out->text, " %.17g)\n", next->position);
-        from = logarithmic ? next->position * exp(room) : next->position + room;
-        from = fmax(from, nextafter(next->position, INFINITY));
+    const double room = span * (double)(widest_label(chart) + 1) * LETTER / (0.7 * WIDTH);
+    put(out, "set xtics ('' %g)\n", low);
+    for (const plot_point *point = leftmost_after(chart, -1); point;) {
+        const double at = point->position;
+        put(out, "set xtics add (%s %.17g)\n", quoted(out, point->label, MAX_LABEL), at);
+        point = leftmost_after(chart, is_logarithmic ? at * exp(room) : at + room);
     }
 }
 
 static void write_curves(script *out) {
-    write_start(out, CURVES + LINE * (out->series + out->chart->parity));
+    const plot *chart = out->chart;
+    const size_t count = chart->series->len, keys = chart->style.parity ? count + 1 : count;
+    write_start(out, CURVES + LINE * keys);
     write_position_axis(out, write_value_axis(out, 'y'));
-    for (const plot_point *first = out->points; first < out->end; first++) {
-        if (!starts_series(out, first)) continue;
-        gm_buffer_printf(&out->text, "$series%zu << END\n", first->series);
-        for (const plot_point *point = first; point < out->end; point++)
-            if (point->series == first->series)
-                gm_buffer_printf(&out->text, "%.17g %g %g %g\n", point->position,
-                                 point->value.value, point->value.low, point->value.high);
-        gm_buffer_printf(&out->text, "END\n");
+    for (size_t i = 0; i < count; i++) {
+        put(out, "$series%zu << END\n", i);
+        EACH_POINT (point, chart)
+            if (point->series == chart->series->pdata[i])
+                put(out, "%.17g %g %g %g\n", point->position, point->value, point->low,
+                    point->high);
+        put(out, "END\n");
     }
-    gm_buffer_printf(&out->text, "set key above left vertical Left reverse samplen 2\nplot %s",
-                     out->chart->parity ? "x title 'ideal' lc '#555555' dt 2, " : "");
-    size_t drawn = 0;
-    for (const plot_point *first = out->points; first < out->end; first++) {
-        if (!starts_series(out, first)) continue;
-        gm_buffer_printf(&out->text,
-                         "%s$series%zu using 1:2:3:4 with yerrorlines lc '#%06x' lw 1.5 pt %zu "
-                         "ps 0.6 title ",
-                         drawn ? ", " : "", first->series, colours[drawn % GM_COUNT(colours)],
-                         5 + 2 * ((drawn + 1) % 5));
-        labels_quote(&out->chart->names, first->series, SERIES_LETTERS - 12, &out->text);
-        drawn++;
+    put(out, "set key above left vertical Left reverse samplen 2\nplot ");
+    if (chart->style.parity) put(out, "x title 'ideal' lc '#555555' dt 2, ");
+    for (size_t i = 0; i < count; i++) {
+        const size_t filled_shape = 5 + 2 * ((i + 1) % 5);
+        put(out, "$series%zu using 1:2:3:4 with yerrorlines lc '#%06x' lw 1.5 pt %zu ps 0.6 ", i,
+            colours[i % G_N_ELEMENTS(colours)], filled_shape);
+        put(out, "title %s%s", quoted(out, chart->series->pdata[i], MAX_KEY),
+            i + 1 < count ? ", " : "\n");
     }
-    gm_buffer_printf(&out->text, "\n");
 }
 
 /* ---- Drawing ---- */
 
-void plot_add(plot *chart, const char *series, const char *label, double position, estimate value) {
-    if (!(value.low > 1e-15 && value.high < 1e15 && value.low <= value.high)) return;
-    if (!value.sure) value.low = value.high = value.value; /* a bar is always a 95% interval */
-    plot_point added = {
-        .series = labels_add(&chart->names, series), .position = position, .value = value};
-    added.label = labels_add(&chart->names, label);
-    const plot_point *points = (const plot_point *)chart->points.data;
-    for (size_t i = 0; i < chart->points.size / sizeof added; i++) {
-        const bool same = points[i].label == added.label;
-        added.colour = same ? points[i].colour : gm_max(added.colour, points[i].colour + 1);
-        if (same) break;
+static gboolean restore_text(const GMatchInfo *match, GString *svg, void *texts) {
+    g_autofree char *digits = g_match_info_fetch(match, 1);
+    const size_t number = g_ascii_strtoull(digits, NULL, 10);
+    g_autofree char *escaped = g_markup_escape_text(((GPtrArray *)texts)->pdata[number], -1);
+    g_string_append(svg, escaped);
+    return false;
+}
+
+/* Makes the ids unique within a page, and puts in the texts. */
+static char *finish_svg(const char *drawn, const char *name, GPtrArray *texts) {
+    g_autoptr(GRegex) before_id = g_regex_new(" id=['\"]|href='#|url\\(#", G_REGEX_RAW, 0, NULL);
+    g_autoptr(GRegex) placeholder = g_regex_new("~([0-9]+)_*", G_REGEX_RAW, 0, NULL);
+    g_autofree char *named =
+        g_regex_replace(before_id, drawn, -1, 0, keep("\\g<0>%s-", name), 0, NULL);
+    return g_regex_replace_eval(placeholder, named, -1, 0, 0, restore_text, texts, NULL);
+}
+
+char *plot_draw(const plot *chart, const char *name, gm_error *error) {
+    if (!process_can_start("gnuplot")) {
+        fail(error, GM_IO_ERROR,
+             "gnuplot draws the plots, and it is not in $PATH; on Debian or Ubuntu, install "
+             "gnuplot-nox");
+        return NULL;
     }
-    gm_buffer_append(&chart->points, &added, sizeof added);
-}
+    g_autoptr(GString) commands = g_string_new(NULL);
+    g_autoptr(GPtrArray) texts = g_ptr_array_new_with_free_func(g_free);
+    script out = {.chart = chart, .commands = commands, .texts = texts};
+    if (chart->style.position_title)
+        write_curves(&out);
+    else
+        write_rows(&out);
 
-/* Copies gnuplot's SVG with the texts put in, and with ids that are unique within a page. */
-static void finish_svg(const plot *chart, const char *name, const char *drawn, gm_buffer *svg) {
-    static const char *const before_id[] = {" id='", " id=\"", "href='#", "url(#"};
-    while (*drawn) {
-        if (*drawn == '~') {
-            drawn = labels_replace(&chart->names, drawn, svg);
-            continue;
-        }
-        size_t prefix = 0;
-        for (size_t i = 0; i < GM_COUNT(before_id); i++)
-            if (!strncmp(drawn, before_id[i], strlen(before_id[i]))) prefix = strlen(before_id[i]);
-        gm_buffer_append(svg, drawn, gm_max(prefix, 1));
-        if (prefix) gm_buffer_printf(svg, "%s-", name);
-        drawn += gm_max(prefix, 1);
-    }
-}
-
-static gm_status draw(const plot *chart, const char *name, gm_buffer *svg, gm_error *error) {
-    const plot_point *points = (const plot_point *)chart->points.data;
-    script input = {chart, points, .end = points + chart->points.size / sizeof *points};
-    for (const plot_point *point = points; point < input.end; point++)
-        input.series += starts_series(&input, point);
-    (chart->position_title ? write_curves : write_rows)(&input);
-    gm_buffer drawn = {0};
-    process_options gnuplot = {PROCESS_WORDS("gnuplot", "--default-settings", "/dev/stdin"),
-                               .input = input.text.data};
-    gm_status status =
-        input.text.failed ? gm_fail_memory(error) : process_run(&gnuplot, &drawn, error);
-    const char *element = drawn.size ? strstr(drawn.data, "<svg") : NULL;
-    if (!status && !element) status = gm_fail(error, GM_IO_ERROR, "gnuplot wrote no SVG");
-    if (!status && element) finish_svg(chart, name, element, svg);
-    gm_buffer_free(&input.text);
-    gm_buffer_free(&drawn);
-    return status;
-}
-
-gm_status plot_finish(plot *chart, const char *name, gm_buffer *svg, gm_error *error) {
-    const bool failed = chart->points.failed || chart->names.texts.failed;
-    gm_status status = failed || !chart->points.size ? GM_OK : draw(chart, name, svg, error);
-    gm_buffer_free(&chart->points);
-    gm_buffer_free(&chart->names.texts);
-    return failed || svg->failed ? gm_fail_memory(error) : status;
+    const process_options gnuplot = {
+        .argv = PROCESS_WORDS("gnuplot", "--default-settings", "/dev/stdin"),
+        .input = commands->str};
+    g_autoptr(GString) drawn = g_string_new(NULL);
+    if (!process_run(&gnuplot, drawn, error)) return NULL;
+    const char *element = strstr(drawn->str, "<svg");
+    if (element) return finish_svg(element, name, texts);
+    fail(error, GM_IO_ERROR, "gnuplot wrote no SVG");
+    return NULL;
 }

@@ -1,32 +1,38 @@
-/* Plots, drawn by gnuplot as SVG. */
+/* Plots, drawn by gnuplot as SVG. Every text may be a user's. */
 #ifndef PLOT_H
 #define PLOT_H
 
-#include "output/labels.h"
-#include "measure/stats.h"
+#include "os/program.h"
 
-/* With a `position_title`, each series is a curve. Without one, a series is a heading, and each of
- * its points a row below that. The titles and the unit are the program's words, never a user's. */
-typedef struct plot {
+typedef struct plot plot;
+
+/* With a `position_title`, each series is a curve. Without one, or where two points of a series
+ * share a position or have none, a series is a heading and each of its points a row below that. */
+typedef struct plot_style {
     const char *value_title, *position_title;
-    const char *unit; /* follows the value of a row; may be NULL */
-    bool parity;      /* a line marks 1 across rows, or among curves where value equals position */
-    bool joined;      /* a line runs through the rows of each series */
-    /* The rest is private, and starts zeroed. */
-    gm_buffer points;
-    labels names;
-} plot;
+    const char *(*figure)(double value); /* writes a row's value; figure_of() unless set */
+    bool parity; /* a line marks 1 across rows, or among curves where value equals position */
+    bool joined; /* a line runs through the rows of each series */
+} plot_style;
 
-static inline estimate exactly(double value) {
-    return (estimate){value, value, value, true};
-}
+typedef struct plot_point {
+    const char *series;
+    const char *label; /* names the row, or the position on a curve */
+    double position;   /* NaN if it has none */
+    double value;
+    double low, high; /* the ends of its bar, or 0 */
+} plot_point;
 
-/* Copies the texts, which may be any UTF-8. Series and rows appear in the order in which they are
- * added. `label` names the row, or the position on a curve. A value that no axis could hold, such
- * as 0 or 10^300, is left out. */
-void plot_add(plot *chart, const char *series, const char *label, double position, estimate value);
-/* Appends an <svg> element whose ids begin with `name`, or nothing if there are no points, and
- * frees the plot. */
-gm_status plot_finish(plot *chart, const char *name, gm_buffer *svg, gm_error *error);
+plot *plot_new(plot_style style);
+/* Takes NULL. */
+void plot_free(plot *chart);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(plot, plot_free)
+
+/* Series and rows appear in the order in which they are added, and a curve's points must come by
+ * rising position. A value that no axis could hold, such as 0 or 10^300, is left out. */
+void plot_add(plot *chart, plot_point point);
+bool plot_is_empty(const plot *chart);
+/* An <svg> element whose ids begin with `name`. Free it. */
+char *plot_draw(const plot *chart, const char *name, gm_error *error);
 
 #endif

@@ -1,151 +1,125 @@
-#include "output/table.h"
-#include <assert.h>
-#include <inttypes.h>
-#include <math.h>
+#include "output/writers.h"
 #include <stdarg.h>
-#include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
 
-void table_text_column(table *grid, const char *heading) {
-    assert(grid->columns < TABLE_MAX_COLUMNS);
-    grid->columns++;
-    table_cell(grid, "%s", heading);
+static void clear_cell(void *cell) {
+    g_free(((table_cell *)cell)->text);
 }
 
-void table_number_column(table *grid, const char *heading) {
-    table_text_column(grid, heading);
-    grid->right[grid->columns - 1] = true;
+static void free_column(void *pointer) {
+    table_column *column = pointer;
+    g_free(column->heading);
+    g_array_unref(column->cells);
+    g_free(column);
 }
 
-void table_cell(table *grid, const char *format, ...) {
+table *table_new(void) {
+    table *grid = g_new0(table, 1);
+    grid->columns = g_ptr_array_new_with_free_func(free_column);
+    return grid;
+}
+
+void table_free(table *grid) {
+    if (!grid) return;
+    g_ptr_array_unref(grid->columns);
+    g_free(grid);
+}
+
+void table_add_row(table *grid) {
+    grid->rows++;
+    for (size_t i = 0; i < grid->columns->len; i++)
+        g_array_set_size(table_column_at(grid, i)->cells, grid->rows);
+}
+
+static table_column *declare_column(table *grid, const char *heading, bool is_number) {
+    g_autofree char *clean = printable(heading);
+    for (size_t i = 0; i < grid->columns->len; i++)
+        if (g_str_equal(table_column_at(grid, i)->heading, clean)) return table_column_at(grid, i);
+
+    table_column *column = g_new(table_column, 1);
+    *column = (table_column){.heading = g_steal_pointer(&clean),
+                             .is_number = is_number,
+                             .cells = g_array_new(false, true, sizeof(table_cell))};
+    g_array_set_clear_func(column->cells, clear_cell);
+    g_array_set_size(column->cells, grid->rows);
+    g_ptr_array_add(grid->columns, column);
+    return column;
+}
+
+static table_cell *last_cell(table *grid, const char *heading, bool is_number) {
+    g_assert(grid->rows > 0);
+    return column_cell(declare_column(grid, heading, is_number), grid->rows - 1);
+}
+
+G_GNUC_PRINTF(4, 0)
+static void set_cell(table *grid, const char *heading, bool is_number, const char *format,
+                     va_list arguments) {
+    g_autofree char *text = g_strdup_vprintf(format, arguments);
+    table_cell *cell = last_cell(grid, heading, is_number);
+    g_free(cell->text);
+    cell->text = printable(text);
+    cell->is_number = is_number;
+}
+
+void table_text(table *grid, const char *heading, const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
-    char *text;
-    int size = vasprintf(&text, format, arguments);
+    set_cell(grid, heading, false, format, arguments);
     va_end(arguments);
-    if (size < 0) {
-        grid->cells.failed = true;
-        return;
-    }
-    gm_buffer_append(&grid->cells, text, (size_t)size + 1);
-    free(text);
 }
 
-void markdown_escape(gm_buffer *out, const char *text) {
-    for (; *text; text++) {
-        if (strchr("\\`*_[]<>|&~$#", *text)) gm_buffer_append(out, "\\", 1);
-        gm_buffer_append(out, (unsigned char)*text < ' ' ? " " : text, 1);
-    }
+void table_number(table *grid, const char *heading, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    set_cell(grid, heading, true, format, arguments);
+    va_end(arguments);
 }
 
-static size_t characters(const char *utf8) {
-    size_t count = 0;
-    for (; *utf8; utf8++) count += (*utf8 & 0xC0) != 0x80;
-    return count;
+void table_tone(table *grid, const char *heading, tone mood) {
+    last_cell(grid, heading, false)->mood = mood;
 }
 
-/* A column with nothing below its heading gets no width. */
-static void measure_columns(const table *grid, size_t *widths) {
-    const char *cell = grid->cells.data, *end = cell + grid->cells.size;
-    size_t headings[TABLE_MAX_COLUMNS] = {0};
-    for (size_t i = 0; cell < end; i++, cell += strlen(cell) + 1) {
-        size_t column = i % grid->columns;
-        if (i == column)
-            headings[column] = characters(cell);
-        else if (*cell)
-            widths[column] = gm_max(widths[column], gm_max(headings[column], characters(cell)));
-    }
+void table_allow_wide(table *grid) {
+    grid->may_be_wide = true;
 }
 
-/* Returns the first cell of the next row. */
-static const char *write_row(const table *grid, const char *cell, const size_t *widths,
-                             table_style style, gm_buffer *out) {
-    int gap = 0; /* written only before more text, so that no line ends in spaces */
-    for (size_t column = 0; column < grid->columns; column++, cell += strlen(cell) + 1) {
-        if (!widths[column]) continue;
-        if (style == TABLE_MARKDOWN) {
-            gm_buffer_printf(out, "| ");
-            markdown_escape(out, cell);
-            gm_buffer_printf(out, " ");
-            continue;
-        }
-        int padding = (int)(widths[column] - characters(cell));
-        if (grid->right[column]) gap += padding;
-        if (*cell) gm_buffer_printf(out, "%*s%s", gap, "", cell);
-        gap = (*cell ? 0 : gap) + (grid->right[column] ? 0 : padding) + 2;
-    }
-    gm_buffer_printf(out, style == TABLE_MARKDOWN ? "|\n" : "\n");
-    return cell;
+const char *column_text(const table_column *column, size_t row) {
+    const char *text = column_cell(column, row)->text;
+    return text ? text : "";
+}
+
+static bool is_empty(const table_column *column) {
+    for (size_t row = 0; row < column->cells->len; row++)
+        if (*column_text(column, row)) return false;
+    return true;
+}
+
+void table_drop_empty_columns(table *grid) {
+    for (size_t i = grid->columns->len; i > 0; i--)
+        if (is_empty(table_column_at(grid, i - 1))) g_ptr_array_remove_index(grid->columns, i - 1);
 }
 
 /* RFC 4180. A spreadsheet would run a text that starts like a formula, unless a ' comes first. */
-static void write_csv(const table *grid, gm_buffer *out) {
-    const char *cell = grid->cells.data, *end = cell + grid->cells.size;
-    for (size_t i = 0; cell < end; i++, cell++) {
-        const bool formula = *cell && !grid->right[i % grid->columns] && strchr("=+-@\t\r", *cell);
-        const char *quote = strpbrk(cell, "\",;\t\r\n") ? "\"" : "";
-        gm_buffer_printf(out, "%s%s", quote, formula ? "'" : "");
-        for (; *cell; cell++)
-            gm_buffer_append(out, *cell == '"' ? "\"\"" : cell, 1 + (*cell == '"'));
-        gm_buffer_printf(out, "%s%c", quote, (i + 1) % grid->columns ? ',' : '\n');
-    }
+static void write_csv_field(const char *text, bool is_number, GString *out) {
+    const char first = text[strspn(text, " \t\n")];
+    const bool is_formula = !is_number && first && strchr("=+-@", first);
+    g_autoptr(GString) field = g_string_new(text);
+    if (is_formula) g_string_prepend_c(field, '\'');
+    g_string_replace(field, "\"", "\"\"", 0);
+    const char *quote = strpbrk(text, "\",;\t\n") ? "\"" : "";
+    g_string_append_printf(out, "%s%s%s", quote, field->str, quote);
 }
 
-void table_finish(table *grid, table_style style, gm_buffer *out) {
-    out->failed |= grid->cells.failed;
-    if (!out->failed && style == TABLE_CSV) {
-        write_csv(grid, out);
-    } else if (!out->failed) {
-        size_t widths[TABLE_MAX_COLUMNS] = {0};
-        measure_columns(grid, widths);
-        const char *cell = write_row(grid, grid->cells.data, widths, style, out);
-        if (style == TABLE_MARKDOWN) {
-            for (size_t column = 0; column < grid->columns; column++)
-                if (widths[column]) gm_buffer_printf(out, grid->right[column] ? "|--:" : "|---");
-            gm_buffer_printf(out, "|\n");
+void table_write_csv(const table *grid, GString *out) {
+    const size_t count = grid->columns->len;
+    for (size_t i = 0; i < count; i++) {
+        write_csv_field(table_column_at(grid, i)->heading, false, out);
+        g_string_append_c(out, i + 1 < count ? ',' : '\n');
+    }
+    for (size_t row = 0; row < grid->rows; row++)
+        for (size_t i = 0; i < count; i++) {
+            const table_column *column = table_column_at(grid, i);
+            write_csv_field(column_text(column, row), column_cell(column, row)->is_number, out);
+            g_string_append_c(out, i + 1 < count ? ',' : '\n');
         }
-        while (cell < grid->cells.data + grid->cells.size)
-            cell = write_row(grid, cell, widths, style, out);
-    }
-    gm_buffer_free(&grid->cells);
-}
-
-figure figure_of_count(uint64_t n) {
-    char digits[24];
-    int length = snprintf(digits, sizeof digits, "%" PRIu64, n);
-    figure result = {0};
-    for (int i = 0, at = 0; i < length; i++) {
-        if (i && (length - i) % 3 == 0) result.text[at++] = ',';
-        result.text[at++] = digits[i];
-    }
-    return result;
-}
-
-figure figure_of(double value) {
-    figure result;
-    snprintf(result.text, sizeof result.text, "%.3g", value);
-    double rounded = strtod(result.text, NULL);
-    if (!(rounded >= 1e-6 && rounded < 1e18)) return result;
-    if (rounded >= 100) return figure_of_count((uint64_t)rounded);
-    snprintf(result.text, sizeof result.text, "%.*f", 2 - (int)floor(log10(rounded)), rounded);
-    return result;
-}
-
-figure figure_of_time(double ns) {
-    static const char *const units[] = {"ns", "us", "ms", "s"};
-    size_t unit = 0;
-    for (; ns >= 999.5 && unit + 1 < GM_COUNT(units); unit++) ns /= 1000;
-    figure result;
-    snprintf(result.text, sizeof result.text, "%.20s %s", figure_of(ns).text, units[unit]);
-    return result;
-}
-
-figure figure_of_bytes(double bytes) {
-    static const char *const units[] = {"KiB", "MiB", "GiB", "TiB"};
-    size_t unit = 0;
-    for (bytes /= 1024; bytes >= 1000 && unit + 1 < GM_COUNT(units); unit++) bytes /= 1024;
-    figure result;
-    snprintf(result.text, sizeof result.text, "%.20s %s", figure_of(bytes).text, units[unit]);
-    return result;
 }

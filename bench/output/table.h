@@ -6,12 +6,18 @@
 
 typedef struct table table;
 
+typedef enum tone { TONE_NEUTRAL, TONE_GOOD, TONE_BAD } tone;
+
 table *table_new(void);
 /* Starts a row. The cells that it is not given are empty. */
 void table_add_row(table *grid);
 /* Both set a cell of the last row. A number is aligned to the right. */
 GM_PRINTF(3) void table_text(table *grid, const char *heading, const char *format, ...);
 GM_PRINTF(3) void table_number(table *grid, const char *heading, const char *format, ...);
+/* Colours a cell of the last row, on a terminal or a web page. */
+void table_tone(table *grid, const char *heading, tone mood);
+/* As text, its cells are then never wrapped to fit 80 columns. */
+void table_allow_wide(table *grid);
 /* Appends a header and a line for each row. Unlike a document, this keeps an empty column. */
 void table_write_csv(const table *grid, GString *out);
 /* Takes NULL. */
