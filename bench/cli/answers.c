@@ -1,57 +1,64 @@
 #include "cli/answers.h"
 #include "io/io.h"
 #include <inttypes.h>
+#include <jansson.h>
 #include <string.h>
 #include <unistd.h>
 
-enum { CHUNK = 64 << 10, QUOTED = 120 }; /* bytes of a write, and of an answer in a message */
+enum { CHUNK_BYTES = 64 << 10, MAX_QUOTED_BYTES = 120 };
 
 cli_answers cli_answers_open(const cli_args *args) {
+    cli_answers answers = {.output = CLI_ANSWERS,
+                           .keep_going = cli_given(args, "keep-going"),
+                           .write = output_write,
+                           .to_terminal = isatty(STDOUT_FILENO)};
     const char *output = cli_text(args, "output", "answers");
-    return (cli_answers){.output = !strcmp(output, "json")     ? CLI_JSON
-                                   : !strcmp(output, "digest") ? CLI_DIGEST
-                                                               : CLI_ANSWERS,
-                         .keep_going = cli_given(args, "keep-going"),
-                         .to_terminal = isatty(STDOUT_FILENO)};
+    if (g_str_equal(output, "json")) answers.output = CLI_JSON;
+    if (g_str_equal(output, "digest")) answers.output = CLI_DIGEST;
+    return answers;
 }
 
 static void note_status(cli_answers *answers, int exit_status) {
-    if (exit_status > answers->exit_status) answers->exit_status = exit_status;
-}
-
-static bool can_print(const cli_answers *answers) {
-    return !answers->text.failed && !answers->lost;
+    answers->exit_status = MAX(answers->exit_status, exit_status);
 }
 
 static void put(cli_answers *answers, const char *text) {
     gm_buffer_append(&answers->text, text, strlen(text));
 }
 
-/* Writes what has gathered, if that is at least `least` bytes. */
-static void flush(cli_answers *answers, size_t least) {
-    if (answers->text.size < least || !can_print(answers)) return;
-    if (answers->to_terminal) progress_clear();
-    answers->lost = !output_write(answers->text.data, answers->text.size);
-    answers->text.size = 0;
+static void flush(cli_answers *answers) {
+    gm_buffer *text = &answers->text;
+    check_buffer(text);
+    if (text->size && !answers->write_failed) {
+        if (answers->to_terminal) progress_clear();
+        answers->write_failed = !answers->write(text->data, text->size);
+    }
+    text->size = 0;
+}
+
+static void flush_if_full(cli_answers *answers) {
+    if (answers->text.size >= CHUNK_BYTES) flush(answers);
 }
 
 /* ---- One result ---- */
 
-static void put_list(cli_answers *answers, const uint64_t *numbers, size_t count) {
+static void put_trace(cli_answers *answers) {
     put(answers, "[");
-    for (size_t i = 0; i < count && can_print(answers); i++) {
+    for (size_t i = 0; i < answers->trace_count; i++) {
         if (i) put(answers, ",");
-        gm_write_number(&answers->text, numbers[i]);
-        flush(answers, CHUNK);
+        gm_write_number(&answers->text, answers->trace[i]);
+        flush_if_full(answers);
     }
     put(answers, "]");
 }
 
+/* An answer may be far longer as text than in memory, so it is written in pieces. */
 static void put_answer(cli_answers *answers, const gm_result *result) {
     gm_answer_progress progress = {0};
-    while (result->problem->write_answer(&answers->text, result->answer, &progress, CHUNK) &&
-           can_print(answers))
-        flush(answers, 1);
+    while (result->problem->write_answer(&answers->text, result->answer, &progress, CHUNK_BYTES)) {
+        flush(answers);
+        if (answers->write_failed) return;
+    }
 }
 
 static void put_field(cli_answers *answers, const char *lead, uint64_t number) {
@@ -72,7 +79,7 @@ static void put_json(cli_answers *answers, const gm_result *result) {
     }
     if (answers->trace) {
         put(answers, ",\"trace\":");
-        put_list(answers, answers->trace, answers->trace_count);
+        put_trace(answers);
     }
     put(answers, "}");
 }
@@ -84,30 +91,29 @@ static void put_failure(cli_answers *answers, const gm_result *result) {
     put_field(answers, "{\"index\":", result->index);
     put_field(answers, ",\"line\":", result->error->place.line);
     put_field(answers, ",\"column\":", result->error->place.column);
-    put(answers, ",\"error\":\"");
-    for (const char *c = result->error->cause; *c; c++) {
-        if (*c == '"' || *c == '\\') put(answers, "\\");
-        gm_buffer_append(&answers->text, (unsigned char)*c >= ' ' ? c : "?", 1);
-    }
-    put(answers, "\"}\n");
+    g_autofree char *cause = printable(result->error->cause);
+    json_auto_t *string = json_string(cause);
+    g_autofree char *quoted = json_dumps(string, JSON_ENCODE_ANY);
+    gm_buffer_printf(&answers->text, ",\"error\":%s}\n", quoted);
+}
+
+static void quote_answer(gm_buffer *text, const gm_problem *problem, gm_answer answer) {
+    gm_answer_progress progress = {0};
+    const bool is_cut = problem->write_answer(text, answer, &progress, MAX_QUOTED_BYTES);
+    if (is_cut) gm_buffer_printf(text, ",...]");
+    check_buffer(text);
 }
 
 static void complain_of_mismatch(cli_answers *answers, const gm_result *result) {
-    gm_buffer texts[2] = {{0}};
-    gm_answer sides[2] = {result->expected, result->answer};
-    for (int i = 0; i < 2; i++)
-        if (result->problem->write_answer(&texts[i], sides[i], &(gm_answer_progress){0}, QUOTED))
-            gm_buffer_printf(&texts[i], ",...]");
-    flush(answers, 1);
-    gm_place place = result->place;
-    note_status(answers,
-                texts[0].failed || texts[1].failed
-                    ? complain_of_memory()
-                    : complain(EXIT_CHECK_FAILED,
-                               "%s:%" PRIu64 ":%" PRIu64 ": expected %s, but the answer is %s",
-                               place.file, place.line, place.column, texts[0].data, texts[1].data));
-    gm_buffer_free(&texts[0]);
-    gm_buffer_free(&texts[1]);
+    g_auto(gm_buffer) expected = {0};
+    g_auto(gm_buffer) actual = {0};
+    quote_answer(&expected, result->problem, result->expected);
+    quote_answer(&actual, result->problem, result->answer);
+    flush(answers);
+    const gm_place place = result->place;
+    notify("%s:%" PRIu64 ":%" PRIu64 ": expected %s, but the answer is %s", place.file, place.line,
+           place.column, expected.data, actual.data);
+    note_status(answers, EXIT_CHECK_FAILED);
 }
 
 static void print_solved(cli_answers *answers, const gm_result *result) {
@@ -116,11 +122,11 @@ static void print_solved(cli_answers *answers, const gm_result *result) {
         if (answers->output == CLI_JSON)
             put_json(answers, result);
         else if (answers->trace)
-            put_list(answers, answers->trace, answers->trace_count);
+            put_trace(answers);
         else
             put_answer(answers, result);
         put(answers, "\n");
-        flush(answers, CHUNK);
+        flush_if_full(answers);
     }
     if (result->expected.count && !gm_answers_equal(result->answer, result->expected))
         complain_of_mismatch(answers, result);
@@ -128,26 +134,29 @@ static void print_solved(cli_answers *answers, const gm_result *result) {
 
 static void print_failed(cli_answers *answers, const gm_result *result) {
     if (answers->keep_going) put_failure(answers, result);
-    flush(answers, 1);
+    flush(answers);
     note_status(answers, complain_of(result->error));
 }
 
 /* ---- The run ---- */
 
 static bool must_stop(const cli_answers *answers) {
-    return answers->exit_status >= (answers->keep_going ? EXIT_SYSTEM : EXIT_BAD_INPUT);
+    if (answers->exit_status == EXIT_BAD_INPUT) return !answers->keep_going;
+    return answers->exit_status == EXIT_SYSTEM;
 }
 
 gm_status cli_answers_print(void *context, const gm_result *results, size_t count) {
     cli_answers *answers = context;
-    for (size_t i = 0; i < count && !must_stop(answers); i++, answers->instances++) {
+    for (size_t i = 0; i < count && !must_stop(answers); i++) {
+        answers->instances++;
         if (results[i].error)
             print_failed(answers, &results[i]);
         else
             print_solved(answers, &results[i]);
     }
-    flush(answers, 1);
-    return can_print(answers) && !must_stop(answers) ? GM_OK : GM_STOPPED;
+    flush(answers);
+    if (answers->write_failed || must_stop(answers)) return GM_STOPPED;
+    return GM_OK;
 }
 
 gm_status cli_answers_advance(void *context, uint64_t cells) {
@@ -160,11 +169,12 @@ gm_status cli_answers_advance(void *context, uint64_t cells) {
 
 int cli_answers_close(cli_answers *answers, gm_status status) {
     progress_clear();
+    const bool is_whole = status == GM_OK && !must_stop(answers);
     /* The digest of part of a batch must not pass for the whole's. */
-    if (answers->output == CLI_DIGEST && !status && !must_stop(answers))
+    if (answers->output == CLI_DIGEST && is_whole)
         gm_buffer_printf(&answers->text, "%016" PRIx64 "\n", answers->digest);
-    flush(answers, 1);
-    if (status == GM_NO_MEMORY || answers->text.failed) note_status(answers, complain_of_memory());
+    flush(answers);
+    if (status == GM_NO_MEMORY) out_of_memory();
     gm_buffer_free(&answers->text);
     return answers->exit_status;
 }

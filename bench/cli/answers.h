@@ -7,11 +7,13 @@
 typedef struct cli_answers {
     enum { CLI_ANSWERS, CLI_JSON, CLI_DIGEST } output;
     bool keep_going;
+    /* output_write(), unless it is replaced. Whoever supplies it explains its failure. */
+    bool (*write)(const char *bytes, size_t size);
     const uint64_t *trace; /* if set, the containers left after each request of the next result */
     size_t trace_count;
 
     int exit_status;
-    bool to_terminal, lost; /* lost: a write failed, which finish_output() will report */
+    bool to_terminal, write_failed;
     uint64_t instances, cells, digest;
     gm_buffer text;
 } cli_answers;

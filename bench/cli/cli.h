@@ -21,7 +21,7 @@ typedef struct cli_command {
     const char *examples;      /* command lines, each ending in a newline */
     const cli_option *options; /* or NULL */
     bool takes_workload;       /* adds cli_workload_options */
-    bool takes_solvers;        /* the options that name one may be repeated */
+    bool takes_solvers;        /* --solver and --kernel may be repeated */
     size_t min_operands, max_operands;
     int (*run)(const cli_args *args); /* returns the exit status */
 } cli_command;
@@ -45,10 +45,17 @@ extern const cli_command *const cli_commands[]; /* ends with NULL */
 extern const char *cli_invoked_as; /* argv[0], for commands that the user may paste */
 extern const cli_option cli_workload_options[];
 
+/* A command's own options, and then the workload flags if it takes them. Free the list. */
+GPtrArray *cli_options_of(const cli_command *command);
+/* The words that an option takes, or NULL if it takes any or none. Free them with g_strfreev(). */
+char **cli_choices_of(const cli_option *option);
+
 /* Parses a command's own arguments, argv[0] being its name, and runs it. */
 int cli_run(const cli_command *command, int argc, char **argv);
 void cli_print_help(const cli_command *command);
 void cli_print_overview(FILE *out);
+/* Prints `lead`, and then `text` from column `indent` on, in lines that fit 80 columns. */
+void cli_print_entry(const char *lead, int indent, const char *text);
 
 /* Bad usage ends the program with status 2 and a pointer to --help, here and in all below, so a
  * command reads its options before it acquires anything. */

@@ -4,49 +4,62 @@
 
 enum { WIDTH = 80, HELP_COLUMN = 24 };
 
-/* Prints a word, after a space or on a new line, and returns the column reached. */
-static int print_word(const char *word, int length, int column, int indent) {
-    if (column > indent && column + 1 + length > WIDTH) column = printf("\n") - 1;
-    return column + printf("%*s%.*s", column < indent ? indent - column : 1, "", length, word);
+void cli_print_entry(const char *lead, int indent, const char *text) {
+    fputs(lead, stdout);
+    int column = (int)strlen(lead);
+    bool needs_new_line = column > 0 && column >= indent;
+    g_auto(GStrv) words = g_strsplit(text, " ", 0);
+    for (char **word = words; *word; word++) {
+        if (column > indent && column + 1 + (int)strlen(*word) > WIDTH) needs_new_line = true;
+        if (needs_new_line) {
+            putchar('\n');
+            column = 0;
+            needs_new_line = false;
+        }
+        const int gap = column <= indent ? indent - column : 1;
+        column += printf("%*s%s", gap, "", *word);
+    }
+    putchar('\n');
 }
 
 static void print_options(const char *title, const cli_option *option) {
     printf("\n%s:\n", title);
     for (; option->name; option++) {
-        int column = printf("  --%s", option->name);
-        if (option->value) column += printf(" %s", option->value);
-        if (column + 2 > HELP_COLUMN) column = printf("\n") - 1;
-        for (const char *word = option->help; *word; word += strspn(word, " ")) {
-            int length = (int)strcspn(word, " ");
-            column = print_word(word, length, column, HELP_COLUMN);
-            word += length;
-        }
-        putchar('\n');
+        g_autofree char *lead = g_strjoin(" ", keep("  --%s", option->name), option->value, NULL);
+        cli_print_entry(lead, HELP_COLUMN, option->help);
     }
 }
 
+static void print_workloads(void) {
+    puts("\nWorkloads (light and forklift are short for the contest ones):");
+    g_autoptr(GString) names = g_string_new(gm_workload_name(0));
+    for (size_t i = 1; gm_workload_name(i); i++)
+        g_string_append_printf(names, " %s", gm_workload_name(i));
+    cli_print_entry("", 2, names->str);
+}
+
+static void print_lines(const char *margin, const char *text) {
+    g_autofree char *trimmed = g_strchomp(g_strdup(text));
+    g_auto(GStrv) lines = g_strsplit(trimmed, "\n", 0);
+    for (char **line = lines; *line; line++) printf("%s%s\n", margin, *line);
+}
+
 void cli_print_help(const cli_command *command) {
-    printf("Usage: %s %s %s\n\n%s\n", cli_program, command->name, command->usage, command->summary);
+    const char *lead = keep("Usage: %s %s", cli_program, command->name);
+    cli_print_entry(lead, (int)strlen(lead) + 1, command->usage);
+    putchar('\n');
+    cli_print_entry("", 0, command->summary);
     if (command->details) {
-        size_t length = strlen(command->details);
-        printf("\n%s%s", command->details, command->details[length - 1] == '\n' ? "" : "\n");
+        putchar('\n');
+        print_lines("", command->details);
     }
     if (command->options) print_options("Options", command->options);
     if (command->takes_workload) {
         print_options("Workload flags", cli_workload_options);
-        puts("\nWorkloads (light and forklift are short for the contest ones):");
-        int column = 0;
-        const char *name;
-        for (size_t i = 0; (name = gm_workload_name(i)); i++)
-            column = print_word(name, (int)strlen(name), column, 2);
-        putchar('\n');
+        print_workloads();
     }
     puts("\nExamples:");
-    for (const char *line = command->examples; *line; line += *line == '\n') {
-        int length = (int)strcspn(line, "\n");
-        printf("  %.*s\n", length, line);
-        line += length;
-    }
+    print_lines("  ", command->examples);
 }
 
 void cli_print_overview(FILE *out) {
@@ -55,7 +68,7 @@ void cli_print_overview(FILE *out) {
           "beam on a torus, and a warehouse emptied by forklift and crane.\n\nCommands:\n",
           out);
     for (const cli_command *const *command = cli_commands; *command; command++)
-        if ((*command)->summary) fprintf(out, "  %-9s %s\n", (*command)->name, (*command)->summary);
+        fprintf(out, "  %-9s %s\n", (*command)->name, (*command)->summary);
     fputs("\nExamples:\n"
           "  gridmill bench\n"
           "  gridmill gen forklift --count 3 | gridmill solve\n"

@@ -1,9 +1,6 @@
 /* Parsing a command line, and reading typed values from it. */
 #include "cli/cli.h"
-#include "solver/engine/protocol.h"
 #include <assert.h>
-#include <ctype.h>
-#include <errno.h>
 #include <getopt.h>
 #include <inttypes.h>
 #include <stdarg.h>
@@ -15,7 +12,9 @@ enum { OPERAND = 1, FIRST_OPTION = 256 }; /* what getopt_long() returns */
 const char *cli_invoked_as = "gridmill";
 
 const cli_option cli_workload_options[] = {
-    {"size", "ROWSxCOLS", "the grid's size; also rescales the number of requests"},
+    {"size", "ROWSxCOLS",
+     "the grid's size, where a side may be a range such as 2..50; also rescales "
+     "the number of requests"},
     {"count", "N", "how many instances"},
     {"first", "I", "the first instance's number (default 0)"},
     {"seed", "N", "the random seed (default 1)"},
@@ -27,111 +26,151 @@ const cli_option cli_workload_options[] = {
     {0},
 };
 
-void cli_refuse(const cli_args *args, const char *format, ...) {
-    char cause[1024];
-    va_list arguments;
-    va_start(arguments, format);
-    vsnprintf(cause, sizeof cause, format, arguments);
-    va_end(arguments);
-    complain(EXIT_BAD_INPUT, "%s\nTry '%s %s --help'.", cause, cli_program, args->command->name);
-    exit(finish_output(EXIT_BAD_INPUT));
+GPtrArray *cli_options_of(const cli_command *command) {
+    GPtrArray *all = g_ptr_array_new();
+    for (const cli_option *option = command->options; option && option->name; option++)
+        g_ptr_array_add(all, (void *)option);
+    if (!command->takes_workload) return all;
+    for (const cli_option *option = cli_workload_options; option->name; option++)
+        g_ptr_array_add(all, (void *)option);
+    return all;
 }
 
 /* Lower case marks choices, as in "text|json"; upper case a placeholder. */
-static void check_choice(const cli_args *args, const cli_option *option, const char *value) {
-    if (!option->value || !islower(*option->value) || !strchr(option->value, '|')) return;
-    for (const char *choice = option->value; *choice;) {
-        size_t length = strcspn(choice, "|");
-        if (length == strlen(value) && !strncmp(choice, value, length)) return;
-        choice += length + (choice[length] == '|');
-    }
-    cli_refuse(args, "--%s takes %s, not '%s'", option->name, option->value, value);
+char **cli_choices_of(const cli_option *option) {
+    if (!option->value || !g_ascii_islower(option->value[0])) return NULL;
+    return g_strsplit(option->value, "|", 0);
 }
 
+void cli_refuse(const cli_args *args, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    g_autofree char *cause = g_strdup_vprintf(format, arguments);
+    va_end(arguments);
+    notify("%s\nTry '%s %s --help'.", cause, cli_program, args->command->name);
+    exit(program_finish(EXIT_BAD_INPUT));
+}
+
+/* ---- Parsing ---- */
+
+typedef struct parser {
+    cli_args args;
+    GPtrArray *options, *operands;
+    GArray *solvers;
+} parser;
+
+/* `given_count` if it was not given. */
 static size_t position_of(const cli_args *args, const char *name) {
     size_t i = 0;
-    while (i < args->given_count && strcmp(args->given[i].flag, name) != 0) i++;
+    while (i < args->given_count && !g_str_equal(args->given[i].flag, name)) i++;
     return i;
 }
 
-static void give(cli_args *args, gm_setting *solvers, const cli_option *option, const char *word,
-                 const char *value) {
+/* `word` is the option as it was typed. */
+static void check_option(const cli_args *args, const cli_option *option, const char *word,
+                         const char *value) {
     /* getopt takes any unique prefix, which a later release's new option could make ambiguous. */
-    if (strcspn(word + 2, "=") != strlen(option->name))
+    const bool is_abbreviated = strcspn(word + strlen("--"), "=") != strlen(option->name);
+    if (is_abbreviated)
         cli_refuse(args, "unknown option '%s'; did you mean --%s?", word, option->name);
-    check_choice(args, option, value);
-    size_t i = position_of(args, option->name);
-    if (args->command->takes_solvers &&
-        names_include("solver,kernel,solution,command", option->name))
-        solvers[args->solver_count++] = (gm_setting){option->name, value};
-    else if (i < args->given_count && strcmp(args->given[i].value, value) != 0)
-        complain(EXIT_DONE, "warning: --%s %s replaces --%s %s", option->name, value, option->name,
-                 args->given[i].value);
-    args->given[i] = (gm_setting){option->name, value};
-    args->given_count += i == args->given_count;
+    g_auto(GStrv) choices = cli_choices_of(option);
+    if (choices && !g_strv_contains((const char *const *)choices, value))
+        cli_refuse(args, "--%s takes %s, not '%s'", option->name, option->value, value);
+}
+
+static void add_option(parser *self, gm_setting setting) {
+    cli_args *args = &self->args;
+    const char *before = cli_text(args, setting.flag, setting.value);
+    const bool names_solver =
+        g_str_equal(setting.flag, "solver") || g_str_equal(setting.flag, "kernel");
+    if (names_solver && args->command->takes_solvers)
+        g_array_append_val(self->solvers, setting);
+    else if (!g_str_equal(before, setting.value))
+        notify("warning: --%s %s replaces --%s %s", setting.flag, setting.value, setting.flag,
+               before);
+    const size_t position = position_of(args, setting.flag);
+    if (position == args->given_count) args->given_count++;
+    args->given[position] = setting;
+}
+
+/* `found` is what getopt_long() made of `word`. */
+static void take_word(parser *self, int found, const char *word) {
+    if (found == ':') cli_refuse(&self->args, "%s needs a value", word);
+    if (found == '?' && optopt >= FIRST_OPTION) {
+        const cli_option *option = self->options->pdata[optopt - FIRST_OPTION];
+        cli_refuse(&self->args, "--%s takes no value", option->name);
+    }
+    if (found == '?') cli_refuse(&self->args, "unknown option '%s'", word);
+    if (found == OPERAND) {
+        g_ptr_array_add(self->operands, optarg);
+        return;
+    }
+    const cli_option *option = self->options->pdata[found - FIRST_OPTION];
+    const char *value = option->value ? optarg : "";
+    check_option(&self->args, option, word, value);
+    add_option(self, (gm_setting){.flag = option->name, .value = value});
+}
+
+/* Returns false if the words ask for help. */
+static bool parse(parser *self, int argc, char **argv) {
+    struct option known[CLI_MAX_OPTIONS + 2] = {{.name = "help", .val = 'h'}};
+    assert(self->options->len <= CLI_MAX_OPTIONS);
+    for (unsigned i = 0; i < self->options->len; i++) {
+        const cli_option *option = self->options->pdata[i];
+        known[i + 1] = (struct option){.name = option->name,
+                                       .has_arg = option->value ? required_argument : no_argument,
+                                       .val = FIRST_OPTION + (int)i};
+    }
+    optind = 0;
+    for (int word = 1;; word = optind) {
+        const int found = getopt_long(argc, argv, "-:h", known, NULL);
+        if (found == -1) break;
+        if (found == 'h') return false;
+        take_word(self, found, argv[word]);
+    }
+    for (int word = optind; word < argc; word++) g_ptr_array_add(self->operands, argv[word]);
+    return true;
 }
 
 int cli_run(const cli_command *command, int argc, char **argv) {
-    const cli_option *options[CLI_MAX_OPTIONS];
-    struct option table[CLI_MAX_OPTIONS + 1] = {{"help", no_argument, NULL, 'h'}};
-    const cli_option *groups[] = {command->options,
-                                  command->takes_workload ? cli_workload_options : NULL};
-    int count = 0;
-    for (size_t g = 0; g < GM_COUNT(groups); g++)
-        for (const cli_option *option = groups[g]; option && option->name; option++, count++) {
-            assert(count + 1 < CLI_MAX_OPTIONS);
-            options[count] = option;
-            table[count + 1] =
-                (struct option){option->name, option->value ? required_argument : no_argument, NULL,
-                                FIRST_OPTION + count};
-        }
-
-    /* The operands gather at the front of argv, over words that have been read. */
-    static gm_setting *solvers; /* it lasts as long as the program, as argv does */
-    if (!(solvers = calloc((size_t)argc, sizeof *solvers))) return complain_of_memory();
-    cli_args args = {.command = command, .operands = (const char *const *)argv, .solvers = solvers};
-    optind = 0;
-    for (int word = 1, found; (found = getopt_long(argc, argv, "-:h", table, NULL)) != -1;
-         word = optind) {
-        if (found == 'h') {
-            cli_print_help(command);
-            return EXIT_DONE;
-        }
-        if (found == ':') cli_refuse(&args, "%s needs a value", argv[word]);
-        if (found == '?' && optopt >= FIRST_OPTION)
-            cli_refuse(&args, "--%s takes no value", options[optopt - FIRST_OPTION]->name);
-        if (found == '?') cli_refuse(&args, "unknown option '%s'", argv[word]);
-        if (found == OPERAND)
-            argv[args.operand_count++] = optarg;
-        else
-            give(&args, solvers, options[found - FIRST_OPTION], argv[word], optarg ? optarg : "");
+    g_autoptr(GPtrArray) options = cli_options_of(command);
+    g_autoptr(GPtrArray) operands = g_ptr_array_new();
+    g_autoptr(GArray) solvers = g_array_new(false, false, sizeof(gm_setting));
+    parser self = {
+        .args = {.command = command}, .options = options, .operands = operands, .solvers = solvers};
+    if (!parse(&self, argc, argv)) {
+        cli_print_help(command);
+        return EXIT_DONE;
     }
-    while (optind < argc) argv[args.operand_count++] = argv[optind++];
-
-    if (args.operand_count < command->min_operands)
-        cli_refuse(&args, "too few arguments: %s %s %s", cli_program, command->name,
-                   command->usage);
-    if (args.operand_count > command->max_operands)
-        cli_refuse(&args, "unexpected argument '%s'", args.operands[command->max_operands]);
-    return command->run(&args);
+    cli_args *args = &self.args;
+    args->operands = (const char *const *)operands->pdata;
+    args->operand_count = operands->len;
+    args->solvers = (const gm_setting *)(void *)solvers->data;
+    args->solver_count = solvers->len;
+    if (args->operand_count < command->min_operands)
+        cli_refuse(args, "too few arguments: %s %s %s", cli_program, command->name, command->usage);
+    if (args->operand_count > command->max_operands)
+        cli_refuse(args, "unexpected argument '%s'", args->operands[command->max_operands]);
+    return command->run(args);
 }
+
+/* ---- Values ---- */
 
 bool cli_given(const cli_args *args, const char *name) {
     return position_of(args, name) < args->given_count;
 }
 
 const char *cli_text(const cli_args *args, const char *name, const char *fallback) {
-    return cli_given(args, name) ? args->given[position_of(args, name)].value : fallback;
+    if (!cli_given(args, name)) return fallback;
+    return args->given[position_of(args, name)].value;
 }
 
 uint64_t cli_integer(const cli_args *args, const char *name, uint64_t min, uint64_t max,
                      uint64_t fallback) {
     const char *text = cli_text(args, name, NULL);
     if (!text) return fallback;
-    char *end;
-    errno = 0;
-    uint64_t value = strtoull(text, &end, 10);
-    if (!isdigit((unsigned char)*text) || *end || errno || value < min || value > max)
+    guint64 value;
+    if (!g_ascii_string_to_unsigned(text, 10, min, max, &value, NULL))
         cli_refuse(args, "--%s takes a whole number from %" PRIu64 " to %" PRIu64 ", not '%s'",
                    name, min, max, text);
     return value;
@@ -141,8 +180,10 @@ double cli_real(const cli_args *args, const char *name, double min, double max, 
     const char *text = cli_text(args, name, NULL);
     if (!text) return fallback;
     char *end;
-    double value = strtod(text, &end);
-    if (end == text || *end || !(value >= min && value <= max))
+    const double value = g_ascii_strtod(text, &end);
+    const bool is_number = end != text && !*end;
+    const bool is_in_range = value >= min && value <= max;
+    if (!is_number || !is_in_range)
         cli_refuse(args, "--%s takes a number from %g to %g, not '%s'", name, min, max, text);
     return value;
 }
@@ -153,22 +194,22 @@ void cli_exclude(const cli_args *args, const char *one, const char *other) {
 }
 
 const gm_problem *cli_problem(const cli_args *args, const char *name) {
-    const gm_problem *problem = name ? gm_problem_find(name) : NULL;
-    if (name && !problem) cli_refuse(args, "unknown problem '%s': it is light or forklift", name);
+    if (!name) return NULL;
+    const gm_problem *problem = gm_problem_find(name);
+    if (!problem) cli_refuse(args, "unknown problem '%s': it is light or forklift", name);
     return problem;
 }
 
 const char *cli_kernel(const cli_args *args) {
     const char *name = cli_text(args, "kernel", "auto");
-    if (!strcmp(name, "auto")) return name;
+    if (g_str_equal(name, "auto")) return name;
     for (const gm_problem *const *problem = gm_problems; *problem; problem++)
         if (gm_kernel_find(*problem, name)) return name;
     cli_refuse(args, "no kernel '%s' on this CPU; 'gridmill kernels' lists them", name);
 }
 
 unsigned cli_threads(const cli_args *args) {
-    uint64_t threads = cli_integer(args, "threads", 1, GM_MAX_THREADS, 0);
-    return threads ? (unsigned)threads : gm_default_threads();
+    return (unsigned)cli_integer(args, "threads", 1, GM_MAX_THREADS, gm_default_threads());
 }
 
 size_t cli_workload_flags(const cli_args *args, gm_setting flags[CLI_MAX_OPTIONS]) {

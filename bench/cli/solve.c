@@ -1,6 +1,7 @@
 #include "cli/answers.h"
 #include "forklift/forklift.h"
 #include "input/reader.h"
+#include "os/files.h"
 #include <unistd.h>
 
 /* If the instance has requests, counts the containers left after each. */
@@ -10,16 +11,18 @@ static gm_status trace(gm_instance *instance, gm_arena *arena, cli_answers *answ
     gm_status status = gm_instance_load(instance, arena, &(gm_error){0});
     if (status) return status;
     uint64_t *left = gm_arena_take(arena, (instance->request_count + 1) * sizeof *left);
+    if (!left) return GM_NO_MEMORY;
     answers->trace = left;
     answers->trace_count = instance->request_count;
-    return left ? gm_forklift_trace(instance, left, NULL, NULL) : GM_NO_MEMORY;
+    return gm_forklift_trace(instance, left, NULL, NULL);
 }
 
 /* The runner's results do not include their instances, so tracing runs them one at a time. */
 static gm_status run_traced(gm_runner *runner, gm_feed *feed, const gm_run *run) {
-    gm_arena arena = {0};
+    g_auto(gm_arena) arena = {0};
     gm_status status = GM_OK;
-    for (; !status; gm_arena_reset(&arena)) {
+    while (!status) {
+        gm_arena_reset(&arena);
         gm_instance instance = {0};
         if (!feed->next(feed, &arena, &instance)) break;
         gm_feed_complete(feed, &arena, &instance);
@@ -27,54 +30,71 @@ static gm_status run_traced(gm_runner *runner, gm_feed *feed, const gm_run *run)
         status = trace(&instance, &arena, run->context);
         if (!status) status = gm_runner_run(runner, &one.feed, run, &(gm_totals){0});
     }
-    gm_arena_free(&arena);
     return status;
 }
 
-static int solve(const cli_args *args) {
-    const char *generate = cli_text(args, "generate", NULL);
-    const gm_problem *problem = cli_problem(args, cli_text(args, "problem", NULL));
-    gm_workload workload = {0};
-    if (generate)
-        workload = cli_workload(args, generate);
+typedef struct solving {
+    const gm_problem *problem;
+    const char *kernel;
+    unsigned threads;
+    bool traced;
+    cli_answers answers;
+} solving;
+
+static int solve_feed(solving *self, gm_feed *feed) {
+    const gm_run run = {.kernel = self->kernel,
+                        .sink = cli_answers_print,
+                        .advance = cli_answers_advance,
+                        .context = &self->answers};
+    gm_runner *runner = gm_runner_create(self->threads);
+    if (!runner) out_of_memory();
+    gm_status status;
+    if (self->traced)
+        status = run_traced(runner, feed, &run);
     else
-        cli_no_workload(args);
-    if (generate && args->operand_count) cli_refuse(args, "give files or --generate, not both");
-    if (generate && problem && problem != workload.problem)
-        cli_refuse(args, "%s is not a %s workload", generate, problem->name);
-    cli_answers answers = cli_answers_open(args);
-    bool traced = cli_given(args, "trace");
-    if (traced && answers.output == CLI_DIGEST)
-        cli_refuse(args, "--trace needs --output answers or json");
-    gm_run run = {.kernel = cli_kernel(args),
-                  .sink = cli_answers_print,
-                  .advance = cli_answers_advance,
-                  .context = &answers};
-    const unsigned threads = cli_threads(args);
-
-    const char *const *paths = args->operand_count ? args->operands : (const char *[]){"-"};
-    const size_t path_count = generate ? 0 : gm_max(args->operand_count, 1);
-    gm_error error;
-    for (size_t i = 0; i < path_count; i++)
-        if (file_declare_input(paths[i], &error)) return complain_of(&error);
-    if (!generate && !args->operand_count && isatty(STDIN_FILENO))
-        complain(EXIT_DONE, "paste the input, then press Ctrl-D");
-
-    gm_runner *runner = gm_runner_create(threads);
-    gm_workload_feed generator = gm_feed_workload(&workload);
-    gm_reader *reader =
-        gm_reader_open(paths, path_count,
-                       (gm_reader_options){.problem = problem, .keep_going = answers.keep_going});
-    gm_status status = GM_NO_MEMORY;
-    if (runner && reader) {
-        gm_feed *feed = generate ? &generator.feed : gm_reader_feed(reader);
-        status = traced ? run_traced(runner, feed, &run)
-                        : gm_runner_run(runner, feed, &run, &(gm_totals){0});
-    }
-    if (!status && !answers.instances) complain(EXIT_DONE, "the input holds no instance");
-    gm_reader_close(reader);
+        status = gm_runner_run(runner, feed, &run, &(gm_totals){0});
     gm_runner_destroy(runner);
-    return cli_answers_close(&answers, status);
+    if (!status && !self->answers.instances) notify("the input holds no instance");
+    return cli_answers_close(&self->answers, status);
+}
+
+static int solve_workload(const cli_args *args, solving *self, const char *name) {
+    const gm_workload workload = cli_workload(args, name);
+    if (args->operand_count) cli_refuse(args, "give files or --generate, not both");
+    if (self->problem && self->problem != workload.problem)
+        cli_refuse(args, "%s is not a %s workload", name, self->problem->name);
+    gm_workload_feed generator = gm_feed_workload(&workload);
+    return solve_feed(self, &generator.feed);
+}
+
+static int solve_files(solving *self, const char *const *paths, size_t count) {
+    gm_error error;
+    for (size_t i = 0; i < count; i++)
+        if (!file_declare_input(paths[i], &error)) return complain_of(&error);
+    const gm_reader_options reading = {.problem = self->problem,
+                                       .keep_going = self->answers.keep_going};
+    gm_reader *reader = gm_reader_open(paths, count, reading);
+    if (!reader) out_of_memory();
+    const int exit_status = solve_feed(self, gm_reader_feed(reader));
+    gm_reader_close(reader);
+    return exit_status;
+}
+
+static int solve(const cli_args *args) {
+    solving self = {.problem = cli_problem(args, cli_text(args, "problem", NULL)),
+                    .kernel = cli_kernel(args),
+                    .threads = cli_threads(args),
+                    .traced = cli_given(args, "trace"),
+                    .answers = cli_answers_open(args)};
+    if (self.traced && self.answers.output == CLI_DIGEST)
+        cli_refuse(args, "--trace needs --output answers or json");
+    const char *workload = cli_text(args, "generate", NULL);
+    if (workload) return solve_workload(args, &self, workload);
+
+    cli_no_workload(args);
+    if (args->operand_count) return solve_files(&self, args->operands, args->operand_count);
+    if (isatty(STDIN_FILENO)) notify("paste the input, then press Ctrl-D");
+    return solve_files(&self, (const char *[]){"-"}, 1);
 }
 
 static const cli_option options[] = {

@@ -1,32 +1,39 @@
 /* gridmill-mpi: `gridmill solve --generate` on many processes. Only the main thread calls MPI. */
+#include "cli/answers.h"
 #include "mpi/ranks.h"
 #include "mpi/share.h"
 #include "mpi/spool.h"
-#include <errno.h>
+#include "os/files.h"
 #include <fcntl.h>
 #include <mpi.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
-typedef struct results {
-    spool held; /* not opened for a digest */
-    uint64_t digest;
-    gm_error error;
-} results;
+/* ---- What --out may replace ---- */
 
-static gm_status keep(void *context, const gm_result *result, size_t count) {
-    results *kept = context;
-    for (; count && !kept->error.status; count--, result++) {
-        if (result->error) {
-            kept->error = *result->error;
-            break;
-        }
-        kept->digest += gm_digest_term(result->index, result->digest);
-        if (kept->held.file) spool_add(&kept->held, result, &kept->error);
-    }
-    return kept->error.status;
+static bool holds_answers(const char *content, size_t size) {
+    return strspn(content, "0123456789[],\n") == size;
 }
+
+static bool holds_json(const char *content, size_t size) {
+    (void)size;
+    return g_regex_match_simple(
+        "^{\"index\":\\d+,\"problem\":\"\\w+\",\"rows\":.*,\"digest\":", content, G_REGEX_RAW, 0);
+}
+
+static bool holds_digest(const char *content, size_t size) {
+    enum { DIGITS = 16 };
+    return size == DIGITS + 1 && strspn(content, "0123456789abcdef") == DIGITS;
+}
+
+static const file_kind output_kinds[] = {
+    [CLI_ANSWERS] = {.name = "a list of answers", .matches = holds_answers},
+    [CLI_JSON] = {.name = "a list of answers in JSON", .matches = holds_json},
+    [CLI_DIGEST] = {.name = "a digest", .matches = holds_digest},
+};
+
+/* ---- Starting ---- */
 
 /* Every rank parses the same command line, so only rank 0 prints until that has been accepted. */
 static int real_stderr = -1;
@@ -39,59 +46,91 @@ static void mute(void) {
     close(null);
 }
 
-static void finalize_mpi(void) {
-    MPI_Finalize();
+static void unmute(void) {
+    if (real_stderr >= 0) dup2(real_stderr, STDERR_FILENO);
 }
 
-/* mpirun does the real writing of standard output, and exits 0 when that fails. Only a file that
- * rank 0 opens itself can be checked. */
-static void print_to(const char *path) {
-    const int file = open(path, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666);
-    if (file >= 0 && dup2(file, STDOUT_FILENO) >= 0 && !close(file)) return;
+/* An srun that does not speak MPI's protocol starts each task as a world of one, so that each would
+ * solve everything. Under mpirun, Slurm's step is only the launcher's, and has a task a node. */
+static bool is_stray_slurm_task(void) {
+    const char *tasks = g_getenv("SLURM_STEP_NUM_TASKS");
+    const bool is_one_of_many = tasks && g_ascii_strtoull(tasks, NULL, 10) > 1;
+    const bool is_under_mpirun = g_getenv("OMPI_COMM_WORLD_SIZE") || g_getenv("MPI_LOCALNRANKS");
+    return is_one_of_many && !is_under_mpirun && rank_count() == 1;
+}
+
+/* ---- Solving ---- */
+
+typedef struct rank_results {
+    cli_answers answers;
     gm_error error;
-    gm_fail(&error, GM_IO_ERROR, "%s: cannot write: %s", path, strerror(errno));
-    rank_fail(&error);
+} rank_results;
+
+static gm_status take_results(void *context, const gm_result *results, size_t count) {
+    rank_results *own = context;
+    for (size_t i = 0; i < count; i++) {
+        if (!results[i].error) continue;
+        own->error = *results[i].error;
+        return own->error.status;
+    }
+    return cli_answers_print(&own->answers, results, count);
 }
 
-static int finish_file(const char *path, int exit_status) {
-    if (!exit_status && !file_sync(STDOUT_FILENO))
-        exit_status = complain(EXIT_SYSTEM, "%s: cannot write: %s", path, strerror(errno));
-    if (!output_write("", 0)) exit_status = EXIT_SYSTEM; /* finish_output() gives the cause */
-    return exit_status ? complain(exit_status, "%s is incomplete", path) : EXIT_DONE;
+/* Leaves all the output in rank 0's spool. */
+static void solve_together(const gm_workload *workload, const char *kernel, unsigned threads,
+                           cli_answers answers) {
+    rank_results own = {.answers = answers};
+    own.answers.write = spool_write;
+    const gm_run run = {.kernel = kernel, .sink = take_results, .context = &own};
+    gm_runner *runner = gm_runner_create(threads);
+    if (!runner) rank_fail_memory();
+    const gm_status status = share_solve(workload, runner, &run);
+    spool_check();
+    if (own.error.status) rank_fail(&own.error);
+    if (status) rank_fail_memory();
+    gm_runner_destroy(runner);
+
+    own.answers.digest = rank_sum(own.answers.digest);
+    spool_gather();
+    cli_answers_close(&own.answers, GM_OK);
 }
 
 static int solve(const cli_args *args) {
     const char *generate = cli_text(args, "generate", NULL);
     if (!generate) cli_refuse(args, "--generate is needed; files are for `gridmill solve`");
     const gm_workload workload = cli_workload(args, generate);
+    const char *kernel = cli_kernel(args);
     const unsigned threads = cli_threads(args);
-    cli_answers answers = cli_answers_open(args);
-    const char *path = rank_own() == 0 ? cli_text(args, "out", NULL) : NULL;
-    results kept = {0};
-    const gm_run run = {.kernel = cli_kernel(args), .sink = keep, .context = &kept};
-    if (real_stderr >= 0) dup2(real_stderr, STDERR_FILENO);
-    if (path && file_check_writable(path, &kept.error)) rank_fail(&kept.error);
+    const char *path = cli_text(args, "out", NULL);
+    if (!path) cli_refuse(args, "--out FILE is needed, or --out - for standard output");
+    if (is_stray_slurm_task())
+        return complain(EXIT_BAD_INPUT, "srun started each task alone, so each would solve "
+                                        "everything; use 'srun --mpi=pmix' or mpirun");
+    unmute();
 
-    const bool spooled = answers.output != CLI_DIGEST;
-    gm_runner *runner = gm_runner_create(threads);
-    if (!runner) rank_fail_memory();
-    if ((spooled && spool_open(&kept.held, &kept.error)) || share_solve(&workload, runner, &run) ||
-        (spooled && spool_finish(&kept.held, &kept.error)))
-        rank_fail(&kept.error);
-    gm_runner_destroy(runner);
+    const cli_answers answers = cli_answers_open(args);
+    const file_kind *kind = &output_kinds[answers.output];
+    const bool saves = rank_own() == 0 && !g_str_equal(path, "-");
+    gm_error error;
+    if (saves && !file_check_output(path, kind, &error)) rank_fail(&error);
+    spool_open();
+    solve_together(&workload, kernel, threads, answers);
+    if (rank_own() > 0) return EXIT_DONE;
 
-    answers.digest = rank_sum(kept.digest); /* nothing is printed until every rank is this far */
-    if (path) print_to(path);
-    if (spooled) spool_print(&kept.held, &workload, &answers);
-    spool_close(&kept.held);
-    const int exit_status = cli_answers_close(&answers, GM_OK);
-    return path ? finish_file(path, exit_status) : exit_status;
+    g_autoptr(GBytes) output = spool_close();
+    size_t size;
+    const char *text = g_bytes_get_data(output, &size);
+    if (!saves)
+        output_write(text, size);
+    else if (!file_save(path, kind, text, size, &error))
+        return complain_of(&error);
+    return EXIT_DONE;
 }
 
 static const cli_option options[] = {
     {"generate", "WORKLOAD", "the instances to solve"},
-    {"output", "answers|json|digest", "what rank 0 prints (default answers)"},
-    {"out", "FILE", "write it to this file instead, and fail if the disk is full"},
+    {"out", "FILE", "where to write the answers; - is standard output"},
+    {"output", "answers|json|digest", "what to write (default answers)"},
     {"kernel", "NAME", "as for `gridmill solve`"},
     {"threads", "N", "threads in each rank (default: every core that it may use)"},
     {0},
@@ -100,12 +139,12 @@ static const cli_option options[] = {
 static const cli_command command = {
     .name = "solve",
     .summary = "Spread a batch over MPI ranks, or one large light grid over bands",
-    .usage = "--generate WORKLOAD [OPTION...]",
-    .details = "Prints what `gridmill solve` prints, once every rank has succeeded. Until then\n"
-               "each rank holds its answers in a file under $TMPDIR. Prefer --out to a\n"
-               "redirection: mpirun exits 0 even if it could not write its standard output.\n",
-    .examples = "mpirun -n 2 gridmill-mpi solve --generate forklift --count 10000 --out a.txt\n"
-                "mpirun -n 2 gridmill-mpi solve --generate light --size 8192x8192 --output json\n",
+    .usage = "--generate WORKLOAD --out FILE [OPTION...]",
+    .details = "Writes what `gridmill solve` prints, once every rank has succeeded. Until then\n"
+               "the answers are held in $TMPDIR. FILE is written whole or not at all. With\n"
+               "--out - mpirun does the writing, and exits 0 even if that fails.\n",
+    .examples = "mpirun gridmill-mpi solve --generate forklift --count 10000 --out a.txt\n"
+                "mpirun gridmill-mpi solve --generate light-large --output digest --out -\n",
     .options = options,
     .takes_workload = true,
     .run = solve,
@@ -116,22 +155,26 @@ const cli_command *const cli_commands[] = {&command, NULL};
 
 static int dispatch(int argc, char **argv) {
     const char *first = argc > 1 ? argv[1] : "";
-    if (!strcmp(first, command.name)) return cli_run(&command, argc - 1, argv + 1);
-    if (!strcmp(first, "--version"))
+    if (g_str_equal(first, command.name)) return cli_run(&command, argc - 1, argv + 1);
+    if (g_str_equal(first, "--version"))
         puts("gridmill-mpi " GRIDMILL_VERSION);
-    else if (!strcmp(first, "--help") || !strcmp(first, "-h"))
+    else if (g_str_equal(first, "--help") || g_str_equal(first, "-h"))
         cli_print_help(&command);
     else
         return complain(EXIT_BAD_INPUT, "the only command is solve\nTry 'gridmill-mpi --help'.");
     return EXIT_DONE;
 }
 
+static void finalize_mpi(void) {
+    MPI_Finalize();
+}
+
 int main(int argc, char **argv) {
     int provided;
     MPI_Init_thread(&argc, &argv, MPI_THREAD_FUNNELED, &provided);
     atexit(finalize_mpi);
-    start_output(); /* its exit handler runs first: a rank that failed must not wait for the rest */
+    /* Its exit handler runs first: a rank that failed must not wait for the rest. */
+    program_start();
     if (rank_own() > 0) mute();
-
-    return finish_output(dispatch(argc, argv));
+    return program_finish(dispatch(argc, argv));
 }

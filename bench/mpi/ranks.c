@@ -19,11 +19,8 @@ int rank_count(void) {
 }
 
 void rank_fail(const gm_error *error) {
-    const char *file = error->place.file;
-    gm_error placed;
-    gm_fail(&placed, error->status, "rank %d: %s%s%s", rank_own(), file ? file : "",
-            file ? ": " : "", error->cause);
-    const int exit_status = complain_of(&placed);
+    const int exit_status =
+        complain(exit_status_for(error->status), "rank %d: %s", rank_own(), describe_error(error));
     MPI_Abort(MPI_COMM_WORLD, exit_status);
     _Exit(exit_status);
 }

@@ -8,8 +8,10 @@
 
 /* Part `part` of `parts` nearly equal parts of 0 to total - 1. */
 static gm_span part_of(uint64_t total, uint64_t part, uint64_t parts) {
-    const uint64_t each = total / parts, longer = total % parts;
-    return (gm_span){part * each + gm_min(part, longer), each + (part < longer)};
+    const uint64_t each = total / parts;
+    const uint64_t longer_parts = total % parts;
+    return (gm_span){.first = part * each + gm_min(part, longer_parts),
+                     .count = part < longer_parts ? each + 1 : each};
 }
 
 /* The ranks that work on one grid: 1 unless it is worth splitting, and the kernel can. */
@@ -56,7 +58,11 @@ static gm_status solve_as_team(const gm_workload *workload, int team, gm_runner 
     gm_status status = GM_OK;
     if (member == 0) {
         if (grid.problem->banding->close(&worker, &band, &words)) rank_fail_memory();
-        gm_result result = {.index = grid.index, .answer = gm_answer_in(&words, 0, words.size)};
+        gm_result result = {.problem = grid.problem,
+                            .index = grid.index,
+                            .rows = grid.rows,
+                            .cols = grid.cols,
+                            .answer = gm_answer_in(&words, 0, words.size)};
         result.digest = gm_digest_answer(result.answer);
         status = run->sink(run->context, &result, 1);
     }

@@ -1,20 +1,17 @@
-/* A rank's results, held in a temporary file until every rank has succeeded. */
+/* What a rank has to print, held in a temporary file until every rank has succeeded. A failure here
+ * ends the job. */
 #ifndef SPOOL_H
 #define SPOOL_H
 
-#include "cli/answers.h"
+#include "os/program.h"
 
-typedef struct spool {
-    FILE *file;
-    gm_buffer chunk;
-} spool;
-
-gm_status spool_open(spool *held, gm_error *error);
-gm_status spool_add(spool *held, const gm_result *result, gm_error *error);
-/* Call after the last result: from then on, a full disk can do no harm. */
-gm_status spool_finish(spool *held, gm_error *error);
-/* Every rank calls it. Rank 0 prints all the ranks' results, in rank order. */
-void spool_print(spool *held, const gm_workload *workload, cli_answers *answers);
-void spool_close(spool *held);
+void spool_open(void);
+/* Appends, from any thread. After a failure it returns false, and spool_check() ends the job. */
+bool spool_write(const char *bytes, size_t size);
+void spool_check(void);
+/* Every rank calls it. Rank 0's spool then holds them all, in rank order. */
+void spool_gather(void);
+/* Closes the spool, and gives all that it holds. Release that with g_bytes_unref(). */
+GBytes *spool_close(void);
 
 #endif

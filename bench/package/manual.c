@@ -6,14 +6,15 @@
 static void print_text(const char *text) {
     static const char special[] = "\\-'`^~";
     static const char *const escapes[] = {"\\e", "\\-", "\\(aq", "\\(ga", "\\(ha", "\\(ti"};
-    for (char previous = '\n'; *text; previous = *text++) {
+    for (bool starts_line = true; *text; text++) {
         const char *found = strchr(special, *text);
-        if (previous == '\n' && *text == '.') fputs("\\&", stdout);
-        if (previous == '\n' && *text == '\n') fputs(".PP", stdout);
+        if (starts_line && *text == '.') fputs("\\&", stdout);
+        if (starts_line && *text == '\n') fputs(".PP", stdout);
         if (found)
             fputs(escapes[found - special], stdout);
         else
             putchar(*text);
+        starts_line = *text == '\n';
     }
 }
 
@@ -21,14 +22,17 @@ static void print_text(const char *text) {
 static void print_line(const char *markup, const char *text) {
     fputs(markup, stdout);
     print_text(text);
-    if (!*text || text[strlen(text) - 1] != '\n') putchar('\n');
+    if (!g_str_has_suffix(text, "\n")) putchar('\n');
 }
 
 static void print_options(const cli_option *option) {
     for (; option && option->name; option++) {
         fputs(".TP\n\\fB\\-\\-", stdout);
         print_text(option->name);
-        print_line(option->value ? "\\fR " : "\\fR", option->value ? option->value : "");
+        if (option->value)
+            print_line("\\fR ", option->value);
+        else
+            puts("\\fR");
         print_line("", option->help);
     }
 }
@@ -45,6 +49,7 @@ static void print_command(const cli_command *command) {
 }
 
 int main(void) {
+    program_start();
     puts(".TH GRIDMILL 1 \"\" \"gridmill " GRIDMILL_VERSION "\" \"User Commands\"\n.nh\n.ad l\n"
          ".SH NAME\ngridmill \\- generate, solve, benchmark and stress\\-test two grid problems\n"
          ".SH SYNOPSIS\n\\fBgridmill\\fR COMMAND [ARGUMENTS]\n.br\n"
@@ -56,7 +61,7 @@ int main(void) {
          "Results go to standard output; progress and messages go to standard error.\n"
          ".SH COMMANDS");
     for (const cli_command *const *command = cli_commands; *command; command++)
-        if ((*command)->summary) print_command(*command);
+        print_command(*command);
 
     puts(".SH WORKLOADS\nA workload is one of these names, then flags that override it:\n.PP");
     for (size_t i = 0; gm_workload_name(i); i++) {
@@ -68,12 +73,13 @@ int main(void) {
     puts(".SH ENVIRONMENT\n"
          ".TP\nGRIDMILL_CPU\nThe most that the kernels may use: portable, sse, avx2, avx512 or "
          "avx512vbmi.\n"
+         ".TP\nNO_COLOR\nIf it is set, nothing is printed in colour.\n"
          ".TP\nXDG_CACHE_HOME\nWhere git revisions are built, in place of \\(ti/.cache.\n"
          ".SH EXIT STATUS\n"
          ".TP\n0\nDone, and every check held.\n"
          ".TP\n1\nA check failed: a wrong answer, a counterexample, a regression.\n"
-         ".TP\n2\nBad usage or bad input.\n"
+         ".TP\n2\nBad usage or bad input, or there was nothing to check or compare.\n"
          ".TP\n3\nThe system failed: memory, disk, a missing compiler.\n"
          ".SH SEE ALSO\nThe full manual is in share/doc/gridmill under the installation prefix.");
-    return finish_output(EXIT_DONE);
+    return program_finish(EXIT_DONE);
 }
