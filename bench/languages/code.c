@@ -1,218 +1,278 @@
-#include "languages/parts.h"
-#include "languages/text.h"
+#include "languages/code.h"
+#include "languages/pattern.h"
+#include "languages/syntax.h"
 #include <string.h>
 
-enum { MOST_NARROWINGS = 20 };
+static passage *passage_at(const code *self, unsigned line) {
+    for (unsigned i = 0; i < self->text.passages->len; i++) {
+        passage *each = &g_array_index(self->text.passages, passage, i);
+        if (each->first <= line && line <= each->last) return each;
+    }
+    return NULL;
+}
 
-/* ---- Reading ---- */
+static unsigned definition(const code *self, unsigned index) {
+    return g_array_index(self->definitions, unsigned, index);
+}
 
-static void drop_tests(code *self) {
-    const char *bare = self->bare.data;
-    for (range line = {0}; range_size(line = scan_next_line(bare, line.end));) {
-        const size_t first = line.start + strspn(bare + line.start, " \t");
-        if (bare[first] == '"' ||
-            !scan_matches(self->language->scaffolding, self->kept.data, (range){first, line.end}))
-            continue;
-        const range item = scan_item(bare, line);
-        leave_out(self, range_holds(item, self->chosen.at) ? line : item);
-        self->had_tests = true;
+static bool is_taken(const code *self, unsigned line) {
+    const passage *around = passage_at(self, line);
+    return around && around->is_taken && !self->is_dropped[line];
+}
+
+static void drop_item(code *self, unsigned first) {
+    const unsigned last = item_end(&self->text, first);
+    for (unsigned at = first; at <= last; at++) self->is_dropped[at] = true;
+}
+
+/* ---- Finding `solution` ---- */
+
+/* A definition, and whether it has the signature that tells its language. */
+typedef struct candidate {
+    const language *language;
+    bool has_signature;
+} candidate;
+
+/* Marks the lines on which a language sees a definition, unless an earlier one had a better claim. */
+static void find_candidates(const code *self, const language *row, candidate *by_line) {
+    g_autoptr(GString) all = g_string_new(NULL);
+    for (unsigned at = 1; at <= self->text.count; at++)
+        g_string_append_printf(all, "%s\n", passage_at(self, at) ? self->text.lines[at] : "");
+    g_autofree char *masked = syntax_mask(row, all->str);
+    const char *pattern = row->definition ? row->definition : row->signature;
+    for (range found = {0}; pattern_find(pattern, masked, found.end, &found);) {
+        const char *end = strchrnul(masked + found.end, '\n');
+        const char *start = masked + found.start;
+        while (start > masked && start[-1] != '\n') start--;
+        const char *name = strstr(start, "solution");
+        if (!name) break;
+        g_autofree char *head = g_strndup(start, (size_t)(MAX(end, strchrnul(name, ')')) - start));
+        candidate *place = &by_line[line_at(masked, (size_t)(name - masked))];
+        if (place->has_signature) continue;
+        if (pattern_matches(row->signature, head))
+            *place = (candidate){.language = row, .has_signature = true};
+        else if (self->text.form == FORM_SOURCE)
+            *place = (candidate){.language = row};
     }
 }
 
-/* Whether the language itself will take the chosen solution, if the whole program loads. The others
- * then stay, since it may call them. */
-static bool settles_clashes(const code *self) {
-    bool is_last = true;
-    EACH_OF (definition, other, self->others) is_last &= other->at < self->chosen.at;
-    return (self->is_source || self->is_notebook) && (is_last || self->language->overloads);
+static bool choose_definition(code *self, const char *path, unsigned line, gm_error *error) {
+    g_autofree candidate *by_line = g_new0(candidate, self->text.count + 1);
+    self->language = language_of_name(path);
+    for (const language *row = languages; row->name; row++)
+        if (!self->language || row == self->language) find_candidates(self, row, by_line);
+    for (unsigned at = 1; at <= self->text.count; at++) {
+        if (!by_line[at].language) continue;
+        g_array_append_val(self->definitions, at);
+        const bool is_picked = !self->chosen && item_end(&self->text, at) >= line;
+        const bool replaces = by_line[at].has_signature || !by_line[self->chosen].has_signature;
+        if (line ? is_picked : replaces) self->chosen = at;
+    }
+    if (self->chosen) self->language = by_line[self->chosen].language;
+    if (line && !self->chosen)
+        return fail(error, GM_BAD_INPUT, "no `solution` is defined at line %u or after", line);
+    if (self->language) return true;
+    return fail(error, GM_BAD_INPUT,
+                "no `solution` in a language that we know is in it; give a source file its "
+                "extension, or run a program as 'cmd:COMMAND'");
 }
 
-static gm_status refuse_language(const char *name, gm_error *error) {
-    return gm_fail(error, GM_BAD_INPUT,
-                   "we cannot run %s: make it a program that reads an instance and prints its "
-                   "answer, and pass that as 'cmd:COMMAND'",
-                   name);
+/* ---- What is taken first ---- */
+
+/* The first line of the class or function at top level that holds the solution. */
+static unsigned outer_start(const code *self) {
+    char *const *lines = self->text.lines;
+    unsigned first = self->chosen;
+    for (unsigned at = first; at >= passage_at(self, self->chosen)->first; at--) {
+        const bool opens = pattern_matches("^\\s*[a-z]", lines[at]);
+        if (opens && line_indent(lines[at]) < line_indent(lines[first])) first = at;
+    }
+    return first;
 }
 
-gm_status code_read(code *self, const char *path, unsigned line, gm_error *error) {
-    const language *named = language_of_name(path);
-    self->is_notebook = pattern_find("\\.ipynb$", path, 0, NULL);
-    if (text_load(path, &self->file, error)) return error->status;
-    if (named && !named->run) return refuse_language(named->name, error);
-    if (!named && !self->is_notebook && pattern_find("\\.[A-Za-z]\\w{0,7}$", path, 0, NULL) &&
-        !pattern_find("\\.(txt|TXT|text|md|MD|mdx|markdown|rst)$", path, 0, NULL))
+/* Whatever follows the picked solution may replace its helpers, so that becomes a passage apart. */
+static void set_aside_others(code *self) {
+    for (unsigned i = 0; i < self->definitions->len; i++)
+        if (definition(self, i) != self->chosen) drop_item(self, definition(self, i));
+    if (definition(self, self->definitions->len - 1) == self->chosen) return;
+    passage *own = passage_at(self, self->chosen);
+    const passage rest = {.first = item_end(&self->text, outer_start(self)) + 1, .last = own->last};
+    if (rest.first <= self->chosen || rest.first > rest.last) return;
+    own->last = rest.first - 1;
+    g_array_append_val(self->text.passages, rest);
+}
+
+static bool is_prose(const char *line) {
+    return line_is_blank(line) || line_is_sentence(line);
+}
+
+/* Saves asking the toolchain about each line of a post's title and remarks. */
+static void skip_sentences(const code *self, passage *run) {
+    while (run->first < self->chosen && is_prose(self->text.lines[run->first])) run->first++;
+    while (run->last > self->chosen && is_prose(self->text.lines[run->last])) run->last--;
+}
+
+/* Takes the passages that may hold helpers. Returns whether that is any more than before. */
+static bool widen(code *self) {
+    bool has_grown = false;
+    for (unsigned i = 0; i < self->text.passages->len && !self->is_widened; i++) {
+        passage *each = &g_array_index(self->text.passages, passage, i);
+        if (each->is_taken || (each->tag && each->tag != self->language)) continue;
+        each->is_taken = true;
+        has_grown = true;
+    }
+    self->is_widened = true;
+    return has_grown;
+}
+
+static bool refuse_language(const char *name, gm_error *error) {
+    return fail(error, GM_BAD_INPUT,
+                "we cannot run %s: make it a program that reads an instance and prints its "
+                "answer, and pass that as 'cmd:COMMAND'",
+                name);
+}
+
+bool code_read(code *self, const char *path, unsigned line, gm_error *error) {
+    if (!text_load(&self->text, path, error)) return false;
+    if (!language_of_name(path) && !text_may_be_post(path))
         return refuse_language("a file with this extension", error);
-    if (self->is_notebook && text_from_notebook(&self->file, &self->true_lines, error))
-        return error->status;
-    if (!gm_buffer_append(&self->kept, self->file.data, self->file.size))
-        return gm_fail_memory(error);
+    self->definitions = g_array_new(false, false, sizeof(unsigned));
+    self->is_dropped = g_new0(bool, self->text.count + 1);
+    self->is_picked = line != 0;
+    if (!choose_definition(self, path, line, error)) return false;
+    if (!self->language->folders) return refuse_language(self->language->name, error);
 
-    /* In a source file, a fence is more often part of a comment. */
-    self->is_source =
-        named && !scan_matches("^(```|~~~)", self->file.data, scan_next_line(self->file.data, 0));
-    const language *hint = self->is_source ? named : find_fences(self);
-    if (self->is_fenced && !strstr(self->kept.data, "solution")) {
-        memcpy(self->kept.data, self->file.data, self->file.size);
-        self->blocks.size = self->is_fenced = false;
+    const text_form form = self->text.form;
+    if (self->is_picked || form == FORM_MARKDOWN) set_aside_others(self);
+    passage *own = passage_at(self, MAX(self->chosen, 1));
+    own->is_taken = true;
+    if (form == FORM_PLAIN) skip_sentences(self, own);
+    if (form == FORM_NOTEBOOK) widen(self);
+    return true;
+}
+
+void code_clear(code *self) {
+    text_clear(&self->text);
+    if (self->definitions) g_array_unref(self->definitions);
+    g_free(self->is_dropped);
+    *self = (code){0};
+}
+
+/* ---- Revising ---- */
+
+/* Drops the tests if the failure lies in one. Their framework is seldom installed. */
+static bool drop_tests(code *self, unsigned line) {
+    g_autofree bool *before = g_memdup2(self->is_dropped, self->text.count + 1);
+    for (unsigned at = 1; at <= self->text.count; at++) {
+        if (!pattern_matches(self->language->tests, self->text.lines[at])) continue;
+        const bool holds_solution = at <= self->chosen && self->chosen <= item_end(&self->text, at);
+        if (holds_solution)
+            self->is_dropped[at] = true;
+        else
+            drop_item(self, at);
     }
-    if (!self->is_source) drop_line_numbers(self);
-    if (choose_solution(self, named ? named : hint, line, error)) return error->status;
-    if (!self->language->run) return refuse_language(self->language->name, error);
-    drop_foreign_blocks(self);
-    if (!settles_clashes(self)) drop_clashes(self);
-    drop_tests(self);
-    if (self->language->only_if && !pattern_find(self->language->only_if, self->bare.data, 0, NULL))
-        self->language++;
-    return self->blocks.failed || self->kept.failed ? gm_fail_memory(error) : GM_OK;
-}
-
-/* ---- Narrowing ---- */
-
-static void drop_other_blocks(code *self) {
-    EACH_OF (range, block, self->blocks)
-        if (!range_holds(*block, self->chosen.at)) leave_out(self, *block);
-}
-
-static bool leaves_out_more(code *self, void (*drop)(code *)) {
-    const range all = {0, self->bare.size};
-    const size_t before = count_letters(self->bare.data, all);
-    drop(self);
-    return count_letters(self->bare.data, all) < before;
-}
-
-/* Plain text is first tried whole. */
-static void drop_prose(code *self) {
-    self->is_source = false;
-    find_runs(self);
-    drop_foreign_blocks(self);
-    drop_clashes(self);
-    self->kept.failed |= self->blocks.failed;
-}
-
-bool code_narrow(code *self, const outcome *failure) {
-    const char *bare = self->bare.data;
-    const size_t at = scan_offset(self->file.data, failure->line);
-    const range line = scan_line(bare, at);
-    const bool is_syntax = failure->verdict == VERDICT_COMPILE_ERROR && failure->line;
-    if (!self->chosen.language) return false;
-    if (self->is_source && leaves_out_more(self, drop_clashes)) return true;
-    if (self->is_source && !(is_syntax && scan_is_sentence(bare, line))) return false;
-    if (!self->blocks.size && leaves_out_more(self, drop_prose)) return true;
-    if (++self->narrowings > MOST_NARROWINGS || !failure->line)
-        return leaves_out_more(self, drop_other_blocks);
-    const range block = block_around(self, at), item = item_around(self, at);
-    if (range_size(block) && !range_holds(block, self->chosen.at)) {
-        leave_out(self, block);
+    if (self->is_dropped[line] && !before[line]) {
+        self->had_tests = true;
         return true;
     }
-    /* A line of prose next to the code may look like code. */
-    if (is_syntax && !self->is_fenced && (item.start == block.start || item.end == block.end) &&
-        !range_holds(item, self->chosen.at) && item.start == line.start && item.end == line.end) {
-        leave_out(self, item);
-        return true;
-    }
-    return leaves_out_more(self, drop_other_blocks);
-}
-
-/* ---- Writing ---- */
-
-void code_describe(const code *self, gm_buffer *out) {
-    const char *text = self->file.data;
-    if (!self->others.size && !strcmp(text, self->kept.data)) return;
-    gm_buffer_printf(out, "took lines");
-    unsigned number = 1, first = 0, last = 0, count = 0;
-    for (size_t at = 0; at <= self->file.size; number++) {
-        const range line = scan_line(text, at);
-        const bool has_code = strspn(self->kept.data + at, " \t") < range_size(line);
-        /* A line with only its margin, a number or a quotation's mark, is as good as blank. */
-        const bool is_kept = has_code || strspn(text + at, " \t>0123456789") >= range_size(line);
-        if (has_code &&
-            (first || self->is_source || strspn(self->bare.data + at, " \t\n") < range_size(line)))
-            first = first ? first : number, last = number;
-        at = line.end + 1;
-        if (!first || (is_kept && at <= self->file.size)) continue;
-        gm_buffer_printf(out, first < last ? "%s %u-%u" : "%s %u", count++ ? "," : "", first, last);
-        first = 0;
-    }
-    if (self->is_notebook && !self->true_lines) gm_buffer_printf(out, " of its cells put together");
-    gm_buffer_printf(out, " as %s", self->language->name);
-    if (self->had_tests) gm_buffer_printf(out, ", without its tests");
-    if (self->others.size)
-        gm_buffer_printf(
-            out, "; of its %zu solutions, the one at line %u is run (LINE=N picks another)",
-            self->others.size / sizeof(definition) + 1, scan_line_number(text, self->chosen.at));
-}
-
-/* Copies up to an offset, without the indentation that a whole block has. */
-static void write_up_to(const code *self, size_t *at, size_t end, gm_buffer *out) {
-    const char *text = self->kept.data;
-    while (*at < end) {
-        const range block = block_around(self, *at);
-        if (range_size(block) && (!*at || text[*at - 1] == '\n')) {
-            const size_t indent =
-                strspn(text + scan_next_line(self->bare.data, block.start).start, " \t");
-            *at += gm_min(gm_min(indent, strspn(text + *at, " \t")), end - *at);
-        }
-        const size_t size = gm_min(strcspn(text + *at, "\n") + 1, end - *at);
-        gm_buffer_append(out, text + *at, size);
-        *at += size;
-    }
-}
-
-void code_write(const code *self, bool is_retry, gm_buffer *out) {
-    const language *row = self->language;
-    const char *bare = self->bare.data;
-    size_t at = 0;
-    range found;
-    gm_buffer_printf(out, "%s", row->header ? row->header : "");
-    const bool wraps =
-        is_retry && row->retry_class && self->chosen.language && !range_size(self->chosen.owner);
-    if (is_retry && row->retry_header) {
-        while (pattern_find("(\\s*(package|import|using)\\s[^;]*;)", bare, at, &found) &&
-               found.start == at)
-            write_up_to(self, &at, found.end, out);
-        gm_buffer_printf(out, "%s%s", row->retry_header, wraps ? row->retry_class : "");
-    }
-    for (;;) {
-        range next = {self->kept.size, self->kept.size};
-        const char *replacement = NULL;
-        for (const edit *each = row->edits; each < row->edits + GM_COUNT(row->edits); each++)
-            if (pattern_find(each->pattern, bare, at, &found) && found.start < next.start)
-                next = found, replacement = each->replacement;
-        write_up_to(self, &at, next.start, out);
-        if (!replacement) break;
-        gm_buffer_printf(out, "%s", replacement);
-        at = next.end;
-    }
-    gm_buffer_printf(out, wraps ? "\n}" : "\n");
-}
-
-/* ---- Helpers in other files ---- */
-
-static bool defines(const code *self, const char *text, range name) {
-    for (range item = {0}; range_size(name) && next_item(self, &item);)
-        if (same_text(text, name, self->file.data, scan_item_name(self->bare.data, item)))
-            return true;
+    memcpy(self->is_dropped, before, self->text.count + 1);
     return false;
 }
 
-bool code_read_helpers(code *self, const char *path, const code *user, const char *name) {
-    gm_error ignored;
-    *self = (code){user->language, .is_source = true};
-    if (text_load(path, &self->file, &ignored) || !strstr(self->file.data, name) ||
-        !gm_buffer_append(&self->kept, self->file.data, self->file.size) ||
-        !scan_bare(self->language, self->kept.data, &self->bare))
-        return false;
-    self->chosen.at = SIZE_MAX;
-    for (range item = {0}; next_item(self, &item);)
-        if (defines(user, self->file.data, scan_item_name(self->bare.data, item)))
-            leave_out(self, item);
-    drop_tests(self);
-    return defines(self, name, (range){0, strlen(name)});
+/* Moves an end of a plain text's run of lines past one that the toolchain refused. An indented line
+ * is inside some other code, so a fault there is the code's own. */
+static bool trim(const code *self, passage *run, unsigned line) {
+    char *const *lines = self->text.lines;
+    const bool is_inside = line_indent(lines[line]) > line_indent(lines[run->first]) &&
+                           !line_is_sentence(lines[line]);
+    const bool is_own = line >= self->chosen && line <= item_end(&self->text, self->chosen);
+    if (is_inside || is_own) return false;
+    if (line > self->chosen)
+        run->last = line - 1;
+    else if (line == run->first)
+        run->first++;
+    else
+        run->first = line; /* the fault may lie with the prose before it */
+    skip_sentences(self, run);
+    return true;
 }
 
-void code_free(code *self) {
-    gm_buffer *const all[] = {&self->file, &self->kept, &self->bare, &self->others, &self->blocks};
-    for (size_t i = 0; i < GM_COUNT(all); i++) gm_buffer_free(all[i]);
-    *self = (code){0};
+bool code_revise(code *self, load_failure failure, unsigned line) {
+    if (!is_taken(self, line)) return widen(self);
+    if (drop_tests(self, line)) return true;
+    passage *around = passage_at(self, line);
+    if (self->chosen && around != passage_at(self, self->chosen)) {
+        around->is_taken = false;
+        return true;
+    }
+    /* A lone word, or a remark such as O(n), compiles and then fails as a name. */
+    const bool is_remark = failure == FAILED_ON_NAME && !strpbrk(self->text.lines[line], "=.");
+    const bool may_be_prose = failure == FAILED_TO_COMPILE || is_remark;
+    const bool may_trim = self->text.form == FORM_PLAIN || (self->is_picked && code_is_cut(self));
+    if (may_trim && may_be_prose && trim(self, around, line)) return true;
+    return widen(self);
+}
+
+/* ---- What is taken ---- */
+
+static bool is_left_out(const code *self, unsigned line) {
+    return !is_taken(self, line) && !line_is_blank(self->text.lines[line]);
+}
+
+bool code_is_cut(const code *self) {
+    if (self->text.form == FORM_NOTEBOOK) return true;
+    for (unsigned at = 1; at <= self->text.count; at++)
+        if (is_left_out(self, at)) return true;
+    return false;
+}
+
+/* A post may indent all of a passage. */
+static size_t margin_of(const code *self, const passage *around) {
+    if (self->text.form == FORM_SOURCE) return 0;
+    unsigned at = around->first;
+    while (at < around->last && line_is_blank(self->text.lines[at])) at++;
+    return line_indent(self->text.lines[at]);
+}
+
+char *code_text(const code *self) {
+    GString *out = g_string_new(NULL);
+    for (unsigned at = 1; at <= self->text.count; at++) {
+        const char *line = self->text.lines[at];
+        if (is_taken(self, at)) {
+            const size_t margin = margin_of(self, passage_at(self, at));
+            g_string_append(out, line + MIN(margin, line_indent(line)));
+        }
+        g_string_append_c(out, '\n');
+    }
+    return g_string_free(out, false);
+}
+
+char *code_describe_taken(const code *self) {
+    GString *out = g_string_new("lines");
+    const char *separator = " ";
+    for (unsigned at = 1, first = 0, last = 0; at <= self->text.count + 1; at++) {
+        if (at <= self->text.count && !is_left_out(self, at)) {
+            if (line_is_blank(self->text.lines[at])) continue;
+            if (!first) first = at;
+            last = at;
+        } else if (first) {
+            g_string_append_printf(out, "%s%u", separator, first);
+            if (last > first) g_string_append_printf(out, "-%u", last);
+            separator = ", ";
+            first = 0;
+        }
+    }
+    if (self->text.is_renumbered) g_string_append(out, " of its cells put together");
+    g_string_append_printf(out, " as %s", self->language->name);
+    if (self->had_tests) g_string_append(out, ", without its tests");
+    return g_string_free(out, false);
+}
+
+char *code_describe_definitions(const code *self) {
+    enum { MAX_LISTED = 12 };
+    GString *out = g_string_new(NULL);
+    for (unsigned i = 0; i < MIN(self->definitions->len, MAX_LISTED); i++)
+        g_string_append_printf(out, "%s%u", i ? ", " : "", definition(self, i));
+    if (self->definitions->len > MAX_LISTED) g_string_append(out, " and more");
+    return g_string_free(out, false);
 }

@@ -1,41 +1,41 @@
 /*
- * The code in a solution's file, which may also hold prose, tests and other solutions.
+ * The code in a solution's file.
  *
- * What is not wanted is overwritten with spaces, so every line keeps its number. Guesses are
- * checked by the language itself: we try all that may be code, and leave out more if that does not
- * load.
+ * A source file is taken whole. Of a post, we take the passage that defines `solution`, and its
+ * toolchain says whether that was right: each time it fails to load, code_revise() takes less or
+ * more. What is not taken becomes blank lines, so every line keeps its number.
  */
 #ifndef CODE_H
 #define CODE_H
 
-#include "languages/scan.h"
-#include "solver/outcome.h"
+#include "languages/text.h"
 
 typedef struct code {
     const language *language;
-    gm_buffer file;       /* all of it */
-    gm_buffer kept, bare; /* what is still taken, and scan_bare() of that */
-    definition chosen;    /* its language is NULL if we saw none; the stub may yet find one */
-    gm_buffer others;     /* the other definitions */
-    gm_buffer blocks;     /* ranges: what is in each fence, or between two stretches of prose */
-    bool is_source;       /* its name says that it is all code */
-    bool is_notebook, true_lines;
-    bool is_fenced, had_tests;
-    unsigned narrowings;
+    text_file text;
+    GArray *definitions; /* the line of each `solution` */
+    unsigned chosen;     /* one of those, or 0 if we saw none; the stub may yet find one */
+    bool *is_dropped;    /* for each line: it is of a test, or of another solution */
+    bool is_picked;      /* by the user */
+    bool is_widened, had_tests;
 } code;
 
-/* `self` starts zeroed. `line`, unless 0, picks the solution on that line or the first after it. */
-gm_status code_read(code *self, const char *path, unsigned line, gm_error *error);
-/* Leaves out what may have caused a failure to load. False if the failure stands. */
-bool code_narrow(code *self, const outcome *failure);
-/* Appends which lines were taken and why, unless that is all of them. */
-void code_describe(const code *self, gm_buffer *out);
-/* Appends what is taken, after the language's edits, and perhaps with what it adds on a retry. */
-void code_write(const code *self, bool is_retry, gm_buffer *out);
-void code_free(code *self);
+/* `line`, unless 0, picks the solution on that line or the first after it. Otherwise the last one is
+ * meant. `self` starts zeroed. */
+bool code_read(code *self, const char *path, unsigned line, gm_error *error);
+void code_clear(code *self);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(code, code_clear)
 
-/* Loads a file of helpers in the language of `user`, without what would clash with that. Returns
- * whether it defines `name`. */
-bool code_read_helpers(code *self, const char *path, const code *user, const char *name);
+typedef enum load_failure { FAILED_TO_COMPILE, FAILED_ON_NAME, FAILED_OTHERWISE } load_failure;
+
+/* Changes what is taken, after a failure at `line`, which may be 0. False if nothing is left to try. */
+bool code_revise(code *self, load_failure failure, unsigned line);
+/* Whether what is taken differs from the file, so that a failure to load it may be our doing. */
+bool code_is_cut(const code *self);
+
+/* Each returns a string to free. */
+char *code_text(const code *self);
+char *code_describe_taken(const code *self);       /* "lines 12-32, 40-51 as Java" */
+char *code_describe_definitions(const code *self); /* "12, 40" */
 
 #endif

@@ -1,17 +1,21 @@
-# Embeds the files of stubs/ as the array `stubs`, so that the program needs no data files.
-file(GLOB stubs CONFIGURE_DEPENDS ${CMAKE_CURRENT_LIST_DIR}/stubs/*.*)
-set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${stubs})
+# Embeds the files of each language's folder as `language_files`, so that the program needs no data.
+file(GLOB files CONFIGURE_DEPENDS ${CMAKE_CURRENT_LIST_DIR}/*/*.*)
+list(FILTER files EXCLUDE REGEX "/(\\.[^/]*|__pycache__)$")
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${files})
 set(rows "")
-foreach(stub ${stubs})
-  cmake_path(GET stub FILENAME name)
-  file(READ ${stub} bytes HEX)
+foreach(file ${files})
+  cmake_path(GET file FILENAME name)
+  cmake_path(GET file PARENT_PATH folder)
+  cmake_path(GET folder FILENAME folder)
+  file(READ ${file} bytes HEX)
   string(REGEX REPLACE ".." "\\\\x\\0" bytes "${bytes}")
-  string(APPEND rows "{\"${name}\", \"${bytes}\"},\n")
+  string(APPEND rows "{\"${folder}\", \"${name}\", \"${bytes}\"},\n")
 endforeach()
-file(CONFIGURE OUTPUT stubs.c @ONLY CONTENT
-     "#include \"languages/language.h\"\nconst stub stubs[] = {\n${rows}{0}};\n")
-target_sources(gridmill_harness PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/stubs.c)
+file(CONFIGURE OUTPUT language_files.c @ONLY CONTENT
+     "#include \"languages/language.h\"\nconst language_file language_files[] = {\n${rows}{0}};\n")
+target_sources(gridmill_harness PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/language_files.c)
 
 # Never linked: this tells linters and editors how to read the native stubs.
-list(FILTER stubs INCLUDE REGEX "\\.cc?$")
-add_library(gridmill_stubs OBJECT EXCLUDE_FROM_ALL ${stubs})
+list(FILTER files INCLUDE REGEX "\\.cc?$")
+add_library(gridmill_stubs OBJECT EXCLUDE_FROM_ALL ${files})
+target_include_directories(gridmill_stubs PRIVATE ${CMAKE_CURRENT_LIST_DIR}/native)

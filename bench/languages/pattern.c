@@ -1,37 +1,34 @@
 #include "languages/pattern.h"
-#include <regex.h>
 
-enum { KEPT = 64 };
-
-static bool failed;
-
-/* Patterns are constants, so each is compiled once and known by its address. */
-static const regex_t *compile(const char *pattern) {
-    static const char *patterns[KEPT];
-    static regex_t compiled[KEPT];
-    size_t i = 0;
-    while (i < KEPT - 1 && patterns[i] && patterns[i] != pattern) i++;
-    if (patterns[i] == pattern) return &compiled[i];
-    if (patterns[i]) regfree(&compiled[i]);
-    patterns[i] = regcomp(&compiled[i], pattern, REG_EXTENDED | REG_NEWLINE) ? NULL : pattern;
-    return patterns[i] ? &compiled[i] : NULL;
+/* Each is compiled once, and known by its address. */
+static const GRegex *compile(const char *pattern) {
+    static GHashTable *compiled;
+    if (!compiled) compiled = g_hash_table_new(NULL, NULL);
+    if (!g_hash_table_contains(compiled, pattern)) {
+        GRegex *regex = g_regex_new(pattern, G_REGEX_MULTILINE | G_REGEX_RAW | G_REGEX_NEWLINE_LF, 0, NULL);
+        g_assert(regex);
+        g_hash_table_insert(compiled, (void *)pattern, regex);
+    }
+    return g_hash_table_lookup(compiled, pattern);
 }
 
 bool pattern_find(const char *pattern, const char *text, size_t from, range *found) {
-    if (!pattern || !text) return false;
-    const regex_t *compiled = compile(pattern);
-    regmatch_t parts[2];
-    const int flags = from && text[from - 1] != '\n' ? REG_NOTBOL : 0;
-    const int status = compiled ? regexec(compiled, text + from, 2, parts, flags) : REG_ESPACE;
-    failed |= status && status != REG_NOMATCH;
-    if (status) return false;
-    const regmatch_t part = parts[parts[1].rm_so >= 0];
-    if (found) *found = (range){from + (size_t)part.rm_so, from + (size_t)part.rm_eo};
+    g_autoptr(GMatchInfo) match = NULL;
+    if (!pattern || !g_regex_match_full(compile(pattern), text, -1, (int)from, 0, &match, NULL))
+        return false;
+    const int group = g_match_info_get_match_count(match) > 1 ? 1 : 0;
+    int start, end;
+    g_match_info_fetch_pos(match, group, &start, &end);
+    *found = (range){.start = (size_t)start, .end = (size_t)end};
     return true;
 }
 
-bool patterns_failed(void) {
-    const bool any = failed;
-    failed = false;
-    return any;
+bool pattern_matches(const char *pattern, const char *text) {
+    return pattern && g_regex_match(compile(pattern), text, 0, NULL);
+}
+
+char *pattern_extract(const char *pattern, const char *text) {
+    range found;
+    if (!pattern_find(pattern, text, 0, &found)) return NULL;
+    return g_strndup(text + found.start, found.end - found.start);
 }

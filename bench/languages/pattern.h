@@ -1,18 +1,18 @@
-/* POSIX extended regular expressions, in which ^ and $ match at each line. */
+/* Regular expressions, as GLib takes them. They match bytes, and ^ and $ match at every line. A
+ * pattern is a constant, or NULL for one that never matches. */
 #ifndef PATTERN_H
 #define PATTERN_H
 
-#include "base/base.h"
+#include "os/program.h"
 
-/* Offsets into a text. */
 typedef struct range {
     size_t start, end;
 } range;
 
-/* Finds the first match from offset `from` on. `found` may be NULL; it gets the part that matches
- * the first group, or the whole if that takes no part. A NULL pattern matches nothing. */
+/* Finds the first match from offset `from` on: its first group if it has one, or else all of it. */
 bool pattern_find(const char *pattern, const char *text, size_t from, range *found);
-/* Whether a search has failed for lack of memory since this was last asked. */
-bool patterns_failed(void);
+bool pattern_matches(const char *pattern, const char *text);
+/* The text of that first match, to be freed, or NULL. */
+char *pattern_extract(const char *pattern, const char *text);
 
 #endif

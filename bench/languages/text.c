@@ -1,85 +1,188 @@
 #include "languages/text.h"
 #include "input/decode.h"
-#include "input/json_load.h"
-#include "languages/scan.h"
-#include "os/program.h"
+#include "languages/pattern.h"
+#include "os/files.h"
+#include <jansson.h>
 #include <string.h>
 #include <sys/stat.h>
 
-enum { MOST_MIB = 16 };
+enum { MAX_MIB = 16 };
 
-/* What editors and web pages put where the author typed something plainer. */
-static const char *const odd_characters[][2] = {
-    {"\r\n", "\n"},  {"\r", "\n"},    {"\u00A0", " "}, {"\u2002", " "}, {"\u2003", " "},
-    {"\u202F", " "}, {"\u3000", " "}, {"\u200B", ""},  {"\uFEFF", ""},  {"\x1A", ""}};
+static void set_lines(text_file *text, const char *content) {
+    g_autofree char *shifted = g_strconcat("\n", content, NULL);
+    text->lines = g_strsplit(shifted, "\n", -1);
+    text->count = g_strv_length(text->lines) - 1;
+}
 
-static void make_plain(gm_buffer *text) {
-    size_t kept = 0;
-    for (size_t at = 0; at < text->size;) {
-        size_t i = 0;
-        while (i < GM_COUNT(odd_characters) &&
-               strncmp(text->data + at, odd_characters[i][0], strlen(odd_characters[i][0])) != 0)
-            i++;
-        const bool is_odd = i < GM_COUNT(odd_characters);
-        const char plain = *(is_odd ? odd_characters[i][1] : text->data + at);
-        at += is_odd ? strlen(odd_characters[i][0]) : 1;
-        if (plain) text->data[kept++] = plain;
+static void add_passage(text_file *text, unsigned first, unsigned last, const language *tag) {
+    const passage added = {.first = first, .last = last, .tag = tag};
+    if (first <= last) g_array_append_val(text->passages, added);
+}
+
+static void blank_match(const char *pattern, char *line) {
+    range found;
+    if (pattern_find(pattern, line, 0, &found))
+        memset(line + found.start, ' ', found.end - found.start);
+}
+
+/* ---- Posts ---- */
+
+/* CommonMark closes a fence only with one of the same kind that is as long, and alone on its line.
+ * Jekyll and Hugo have fences of their own, such as {% highlight java %}. */
+static bool closes_fence(const char *line, const char *opener) {
+    if (*opener == '{') return pattern_matches("^\\s*\\{[{%< ]+(end|/ *)highlight", line);
+    g_autofree char *closer = pattern_extract("^\\s*(`+|~+)\\s*$", line);
+    return closer && g_str_has_prefix(closer, opener);
+}
+
+static void find_fences(text_file *text) {
+    static const char fence[] = "^[\\s>]*(?:[-*+] +|\\d+\\. +)?(`{3,}(?!.*`)|~{3,}|\\{[{%< ]+highlight)";
+    for (unsigned at = 1; at <= text->count; at++) {
+        const char *line = text->lines[at];
+        g_autofree char *opener = pattern_extract(fence, line);
+        if (!opener) continue;
+        const char *after = strstr(line, opener) + strlen(opener);
+        g_autofree char *tag = pattern_extract("^[ {.]*([\\w#+]*)", after);
+        const bool is_quoted = pattern_matches("^\\s*>", line);
+        const unsigned first = ++at;
+        for (; at <= text->count; at++) {
+            if (is_quoted) blank_match("^[\\s>]*>", text->lines[at]);
+            if (closes_fence(text->lines[at], opener)) break;
+        }
+        add_passage(text, first, at - 1, language_of_tag(tag));
     }
-    text->data[text->size = kept] = '\0';
 }
 
-gm_status text_load(const char *path, gm_buffer *text, gm_error *error) {
-    struct stat info;
-    if (stat(path, &info) == 0 && (info.st_size >> 20 >= MOST_MIB || S_ISCHR(info.st_mode)))
-        return gm_fail(error, GM_BAD_INPUT, "it is not a source file of under %d MiB", MOST_MIB);
-    gm_buffer bytes = {0};
-    gm_status status = file_load(path, &bytes, error);
-    if (status == GM_OK) status = gm_decode(bytes.data, bytes.size, text, error);
-    if (status == GM_OK) make_plain(text);
-    gm_buffer_free(&bytes);
-    return status;
+/* A web page may number the lines of its code, counting up from 1. */
+static void blank_line_numbers(text_file *text) {
+    static const char number[] = "^ *(\\d+)(?![\\d.)])";
+    enum { MIN_NUMBERED = 3 };
+    for (unsigned first = 1; first <= text->count; first++) {
+        unsigned count = 0;
+        while (first + count <= text->count) {
+            g_autofree char *digits = pattern_extract(number, text->lines[first + count]);
+            if (!digits || g_ascii_strtoull(digits, NULL, 10) != count + 1) break;
+            count++;
+        }
+        if (count < MIN_NUMBERED) continue;
+        for (unsigned i = 0; i < count; i++) blank_match(number, text->lines[first + i]);
+    }
 }
 
-/* A cell's source is one string or a list of them. Lines that are IPython's own are left blank. */
-static void append_cell(gm_buffer *out, const json_t *source) {
-    const size_t start = out->size;
-    gm_buffer_printf(out, "```\n%s", json_is_string(source) ? json_string_value(source) : "");
+static bool mentions_solution(const text_file *text) {
+    for (unsigned i = 0; i < text->passages->len; i++) {
+        const passage each = g_array_index(text->passages, passage, i);
+        for (unsigned at = each.first; at <= each.last; at++)
+            if (strstr(text->lines[at], "solution")) return true;
+    }
+    return false;
+}
+
+static void read_post(text_file *text) {
+    find_fences(text);
+    blank_line_numbers(text);
+    text->form = FORM_MARKDOWN;
+    if (mentions_solution(text)) return;
+    text->form = FORM_PLAIN;
+    g_array_set_size(text->passages, 0);
+    add_passage(text, 1, text->count, NULL);
+}
+
+/* ---- Notebooks ---- */
+
+/* IPython's own commands may stand wherever a statement may, or on the right of `=`. */
+static void append_cell(GString *out, const json_t *source) {
+    static const edit magics[] = {
+        {.pattern = "^(?:[ \\t]*|[\\w, \\t]+= *)(%time +)", .replacement = ""},
+        {.pattern = "^[ \\t]*(%%?[a-z]{2}.*|![^=\\n].*)", .replacement = "pass"},
+        {.pattern = "^[\\w, \\t]+= *([%!].*)", .replacement = "None"}};
+    const size_t start = out->len;
+    if (json_is_string(source)) g_string_append(out, json_string_value(source));
     for (size_t i = 0; json_is_string(json_array_get(source, i)); i++)
-        gm_buffer_printf(out, "%s", json_string_value(json_array_get(source, i)));
-    if (!gm_buffer_printf(out, "\n```")) return;
-    for (range magic = {.end = start}; pattern_find("^[%!].*", out->data, magic.end, &magic);)
-        memset(out->data + magic.start, ' ', range_size(magic));
+        g_string_append(out, json_string_value(json_array_get(source, i)));
+    for (size_t i = 0; i < GM_COUNT(magics); i++) {
+        for (range found; pattern_find(magics[i].pattern, out->str, start, &found);) {
+            g_string_erase(out, (gssize)found.start, (gssize)(found.end - found.start));
+            g_string_insert(out, (gssize)found.start, magics[i].replacement);
+        }
+    }
 }
 
-gm_status text_from_notebook(gm_buffer *text, bool *true_lines, gm_error *error) {
-    json_t *notebook;
+unsigned line_at(const char *text, size_t offset) {
+    unsigned number = 1;
+    for (size_t at = 0; at < offset; at++)
+        if (text[at] == '\n') number++;
+    return number;
+}
+
+/* Jupyter saves each line of a cell on a line of its own, so the code can keep the file's numbers. */
+static bool read_notebook(text_file *text, const char *content, gm_error *error) {
     json_error_t flaw;
-    const gm_status status = gm_json_load(text->data, text->size, &notebook, &flaw);
-    if (status == GM_NO_MEMORY) return gm_fail_memory(error);
-    if (status)
-        return gm_fail(error, status, "it is not a notebook: line %d: %s", flaw.line, flaw.text);
+    json_t *notebook = json_loads(content, 0, &flaw);
+    if (!notebook)
+        return fail(error, GM_BAD_INPUT, "it is not a notebook: line %d: %s", flaw.line, flaw.text);
     const json_t *cells = json_object_get(notebook, "cells");
-    gm_buffer out = {0};
-    gm_buffer_append(&out, "", 0);
+    g_autoptr(GString) out = g_string_new(NULL);
     range key = {0};
-    *true_lines = true;
-    for (size_t i = 0; i < json_array_size(cells) && !out.failed; i++) {
-        const json_t *cell = json_array_get(cells, i), *source = json_object_get(cell, "source");
-        const char *type = json_string_value(json_object_get(cell, "cell_type"));
-        if (!source || !pattern_find("\"source\" *:", text->data, key.end, &key) || !type ||
-            strcmp(type, "code") != 0)
-            continue;
-        const unsigned wanted = scan_line_number(text->data, key.start);
-        unsigned line = scan_line_number(out.data, out.size);
-        *true_lines &= line < wanted && json_is_array(source);
-        do gm_buffer_printf(&out, "\n");
-        while (++line < wanted);
-        append_cell(&out, source);
+    for (size_t i = 0; i < json_array_size(cells); i++) {
+        const json_t *cell = json_array_get(cells, i);
+        const json_t *source = json_object_get(cell, "source");
+        pattern_find("\"source\" *:", content, key.end, &key);
+        if (g_strcmp0(json_string_value(json_object_get(cell, "cell_type")), "code") != 0) continue;
+        const unsigned wanted = line_at(content, key.start) + 1;
+        unsigned first = line_at(out->str, out->len);
+        if (first > wanted || !json_is_array(source)) text->is_renumbered = true;
+        for (; first < wanted; first++) g_string_append_c(out, '\n');
+        append_cell(out, source);
+        add_passage(text, first, line_at(out->str, out->len), NULL);
+        g_string_append_c(out, '\n');
     }
     json_decref(notebook);
-    gm_buffer_free(text);
-    *text = out;
-    if (out.failed) return gm_fail_memory(error);
-    make_plain(text);
-    return GM_OK;
+    text->form = FORM_NOTEBOOK;
+    set_lines(text, out->str);
+    return true;
+}
+
+/* ---- Any file ---- */
+
+/* Undoes what editors and web pages put where the author typed something plainer. */
+static GString *load_plain(const char *path, gm_error *error) {
+    static const char *const odd_characters[][2] = {
+        {"\r\n", "\n"},  {"\r", "\n"},    {"\u00A0", " "}, {"\u2002", " "}, {"\u2003", " "},
+        {"\u202F", " "}, {"\u3000", " "}, {"\u200B", ""},  {"\uFEFF", ""},  {"\x1A", ""}};
+    g_autoptr(GString) bytes = file_load(path, error);
+    g_auto(gm_buffer) decoded = {0};
+    if (!bytes || gm_decode(bytes->str, bytes->len, &decoded, error) != GM_OK) return NULL;
+    GString *content = g_string_new(decoded.data);
+    for (size_t i = 0; i < GM_COUNT(odd_characters); i++)
+        g_string_replace(content, odd_characters[i][0], odd_characters[i][1], 0);
+    return content;
+}
+
+bool text_may_be_post(const char *path) {
+    const bool has_extension = pattern_matches("\\.[A-Za-z]\\w{0,7}$", path);
+    return !has_extension || pattern_matches("(?i)\\.(txt|text|md|mdx|markdown|rst|ipynb)$", path);
+}
+
+bool text_load(text_file *text, const char *path, gm_error *error) {
+    struct stat info;
+    if (stat(path, &info) == 0 && (info.st_size >> 20 >= MAX_MIB || S_ISCHR(info.st_mode)))
+        return fail(error, GM_BAD_INPUT, "it is not a source file of under %d MiB", MAX_MIB);
+    g_autoptr(GString) content = load_plain(path, error);
+    if (!content) return false;
+    text->passages = g_array_new(false, false, sizeof(passage));
+    if (g_str_has_suffix(path, ".ipynb")) return read_notebook(text, content->str, error);
+    if (g_str_has_suffix(content->str, "\n")) g_string_truncate(content, content->len - 1);
+    set_lines(text, content->str);
+    if (language_of_name(path))
+        add_passage(text, 1, text->count, NULL);
+    else
+        read_post(text);
+    return true;
+}
+
+void text_clear(text_file *text) {
+    g_strfreev(text->lines);
+    if (text->passages) g_array_unref(text->passages);
+    *text = (text_file){0};
 }

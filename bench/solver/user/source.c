@@ -1,116 +1,187 @@
 /* A source file: its code is found, built, and then called through a stub in its own language. */
-#include "languages/beside.h"
-#include "languages/build.h"
-#include "os/program.h"
-#include <limits.h>
+#include "solver/user/source.h"
+#include "solver/user/build.h"
+#include "solver/user/checkout.h"
+#include "solver/user/function.h"
+#include "solver/user/siblings.h"
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
 
-static bool claims(const char *target) {
-    struct stat info;
-    return language_of_name(target) || (stat(target, &info) == 0 && !S_ISDIR(info.st_mode));
+enum { MAX_REVISIONS = 60 };
+
+bool source_holds_solution(const char *path) {
+    if (!language_of_name(path) && !text_may_be_post(path)) return false;
+    g_auto(code) user = {0};
+    gm_error ignored;
+    if (g_file_test(path, G_FILE_TEST_IS_REGULAR)) code_read(&user, path, 0, &ignored);
+    return user.chosen != 0;
 }
 
-static gm_status read_code(const solver *self, const char *path, code *user, gm_error *error) {
-    const char *given = solver_setting(self, "LINE");
-    char *end = NULL;
-    const unsigned long line = given ? strtoul(given, &end, 10) : 0;
-    if (given && (*end || !line || line > INT_MAX))
-        return gm_fail(error, GM_BAD_INPUT, "LINE must be the number of a line");
-    return code_read(user, path, (unsigned)line, error);
+/* ---- Loading ---- */
+
+typedef struct loader {
+    solver *solver;
+    code *user;
+    const char *path; /* absolute */
+    build_report report;
+    outcome *loading;
+    outcome example; /* how it fared on one, if it had to be tried */
+} loader;
+
+static bool is_ambiguous(const code *user) {
+    return user->definitions->len > 1 && !user->is_picked;
 }
 
-static void set_name(solver *self, const char *key, const code *user, range name) {
-    driver_set(self, key,
-               solver_keep(self, "%.*s", (int)range_size(name), user->file.data + name.start));
+static bool lacks_name(const code *user, const outcome *result) {
+    return result->exception_type && list_has(user->language->undefined_name, result->exception_type);
 }
 
-/* Tells the scripts about the file, and returns its folder. */
-static const char *describe_file(solver *self, const char *path, const code *user) {
-    char real[PATH_MAX] = "/";
-    const char *original =
-        solver_keep(self, "%s", file_is_regular(path) && realpath(path, real) ? real : "/solution");
-    const char *folder =
-        solver_keep(self, "%.*s", (int)gm_max(1, (size_t)(strrchr(real, '/') - real)), real);
-    driver_set(self, "ORIGINAL", original);
-    driver_set(self, "BESIDE", folder);
-    driver_set(self, "LISTS", solver_keep(self, "%u", user->chosen.lists));
-    set_name(self, "SPACE", user, user->chosen.space);
-    set_name(self, "OWNER", user, user->chosen.owner);
-    return folder;
-}
-
-static gm_status build_and_start(solver *self, const code *user, const char *folder,
-                                 gm_buffer *helpers, outcome *loading, gm_error *error) {
-    const driver *state = self->state;
-    const unsigned lists = user->chosen.lists;
+static bool load_once(loader *self, gm_error *error) {
+    user_function *state = function_of(self->solver);
+    outcome *loading = self->loading;
     outcome_clear(loading);
-    gm_buffer_clear(helpers);
-    if (user->kept.failed) return gm_fail_memory(error);
-    /* A native stub cannot ask the function what it takes. */
-    if (!user->language->is_native || lists == 1 || lists == 2) {
-        if (build_run(self, user, folder, helpers, loading, error) ||
-            (!loading->verdict && driver_start(self, loading, error)))
-            return error->status;
-    }
-    for (const gm_problem *const *problem = gm_problems; *problem && !loading->verdict; problem++)
-        if (state->lists == 1U + (*problem)->has_requests) self->info.problem = *problem;
-    if (!loading->verdict && !self->info.problem)
+    outcome_clear(&self->example);
+    stub_stop(&state->fresh);
+    if (!build_code(state->home, self->user, self->path, &self->report, loading, error)) return false;
+    if (!loading->verdict && !stub_start(&state->fresh, self->solver->options.limits, loading, error))
+        return false;
+    const unsigned takes = state->fresh.takes;
+    if (loading->verdict == VERDICT_NO_ENTRY_POINT || (!loading->verdict && !takes))
         outcome_fail(loading, VERDICT_NO_ENTRY_POINT,
                      "neither solution(grid) nor solution(storage, requests) is defined");
-    return GM_OK;
+    if (loading->verdict) return true;
+
+    self->solver->info.problem = takes == TAKES_TWO_LISTS ? &gm_forklift : &gm_light;
+    const bool fits_both = takes == (TAKES_ONE_LIST | TAKES_TWO_LISTS);
+    if (!fits_both && !is_ambiguous(self->user) && !code_is_cut(self->user)) return true;
+    return function_try_examples(self->solver, &self->example, error);
+}
+
+/* Whether the code has changed, so that loading it again may go better. */
+static bool revise(loader *self) {
+    const outcome *loading = self->loading;
+    if (loading->verdict == VERDICT_COMPILE_ERROR)
+        return code_revise(self->user, FAILED_TO_COMPILE, loading->line);
+    if (lacks_name(self->user, loading)) return code_revise(self->user, FAILED_ON_NAME, loading->line);
+    if (loading->verdict) return code_revise(self->user, FAILED_OTHERWISE, loading->line);
+    return lacks_name(self->user, &self->example) && code_revise(self->user, FAILED_ON_NAME, 0);
+}
+
+/* A verdict must be on the user's own text, and on the solution that they mean. */
+static bool check_choice(const loader *self, gm_error *error) {
+    const code *user = self->user;
+    const outcome *loading = self->loading;
+    const bool answers_none = self->example.verdict || loading->verdict == VERDICT_NO_ENTRY_POINT;
+    if (is_ambiguous(user) && answers_none) {
+        g_autofree char *lines = code_describe_definitions(user);
+        return fail(error, GM_BAD_INPUT,
+                    "it has several solutions, at lines %s, and the one that counts gets a tiny "
+                    "example wrong: pick one, as in 'LINE=%u FILE'",
+                    lines, g_array_index(user->definitions, unsigned, 0));
+    }
+    const bool is_whole = !loading->verdict && !lacks_name(user, &self->example);
+    if (is_whole || !code_is_cut(user)) return true;
+    g_autofree char *taken = code_describe_taken(user);
+    g_autofree char *cause = outcome_describe(loading->verdict ? loading : &self->example);
+    return fail(error, GM_BAD_INPUT, "we took %s, and that does not load: %s", taken, cause);
 }
 
 /* Whatever we did other than run the file as it is, the user hears of. */
-static gm_status tell_changes(const solver *self, const code *user, const gm_buffer *helpers,
-                              gm_error *error) {
-    const gm_buffer *skipped = &((const driver *)self->state)->skipped;
-    const char *word = self->info.word;
-    gm_buffer taken = {0};
-    code_describe(user, &taken);
-    const bool failed = taken.failed || helpers->failed || skipped->failed || patterns_failed();
-    if (taken.size && !failed) complain(EXIT_DONE, "%s: %s", word, taken.data);
-    if (helpers->size) complain(EXIT_DONE, "%s: built with%s", word, helpers->data);
-    if (skipped->size)
-        complain(EXIT_DONE,
-                 "%s: skipped the example at top level on line %s; the judge would run it, so "
-                 "remove it before you submit",
-                 word, skipped->data);
-    gm_buffer_free(&taken);
-    return failed ? gm_fail_memory(error) : GM_OK;
+static void tell_changes(const loader *self) {
+    const char *word = self->solver->info.word;
+    const code *user = self->user;
+    g_autofree char *taken = code_describe_taken(user);
+    g_autofree char *lines = code_describe_definitions(user);
+    if (code_is_cut(user)) notify("%s: took %s", word, taken);
+    if (is_ambiguous(user))
+        notify("%s: it has solutions at lines %s; LINE=N picks one", word, lines);
+    if (self->loading->verdict) return;
+    if (self->report.added_imports)
+        notify("%s: added the standard imports; it does not build as it is", word);
+    if (*self->report.helpers) notify("%s: built with%s", word, self->report.helpers);
 }
 
-static gm_status load(solver *self, const char *path, code *user, outcome *loading,
+static bool load(loader *self, gm_error *error) {
+    bool went_well = load_once(self, error);
+    for (unsigned tries = 0; tries < MAX_REVISIONS && !interrupted() && revise(self); tries++)
+        went_well = load_once(self, error);
+    if (!went_well || !check_not_interrupted(error) || !check_choice(self, error)) return false;
+    self->solver->info.build.compiler = self->report.compiler;
+    self->solver->info.build.flags = self->report.flags;
+    tell_changes(self);
+    return true;
+}
+
+/* ---- The kind ---- */
+
+static bool read_code(const solver *self, const char *path, code *user, gm_error *error) {
+    const char *given = g_environ_getenv(self->settings, "LINE");
+    guint64 line = 0;
+    if (given && !g_ascii_string_to_unsigned(given, 10, 1, G_MAXINT, &line, NULL))
+        return fail(error, GM_BAD_INPUT, "LINE must be the number of a line");
+    return code_read(user, path, (unsigned)line, error);
+}
+
+static bool open_file(solver *self, const char *path, const char *here, outcome *loading,
                       gm_error *error) {
-    if (driver_open(self, user->language, error) || build_configure(self, error))
-        return error->status;
-    self->info.label = basename(path);
-    self->info.language = user->language->name;
-    self->info.is_native = user->language->is_native;
-    self->info.object = "/solution.so";
-    const char *folder = describe_file(self, path, user);
-    const char *run_folder = solver_keep(self, "%s/run", ((driver *)self->state)->folder.data);
-    if (self->out_of_memory) return gm_fail_memory(error);
-    if (beside_gather(user, folder, run_folder, error)) return error->status;
-    gm_buffer helpers = {0};
-    gm_status status;
-    do status = build_and_start(self, user, folder, &helpers, loading, error);
-    while ((!status || status == GM_IO_ERROR) && loading->verdict && code_narrow(user, loading));
-    if (status != GM_STOPPED && tell_changes(self, user, &helpers, error)) status = error->status;
-    gm_buffer_free(&helpers);
-    return status;
+    g_auto(code) user = {0};
+    if (!read_code(self, path, &user, error)) return false;
+    if (!function_open(self, user.language, here, error)) return false;
+    workspace *home = function_of(self)->home;
+    if (user.language->is_native) self->info.object = "/solution.so";
+
+    /* A pipe has no folder, and so nothing beside it. */
+    g_autofree char *real = g_file_test(path, G_FILE_TEST_IS_REGULAR) ? realpath(path, NULL) : NULL;
+    if (!real) real = g_build_filename(home->run_folder, "solution", NULL);
+    g_autofree char *beside = g_path_get_dirname(real);
+    workspace_set(home, "ORIGINAL", real);
+    workspace_set(home, "BESIDE", beside);
+    g_autofree char *text = g_strjoinv("\n", user.text.lines);
+    if (!siblings_copy_data(home, real, text, error)) return false;
+
+    loader job = {.solver = self, .user = &user, .path = real, .loading = loading};
+    const bool is_loaded = load(&job, error);
+    outcome_clear(&job.example);
+    if (!is_loaded) outcome_clear(loading);
+    return is_loaded;
 }
 
-static gm_status open_source(solver *self, const char *path, outcome *loading, gm_error *error) {
-    code user = {0};
-    gm_status status = read_code(self, path, &user, error);
-    if (patterns_failed()) status = gm_fail_memory(error);
-    if (status == GM_OK && user.language) status = load(self, path, &user, loading, error);
-    if (status) outcome_clear(loading);
-    code_free(&user);
-    return status;
+/* The path in REVISION:PATH, or NULL if the word is not of that form. A file of that name wins. */
+static const char *path_at_revision(const char *target) {
+    const char *closer = strstr(target, "}:"); /* as in HEAD@{12:00}:a.c */
+    const char *colon = closer ? closer + 1 : strchr(target, ':');
+    if (!colon || colon == target || g_file_test(target, G_FILE_TEST_EXISTS)) return NULL;
+    const char *path = colon + 1;
+    const bool is_named_as_code = language_of_name(path) || (strchr(path, '.') && text_may_be_post(path));
+    return is_named_as_code || g_file_test(path, G_FILE_TEST_IS_REGULAR) ? path : NULL;
 }
 
-const solver_kind source_kind = {claims,       open_source, driver_close,
-                                 driver_solve, calls_run,   driver_unload};
+static bool claims(const char *target) {
+    if (language_of_name(target) || path_at_revision(target)) return true;
+    return g_file_test(target, G_FILE_TEST_EXISTS) && !g_file_test(target, G_FILE_TEST_IS_DIR);
+}
+
+static bool open_source(solver *self, const char *target, outcome *loading, gm_error *error) {
+    const char *path = path_at_revision(target);
+    if (!path) {
+        g_autofree char *here = g_get_current_dir();
+        self->info.label = keep("%s", basename(target));
+        return open_file(self, target, here, loading, error);
+    }
+    const char *revision = keep("%.*s", (int)(path - 1 - target), target);
+    self->info.label = keep("%s:%s", revision, basename(path));
+    user_function *state = function_of(self);
+    interrupts_catch();
+    state->checkout = folder_make_temporary(error);
+    checkout copy;
+    if (!state->checkout || !checkout_make(revision, path, state->checkout, &copy, error)) return false;
+    self->info.build.commit = copy.commit;
+    return open_file(self, copy.path, copy.here, loading, error);
+}
+
+const solver_kind source_kind = {.claims = claims,
+                                 .open = open_source,
+                                 .close = function_close,
+                                 .solve = function_solve,
+                                 .time = function_time,
+                                 .end_session = function_end_session};

@@ -2,37 +2,43 @@
 #ifndef WATCH_H
 #define WATCH_H
 
-#include "solver/solver.h"
 #include "os/process.h"
+#include "solver/solver.h"
 
 /* One stretch of a process's work, such as a case. */
 typedef struct watch {
     process *child;
-    solver_limits limits;
-    uint64_t runtime_mib; /* memory beyond the limit, for a runtime's own needs */
-    uint64_t start, printed_before;
-    uint64_t most_resident; /* that all its processes were seen to have at once */
-    bool hides_overflow; /* set this if a stack overflow would show only as a segmentation fault */
+    run_limits limits;
+    /* These may be raised after watch_start(). */
+    double cpu_seconds;   /* allowed; at first the limit's */
+    uint64_t spare_bytes; /* of memory beyond the limit, for a runtime or the input */
+
+    uint64_t start;
+    uint64_t max_resident; /* that all its processes were seen to have at once */
     /* The rest is private. */
+    uint64_t printed_before;
     double cpu_before, cpu;      /* at our first look, and at the last that saw it grow */
     uint64_t busy_at, looked_at; /* when that was, and the last look */
-    bool over_memory;
+    bool is_over_memory;
 } watch;
 
-watch watch_start(process *child, solver_limits limits, uint64_t runtime_mib);
+watch watch_start(process *child, run_limits limits);
+/* Gives the process its whole time again. */
+void watch_renew(watch *self);
 /* Waits for a line, or with no `line` for the end. PROCESS_LATE means that a limit's verdict is in
  * `result`. */
 process_event watch_wait(watch *self, char **line, outcome *result);
+/* Applies the limits to the cost in `result`, since much can happen between two looks. */
+void watch_check_cost(const watch *self, outcome *result);
 /* What the process has printed meanwhile, or as much of its end as was kept. */
 const char *watch_prints(const watch *self);
-/* Gives the verdict on a process that ended without an answer. */
-void watch_judge_death(const watch *self, int signal, int exit_code, outcome *result);
-/* Completes the outcome. If the fault is the machine's, it gives a status instead of a verdict. */
-gm_status watch_finish(const watch *self, outcome *result, gm_error *error);
+/* Completes the outcome. If the fault is the machine's, it gives an error instead of a verdict. */
+bool watch_finish(const watch *self, outcome *result, gm_error *error);
 
-/* Adds to the error of a tool that failed any `ulimit` that may be why, and returns `status`. */
-gm_status watch_name_limits(gm_status status, gm_error *error);
-/* The largest stack, up to `wanted_mib`, that the machine allows a child. */
-uint64_t stack_allowed_kib(uint64_t wanted_mib);
+/* Gives the verdict on a process that ended without an answer, unless there is one already. */
+void classify_exit(int signal, int exit_code, outcome *result);
+void classify_memory_limit(run_limits limits, outcome *result);
+/* Adds to the error of a tool that failed any `ulimit` that may be why. Returns false. */
+bool mention_ulimit(gm_error *error);
 
 #endif

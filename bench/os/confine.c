@@ -1,0 +1,156 @@
+#include "os/confine.h"
+#include <errno.h>
+#include <fcntl.h>
+#include <linux/capability.h>
+#include <linux/fs.h>
+#include <linux/seccomp.h>
+#include <seccomp.h>
+#include <stdio.h>
+#include <string.h>
+#include <sys/ioctl.h>
+#include <sys/prctl.h>
+#include <sys/socket.h>
+#include <sys/syscall.h>
+#include <unistd.h>
+
+/* These are newer than some headers that we build with, and the same on every architecture. */
+enum { CALL_CREATE_RULESET = 444, CALL_ADD_RULE = 445, CALL_RESTRICT_SELF = 446 };
+enum { CALL_FCHMODAT2 = 452, CALL_SETXATTRAT = 463, CALL_REMOVEXATTRAT = 466, CALL_FILE_SETATTR = 469 };
+enum { ABI_REFER = 2, ABI_TRUNCATE = 3, ABI_DEVICES = 5, ABI_SCOPES = 6 };
+enum {
+    ACCESS_WRITE_FILE = 1 << 1,
+    ACCESS_REMOVE_OR_MAKE = 0x1ff << 4,
+    ACCESS_MAKE_DEVICE = 1 << 6 | 1 << 11,
+    ACCESS_REFER = 1 << 13,
+    ACCESS_TRUNCATE = 1 << 14,
+    ACCESS_CONTROL_DEVICE = 1 << 15,
+    SCOPE_SIGNAL = 1 << 1
+};
+
+static long landlock_abi;                        /* 0 or less if there is none */
+static scmp_filter_ctx build_filter, run_filter; /* NULL if the kernel has no seccomp */
+
+/* ---- seccomp ---- */
+
+static void refuse_all(scmp_filter_ctx filter, const char *names, int cause) {
+    g_auto(GStrv) calls = g_strsplit(names, " ", -1);
+    for (char **call = calls; *call; call++)
+        seccomp_rule_add(filter, SCMP_ACT_ERRNO(cause), seccomp_syscall_resolve_name(*call), 0);
+}
+
+/* Refuses a call if some bits of one of its arguments have a value. */
+static void refuse_if(scmp_filter_ctx filter, int call, unsigned argument, uint32_t bits,
+                      uint32_t value) {
+    seccomp_rule_add(filter, SCMP_ACT_ERRNO(EPERM), call, 1,
+                     SCMP_CMP(argument, SCMP_CMP_MASKED_EQ, bits, value));
+}
+
+static scmp_filter_ctx make_build_filter(void) {
+    enum { SOCKET_TYPE = 0xf };
+    scmp_filter_ctx filter = seccomp_init(SCMP_ACT_ALLOW);
+    if (!filter) out_of_memory();
+    /* Otherwise kernels before 5.16 turn off a speculation, and the solution runs slower. */
+    seccomp_attr_set(filter, SCMP_FLTATR_CTL_SSB, 1);
+    refuse_all(filter, "socket", EACCES);
+    /* One of a pair of these could still send to any Unix socket. */
+    refuse_if(filter, SCMP_SYS(socketpair), 1, SOCKET_TYPE, SOCK_DGRAM);
+    refuse_if(filter, SCMP_SYS(socketpair), 1, SOCKET_TYPE, SOCK_RAW);
+    /* These do the work of other calls where no filter sees it. Their callers know ENOSYS. */
+    refuse_all(filter, "io_uring_setup openat2", ENOSYS);
+    refuse_all(filter,
+               "shmget shmat shmctl msgget msgsnd msgrcv msgctl semget semop semtimedop semctl "
+               "mq_open mq_unlink add_key request_key keyctl open_by_handle_at",
+               EPERM);
+    if (landlock_abi < ABI_TRUNCATE) {
+        refuse_all(filter, "truncate truncate64", EPERM);
+        refuse_if(filter, SCMP_SYS(open), 1, O_ACCMODE | O_TRUNC, O_RDONLY | O_TRUNC);
+        refuse_if(filter, SCMP_SYS(openat), 2, O_ACCMODE | O_TRUNC, O_RDONLY | O_TRUNC);
+    }
+    return filter;
+}
+
+/* Landlock does not guard a file's attributes, and a filter cannot see paths. So none may change. */
+static scmp_filter_ctx make_run_filter(void) {
+    static const int new_calls[] = {CALL_FCHMODAT2, CALL_SETXATTRAT, CALL_REMOVEXATTRAT,
+                                    CALL_FILE_SETATTR};
+    scmp_filter_ctx filter = make_build_filter();
+    refuse_all(filter,
+               "chmod fchmod fchmodat chown fchown lchown fchownat utime utimes futimesat utimensat "
+               "setxattr fsetxattr lsetxattr removexattr fremovexattr lremovexattr",
+               EPERM);
+    for (size_t i = 0; i < GM_COUNT(new_calls); i++)
+        seccomp_rule_add(filter, SCMP_ACT_ERRNO(EPERM), new_calls[i], 0);
+    refuse_if(filter, SCMP_SYS(ioctl), 1, UINT32_MAX, FS_IOC_SETFLAGS);
+    refuse_if(filter, SCMP_SYS(ioctl), 1, UINT32_MAX, FS_IOC_FSSETXATTR);
+    /* A limit of zero would end another process. */
+    seccomp_rule_add(filter, SCMP_ACT_ERRNO(EPERM), SCMP_SYS(prlimit64), 1, SCMP_A0(SCMP_CMP_NE, 0));
+    if (landlock_abi < ABI_SCOPES) refuse_all(filter, "kill rt_sigqueueinfo pidfd_send_signal", EPERM);
+    return filter;
+}
+
+void confine_prepare(void) {
+    enum { ASK_VERSION = 1 };
+    static bool is_prepared;
+    if (is_prepared) return;
+    is_prepared = true;
+    landlock_abi = syscall(CALL_CREATE_RULESET, NULL, 0, ASK_VERSION);
+    if (landlock_abi <= 0)
+        notify("this kernel has no Landlock, so a solution can change any file that you can");
+    const bool has_filters = prctl(PR_SET_SECCOMP, SECCOMP_MODE_FILTER, NULL) && errno == EFAULT;
+    if (!has_filters) {
+        notify("this kernel has no seccomp, so a solution can use the network");
+        return;
+    }
+    build_filter = make_build_filter();
+    run_filter = make_run_filter();
+}
+
+/* ---- Landlock ---- */
+
+static bool allow(int ruleset, const char *path, uint64_t access) {
+    enum { RULE_PATH_BENEATH = 1 };
+    if (!g_file_test(path, G_FILE_TEST_IS_DIR))
+        access &= ACCESS_WRITE_FILE | ACCESS_TRUNCATE | ACCESS_CONTROL_DEVICE;
+    const struct __attribute__((packed)) {
+        uint64_t access;
+        int32_t parent;
+    } rule = {.access = access & ~(uint64_t)ACCESS_MAKE_DEVICE,
+              .parent = open(path, O_PATH | O_CLOEXEC)};
+    return syscall(CALL_ADD_RULE, ruleset, RULE_PATH_BENEATH, &rule, 0) == 0;
+}
+
+static bool restrict_files(const confinement *rules) {
+    struct {
+        uint64_t files, network, scopes;
+    } guarded = {.files = ACCESS_WRITE_FILE | ACCESS_REMOVE_OR_MAKE};
+    if (landlock_abi >= ABI_REFER) guarded.files |= ACCESS_REFER;
+    if (landlock_abi >= ABI_TRUNCATE) guarded.files |= ACCESS_TRUNCATE;
+    if (landlock_abi >= ABI_DEVICES) guarded.files |= ACCESS_CONTROL_DEVICE;
+    if (landlock_abi >= ABI_SCOPES) guarded.scopes = SCOPE_SIGNAL;
+    const int ruleset = (int)syscall(CALL_CREATE_RULESET, &guarded, sizeof guarded, 0);
+    if (ruleset < 0 || !allow(ruleset, "/dev/null", guarded.files)) return false;
+    for (size_t i = 0; i < MAX_WRITABLE; i++)
+        if (rules->writable[i] && !allow(ruleset, rules->writable[i], guarded.files)) return false;
+    return syscall(CALL_RESTRICT_SELF, ruleset, 0) == 0;
+}
+
+/* Root keeps only the right to open other users' files, which Landlock then limits to reading. */
+static bool drop_capabilities(void) {
+    struct __user_cap_header_struct header = {.version = _LINUX_CAPABILITY_VERSION_3};
+    struct __user_cap_data_struct held[_LINUX_CAPABILITY_U32S_3] = {0};
+    struct __user_cap_data_struct kept[_LINUX_CAPABILITY_U32S_3] = {0};
+    if (syscall(SYS_capget, &header, held) != 0) return false;
+    kept[0].permitted = held[0].permitted & CAP_TO_MASK(CAP_DAC_OVERRIDE);
+    kept[0].effective = kept[0].permitted;
+    return syscall(SYS_capset, &header, kept) == 0;
+}
+
+void confine(const confinement *rules) {
+    scmp_filter_ctx filter = rules->is_build ? build_filter : run_filter;
+    bool is_confined = prctl(PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0) == 0 && drop_capabilities();
+    if (is_confined && landlock_abi > 0) is_confined = restrict_files(rules);
+    if (is_confined && filter) is_confined = seccomp_load(filter) == 0;
+    if (is_confined) return;
+    dprintf(STDERR_FILENO, "cannot confine it: %s\n", strerror(errno));
+    _exit(EXIT_SYSTEM);
+}

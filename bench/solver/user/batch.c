@@ -1,0 +1,153 @@
+/* A shell command that reads all the instances of an input, and prints one answer a line. */
+#include "solver/user/command.h"
+#include <errno.h>
+#include <inttypes.h>
+#include <stdio.h>
+#include <string.h>
+#include <unistd.h>
+
+/* ---- Checking every line ---- */
+
+typedef struct line_check {
+    char *rest; /* of the output */
+    uint64_t position;
+    outcome *result;
+} line_check;
+
+static bool check_next_line(void *context, const gm_instance *instance, gm_error *error) {
+    line_check *self = context;
+    if (self->result->verdict) return true;
+    const char *line = self->rest && *self->rest ? strsep(&self->rest, "\n") : "nothing";
+    command_check_line(self->result, instance, line);
+    if (!self->result->verdict) self->position++;
+    return check_not_interrupted(error);
+}
+
+static void check_end(const line_check *self) {
+    if (self->result->verdict || !self->rest || !*g_strstrip(self->rest)) return;
+    outcome_fail(self->result, VERDICT_WRONG_ANSWER,
+                 "it printed more lines than the %" PRIu64 " instance%s that it was given",
+                 self->position, plural(self->position));
+}
+
+/* A NUL would hide what follows it. */
+static line_check start_check(GString *out, outcome *result) {
+    for (char *nul = out->str; (nul = memchr(nul, '\0', (size_t)(out->str + out->len - nul)));) *nul = '?';
+    return (line_check){.rest = out->str, .result = result};
+}
+
+static bool solve(solver *self, const gm_instance *instance, run_limits limits, outcome *result,
+                  gm_error *error) {
+    g_autofree char *question = command_write_instance(self, instance);
+    g_autoptr(GString) out = NULL;
+    const command_job job = {.input = question, .instances = 1, .limits = limits};
+    if (!command_run(self, job, &out, result, error)) return false;
+    line_check check = start_check(out, result);
+    if (!check_next_line(&check, instance, error)) return false;
+    check_end(&check);
+    return true;
+}
+
+/* ---- Timing ---- */
+
+/* A session's input, as a file for the command's standard input. */
+typedef struct batch {
+    const solver *solver;
+    char *path;
+    int file;
+    uint64_t bytes;
+    GString *answers; /* as `gridmill solve` would print them */
+} batch;
+
+static bool fail_to_write(gm_error *error) {
+    return fail(error, GM_IO_ERROR, "cannot write the input in $TMPDIR: %s", strerror(errno));
+}
+
+static bool add_instance(void *context, const gm_instance *instance, gm_error *error) {
+    batch *self = context;
+    g_autofree char *text = command_write_instance(self->solver, instance);
+    g_autofree char *answer = answer_as_text(instance->problem, instance->expected);
+    g_string_append_c(g_string_append(self->answers, answer), '\n');
+    self->bytes += strlen(text);
+    if (!write_all(self->file, text, strlen(text))) return fail_to_write(error);
+    return check_not_interrupted(error);
+}
+
+static bool write_input(session *timed, gm_error *error) {
+    const command *state = timed->solver->state;
+    batch *self = g_new(batch, 1);
+    *self = (batch){.solver = timed->solver,
+                    .path = g_build_filename(state->folder, "input-XXXXXX", NULL),
+                    .answers = g_string_new(NULL)};
+    timed->state = self;
+    self->file = g_mkstemp(self->path);
+    if (self->file < 0) return fail_to_write(error);
+    const bool is_written = input_visit(timed->plan.input, add_instance, self, error);
+    close(self->file);
+    return is_written;
+}
+
+static bool run_pass(const session *timed, outcome *got, uint64_t *position, gm_error *error) {
+    const batch *self = timed->state;
+    const input *in = timed->plan.input;
+    const command_job job = {.input_path = self->path,
+                             .instances = in->count,
+                             .input_bytes = self->bytes,
+                             .answer_bytes = self->answers->len,
+                             .limits = timed->plan.limits};
+    g_autoptr(GString) out = NULL;
+    if (!command_run(timed->solver, job, &out, got, error)) return false;
+    if (got->verdict || g_string_equal(out, self->answers)) return true;
+    line_check check = start_check(out, got);
+    if (!input_visit(in, check_next_line, &check, error)) return false;
+    if (got->verdict) *position = check.position;
+    check_end(&check);
+    return true;
+}
+
+static bool time_batch(session *timed, double seconds, timing *result, gm_error *error) {
+    if (!timed->state && !write_input(timed, error)) return false;
+    outcome *got = &result->outcome;
+    outcome total = {0};
+    const uint64_t start = gm_now_ns();
+    do {
+        outcome_clear(got);
+        if (!run_pass(timed, got, &result->position, error)) return false;
+        result->passes++;
+        total.ns += got->ns;
+        total.cpu_ns += got->cpu_ns;
+        total.peak_bytes = MAX(total.peak_bytes, got->peak_bytes);
+    } while (!got->verdict && seconds_since(start) < seconds);
+    got->ns = total.ns / (double)result->passes;
+    got->cpu_ns = total.cpu_ns / (double)result->passes;
+    got->peak_bytes = total.peak_bytes;
+    return true;
+}
+
+static void end_session(session *timed) {
+    batch *self = timed->state;
+    if (!self) return;
+    unlink(self->path);
+    g_free(self->path);
+    g_string_free(self->answers, true);
+    g_free(self);
+}
+
+/* ---- The kind ---- */
+
+static bool claims(const char *target) {
+    return g_str_has_prefix(target, "batch:");
+}
+
+static bool open_batch(solver *self, const char *target, outcome *loading, gm_error *error) {
+    self->info.method = METHOD_BATCH;
+    self->info.fresh_method = METHOD_BATCH;
+    return command_open(self, target, loading, error);
+}
+
+const solver_kind batch_kind = {.claims = claims,
+                                .open = open_batch,
+                                .close = command_close,
+                                .solve = solve,
+                                .time = time_batch,
+                                .end_session = end_session};

@@ -1,0 +1,86 @@
+#include "solver/user/function.h"
+#include "languages/pattern.h"
+#include "solver/user/warm.h"
+
+user_function *function_of(solver *self) {
+    if (!self->state) self->state = g_new0(user_function, 1);
+    return self->state;
+}
+
+bool function_open(solver *self, const language *chosen, const char *here, gm_error *error) {
+    user_function *state = function_of(self);
+    state->home = workspace_open(self, chosen, here, error);
+    state->fresh.home = state->home;
+    self->info.language = chosen->name;
+    self->info.method = METHOD_WARM;
+    self->info.fresh_method = METHOD_FRESH;
+    self->info.jit_seconds = chosen->jit_seconds;
+    return state->home != NULL;
+}
+
+void function_close(solver *self) {
+    user_function *state = function_of(self);
+    stub_stop(&state->fresh);
+    workspace_close(state->home);
+    if (state->checkout) folder_remove(state->checkout);
+    g_free(state->checkout);
+    g_free(state);
+}
+
+bool function_solve(solver *self, const gm_instance *instance, run_limits limits, outcome *result,
+                    gm_error *error) {
+    if (stub_solve(&function_of(self)->fresh, instance, limits, result, error)) return true;
+    if (error->status != GM_STOPPED) error->place.file = self->info.word;
+    return false;
+}
+
+bool function_time(session *self, double seconds, timing *result, gm_error *error) {
+    if (warm_time(self, function_of(self->solver)->home, seconds, result, error)) return true;
+    if (error->status != GM_STOPPED && !error->place.file) error->place.file = self->solver->info.word;
+    return false;
+}
+
+void function_end_session(session *self) {
+    warm_end(self);
+    stub_stop(&function_of(self->solver)->fresh);
+}
+
+/* ---- Which problem ---- */
+
+/* The grid suits both problems, so a solution of the other one at least comes to an end. */
+static bool try_example(solver *self, const gm_problem *problem, outcome *result, gm_error *error) {
+    static const uint8_t requests[] = {'L' - 'A' + GM_CRANE, 'S' - 'A'};
+    const uint64_t one_cycle_of_16[] = {gm_light.tag, 16, 1};
+    const uint64_t one_left[] = {gm_forklift.tag, 1};
+    gm_instance example = {.problem = problem,
+                           .rows = 2,
+                           .cols = 2,
+                           .grid = {.cells = "SLLR", .stride = 2},
+                           .expected = {.words = one_cycle_of_16, .count = GM_COUNT(one_cycle_of_16)}};
+    if (problem->has_requests) {
+        example.requests = requests;
+        example.request_count = GM_COUNT(requests);
+        example.expected = (gm_answer){.words = one_left, .count = GM_COUNT(one_left)};
+    }
+    return stub_solve(&function_of(self)->fresh, &example, self->options.limits, result, error);
+}
+
+bool function_try_examples(solver *self, outcome *result, gm_error *error) {
+    const unsigned takes = function_of(self)->fresh.takes;
+    g_auto(outcome) light = {0};
+    g_auto(outcome) forklift = {0};
+    if (takes != TAKES_TWO_LISTS && !try_example(self, &gm_light, &light, error)) return false;
+    if (takes != TAKES_ONE_LIST && !try_example(self, &gm_forklift, &forklift, error)) return false;
+
+    bool is_forklift = takes == TAKES_TWO_LISTS;
+    if (takes == (TAKES_ONE_LIST | TAKES_TWO_LISTS) && light.verdict) {
+        const bool gave_list = light.actual && *light.actual == '[';
+        const bool gave_count = forklift.actual && pattern_matches("\\A\\d\\z", forklift.actual);
+        is_forklift = !forklift.verdict || (gave_count && !gave_list);
+    }
+    const bool solves_both = takes == (TAKES_ONE_LIST | TAKES_TWO_LISTS) && !light.verdict && !forklift.verdict;
+    self->info.problem = is_forklift ? &gm_forklift : &gm_light;
+    if (solves_both) self->info.problem = NULL;
+    outcome_move(result, is_forklift ? &forklift : &light);
+    return true;
+}

@@ -1,0 +1,57 @@
+#include "solver/user/siblings.h"
+#include "languages/code.h"
+#include "languages/pattern.h"
+#include "languages/syntax.h"
+#include <string.h>
+#include <sys/stat.h>
+
+enum { MAX_DATA_BYTES = 256 << 20 };
+
+static int compare_names(const void *a, const void *b) {
+    return strcmp(*(char *const *)a, *(char *const *)b);
+}
+
+/* NULL if it is no helper. */
+static GString *read_helper(const language *row, const char *path) {
+    if (language_of_name(path) != row || pattern_matches("(\\.h|\\.hpp|_test\\.go)$", path)) return NULL;
+    g_auto(code) helper = {0};
+    gm_error ignored;
+    const bool is_read = g_file_test(path, G_FILE_TEST_IS_REGULAR) && code_read(&helper, path, 0, &ignored);
+    if (!is_read || helper.chosen) return NULL;
+    g_autofree char *taken = code_text(&helper);
+    GString *text = g_string_new(taken);
+    apply_edits(row, text);
+    return text;
+}
+
+GPtrArray *siblings_copy_helpers(const workspace *home, const char *path, gm_error *error) {
+    g_autoptr(GPtrArray) copies = g_ptr_array_new_with_free_func(g_free);
+    g_autofree char *beside = g_path_get_dirname(path);
+    g_autoptr(GDir) folder = g_dir_open(beside, 0, NULL);
+    for (const char *name; folder && (name = g_dir_read_name(folder));) {
+        g_autofree char *sibling = g_build_filename(beside, name, NULL);
+        if (g_str_equal(sibling, path)) continue;
+        g_autoptr(GString) text = read_helper(home->language, sibling);
+        if (!text) continue;
+        char *copy = g_build_filename("helpers", name, NULL);
+        g_ptr_array_add(copies, copy);
+        if (!workspace_save(home, copy, text->str, text->len, error)) return NULL;
+    }
+    g_ptr_array_sort(copies, compare_names);
+    return g_steal_pointer(&copies);
+}
+
+bool siblings_copy_data(const workspace *home, const char *path, const char *text, gm_error *error) {
+    g_autofree char *beside = g_path_get_dirname(path);
+    for (range found = {0}; pattern_find("[\"'`]([^\"'`\\n]+)(?=[\"'`])", text, found.end, &found);) {
+        g_autofree char *name = g_strndup(text + found.start, found.end - found.start);
+        g_autofree char *sibling = g_build_filename(beside, name, NULL);
+        if (g_path_is_absolute(name) || strstr(name, "..")) continue;
+        struct stat info;
+        if (stat(sibling, &info) != 0 || !S_ISREG(info.st_mode) || info.st_size > MAX_DATA_BYTES) continue;
+        g_autoptr(GString) bytes = file_load(sibling, error);
+        g_autofree char *copy = g_build_filename("run", name, NULL);
+        if (!bytes || !workspace_save(home, copy, bytes->str, bytes->len, error)) return false;
+    }
+    return true;
+}
