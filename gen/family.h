@@ -34,5 +34,7 @@ struct gm_family {
 const gm_family *gm_family_at(const gm_problem *problem, size_t position);
 /* The number of letters, from A on, that a warehouse's ground and requests are drawn from. */
 unsigned gm_drawn_letters(const gm_workload *workload);
+/* The requests and cranes that go with one of the workload's grid sizes. */
+gm_size gm_size_for_grid(const gm_workload *workload, size_t rows, size_t cols);
 
 #endif

@@ -8,18 +8,27 @@
 #include "core/runner.h"
 
 typedef struct gm_family gm_family;
+typedef struct gm_preset gm_preset;
 
 typedef struct gm_workload {
     const char *name;
     const gm_problem *problem;
+    const gm_preset *preset; /* the defaults that go with the name */
     const gm_family *family;
-    size_t rows, cols;
+    size_t rows, cols;             /* the largest size */
+    size_t least_rows, least_cols; /* the start of a side's range, or 0 if the side is fixed */
     uint64_t seed, first, count;
     bool count_given; /* otherwise timing commands pick enough */
     uint32_t mix[3];  /* light: the weights of S, L and R */
     unsigned letters, cranes;
-    size_t requests;
+    size_t requests;                 /* like `cranes`, those of the largest size */
+    bool requests_vary, cranes_vary; /* with each instance's size */
 } gm_workload;
+
+typedef struct gm_size {
+    size_t rows, cols, requests;
+    unsigned cranes;
+} gm_size;
 
 /* A workload flag without its dashes, and its value: {"size", "64x64"}. */
 typedef struct gm_setting {
@@ -38,6 +47,11 @@ gm_status gm_workload_make(gm_workload *workload, const char *name, const gm_set
 void gm_workload_describe(const gm_workload *workload, gm_buffer *out);
 /* Undoes gm_workload_describe(). */
 gm_status gm_workload_parse(gm_workload *workload, const char *words, gm_error *error);
+
+/* Whether its instances differ in size. */
+bool gm_workload_is_mixed(const gm_workload *workload);
+/* The size of instance `index`, without making it. */
+gm_size gm_workload_size(const gm_workload *workload, uint64_t index);
 
 /* Makes instance `index` in `arena`, whole. */
 gm_status gm_generate(const gm_workload *workload, uint64_t index, gm_arena *arena,

@@ -2,24 +2,39 @@
 #include "family.h"
 
 /* An instance's random streams. They are apart, so the grid does not depend on the requests. */
-enum { REQUESTS, CELLS, SHAPE, CRANES };
+enum { REQUESTS, CELLS, SHAPE, CRANES, SIZE };
 
 static gm_random stream(const gm_workload *workload, uint64_t index, unsigned purpose) {
     return gm_random_fork(gm_random_fork(gm_random_seed(workload->seed), index), purpose);
 }
 
-static void draw(const gm_workload *workload, uint64_t index, gm_span rows, gm_span cols,
-                 char *cells) {
+static size_t draw_side(gm_random *random, size_t least, size_t most) {
+    if (!least) least = most;
+    return least + gm_random_below(random, most - least + 1);
+}
+
+gm_size gm_workload_size(const gm_workload *workload, uint64_t index) {
+    if (!gm_workload_is_mixed(workload))
+        return gm_size_for_grid(workload, workload->rows, workload->cols);
+    gm_random random = stream(workload, index, SIZE);
+    const size_t rows = draw_side(&random, workload->least_rows, workload->rows);
+    const size_t cols = draw_side(&random, workload->least_cols, workload->cols);
+    return gm_size_for_grid(workload, rows, cols);
+}
+
+static void draw(const gm_workload *workload, const gm_instance *instance, gm_span rows,
+                 gm_span cols, char *cells) {
+    const uint64_t index = instance->index;
     const gm_family *family = workload->family;
-    gm_canvas canvas = {workload->rows,
-                        workload->cols,
+    gm_canvas canvas = {.rows = instance->rows,
+                        .cols = instance->cols,
                         .cells = stream(workload, index, CELLS),
                         .shape = stream(workload, index, SHAPE),
                         .top = rows.first,
-                        rows.first + rows.count,
-                        cols.first,
-                        cols.first + cols.count,
-                        cells};
+                        .bottom = rows.first + rows.count,
+                        .left = cols.first,
+                        .right = cols.first + cols.count,
+                        .out = cells};
     if (workload->problem->has_requests) {
         canvas.palette = gm_palette_of_letters(gm_drawn_letters(workload), 'A');
         canvas.plain = family->plain_role == GM_PLAIN_UNUSED ? 'A' : 'Z';
@@ -34,15 +49,18 @@ static void draw(const gm_workload *workload, uint64_t index, gm_span rows, gm_s
     if (family->draw) family->draw(&canvas);
 }
 
-static void draw_requests(const gm_workload *workload, uint64_t index, uint8_t *requests) {
+static void draw_requests(const gm_workload *workload, const gm_instance *instance,
+                          uint8_t *requests) {
+    const uint64_t index = instance->index;
+    const gm_size size = gm_size_for_grid(workload, instance->rows, instance->cols);
     unsigned letters = gm_drawn_letters(workload);
     gm_palette_fill(gm_palette_of_letters(letters, 0), stream(workload, index, REQUESTS), 0,
-                    workload->requests, (char *)requests);
+                    size.requests, (char *)requests);
 
     gm_random random = stream(workload, index, CRANES);
     uint8_t uncraned[GM_LETTERS];
     for (unsigned letter = 0; letter < GM_LETTERS; letter++) uncraned[letter] = (uint8_t)letter;
-    for (size_t crane = 0, cranes = workload->cranes; crane < cranes; crane++) {
+    for (size_t crane = 0, cranes = size.cranes; crane < cranes; crane++) {
         uint8_t letter = 'Z' - 'A';
         if (crane > 0 || workload->family->plain_role != GM_PLAIN_HOLLOW) {
             size_t pick = gm_random_below(&random, letters);
@@ -51,7 +69,7 @@ static void draw_requests(const gm_workload *workload, uint64_t index, uint8_t *
         }
         /* Each crane has an equal stretch of the requests, and stands at its start or middle. */
         size_t halves = 2 * crane + !workload->family->crane_first;
-        requests[halves * workload->requests / (2 * cranes)] = GM_CRANE | letter;
+        requests[halves * size.requests / (2 * cranes)] = GM_CRANE | letter;
     }
 }
 
@@ -59,7 +77,7 @@ static gm_status pull_window(const gm_instance *instance, gm_span rows, gm_span 
                              gm_buffer *space, gm_rows *window, gm_error *error) {
     gm_buffer_clear(space);
     if (!gm_buffer_reserve(space, rows.count * cols.count)) return gm_fail_memory(error);
-    draw(instance->source.context, instance->index, rows, cols, space->data);
+    draw(instance->source.context, instance, rows, cols, space->data);
     *window = (gm_rows){space->data, cols.count};
     return GM_OK;
 }
@@ -72,27 +90,28 @@ static gm_status pull_rows(const gm_instance *instance, size_t first, size_t cou
 
 /* Gives a zeroed instance its size. */
 static void outline(const gm_workload *workload, uint64_t index, gm_instance *instance) {
+    const gm_size size = gm_workload_size(workload, index);
     instance->problem = workload->problem;
     instance->index = index;
-    instance->rows = workload->rows;
-    instance->cols = workload->cols;
-    instance->request_count = workload->requests;
+    instance->rows = size.rows;
+    instance->cols = size.cols;
+    instance->request_count = size.requests;
 }
 
 static gm_status add_requests(const gm_workload *workload, gm_arena *arena, gm_instance *instance) {
-    if (!workload->requests) return GM_OK;
-    uint8_t *requests = gm_arena_take(arena, workload->requests);
+    if (!instance->request_count) return GM_OK;
+    uint8_t *requests = gm_arena_take(arena, instance->request_count);
     if (!requests) return GM_NO_MEMORY;
-    draw_requests(workload, instance->index, requests);
+    draw_requests(workload, instance, requests);
     instance->requests = requests;
     return GM_OK;
 }
 
 static gm_status fill_in(const gm_workload *workload, gm_arena *arena, gm_instance *instance) {
-    const size_t rows = workload->rows, cols = workload->cols;
+    const size_t rows = instance->rows, cols = instance->cols;
     char *cells = gm_arena_take(arena, rows * cols);
     if (!cells) return GM_NO_MEMORY;
-    draw(workload, instance->index, (gm_span){0, rows}, (gm_span){0, cols}, cells);
+    draw(workload, instance, (gm_span){0, rows}, (gm_span){0, cols}, cells);
     instance->grid = (gm_rows){cells, cols};
     return add_requests(workload, arena, instance);
 }
@@ -127,11 +146,10 @@ static bool feed_next(gm_feed *feed, gm_arena *arena, gm_instance *instance) {
     const gm_workload *workload = self->workload;
     if (self->made == workload->count) return false;
     uint64_t index = workload->first + self->made++;
-    if (gm_worth_streaming(workload->problem, workload->rows, workload->cols) ||
-        gm_worth_windows(workload->problem, workload->rows, workload->cols))
+    outline(workload, index, instance);
+    if (gm_worth_streaming(workload->problem, instance->rows, instance->cols) ||
+        gm_worth_windows(workload->problem, instance->rows, instance->cols))
         fail_if(gm_generate_streamed(workload, index, arena, instance), arena, instance);
-    else
-        outline(workload, index, instance);
     return true;
 }
 

@@ -14,6 +14,13 @@ static void bad_flags_are_explained(void **state) {
         {"light --size 5x5x5", "ROWSxCOLS"},
         {"light --size -1x5", "ROWSxCOLS"},
         {"light --size 0x5", "row"},
+        {"light --size 0..3x5", "row"},
+        {"light --size 1..5", "2..50x2..50"},
+        {"light --size 1..x5", "ROWSxCOLS"},
+        {"light --size 1...5x5", "ROWSxCOLS"},
+        {"light --size 5x9..8", "backwards"},
+        {"light --size 1..250000001x1", "250"},
+        {"forklift-few --size 2..900x900 --letters 9 --cranes 6", "only 5 requests"},
         {"light --size 250000001x1", "250"},
         {"light --size 200000000x200000000", "cells"},
         {"light --mix 0:0:0", "not all 0"},
@@ -76,6 +83,11 @@ static void descriptions_hold_what_differs(void **state) {
         {"light --size 500x500 --seed 1 --family uniform", "light-contest"},
         {"light-large --seed 18446744073709551615 --mix 0:2:1 --size 3X4",
          "light-large --size 3x4 --mix 0:2:1 --seed 18446744073709551615"},
+        {"light-mixed --size 1..500x1..500", "light-mixed"},
+        {"light-mixed --size 500x7..7", "light-mixed --size 500x7"},
+        {"forklift --size 2..50x50", "forklift-contest --size 2..50x50"},
+        {"forklift-mixed --requests 100", "forklift-mixed --requests 100"},
+        {"forklift-mixed --cranes 10", "forklift-mixed --cranes 10"},
         {"forklift --count 1 --first 9", "forklift-contest --first 9 --count 1"},
         {"forklift --size 9x9 --letters 5", "forklift-contest --size 9x9 --letters 5"},
         {"forklift --size 9x9 --requests 100", "forklift-contest --size 9x9 --requests 100"},
@@ -88,6 +100,42 @@ static void descriptions_hold_what_differs(void **state) {
         assert_string_equal(words.data, cases[i][1]);
         gm_buffer_free(&words);
     }
+}
+
+static void each_side_is_drawn_uniformly_and_apart(void **state) {
+    (void)state;
+    enum { EACH = 1000 };
+    const gm_workload workload = workload_of("light --size 3..6x10..12");
+    unsigned seen[4][3] = {{0}};
+    for (uint64_t i = 0; i < 12 * EACH; i++) {
+        const gm_size size = gm_workload_size(&workload, i);
+        assert_in_range(size.rows, 3, 6);
+        assert_in_range(size.cols, 10, 12);
+        seen[size.rows - 3][size.cols - 10]++;
+    }
+    for (size_t i = 0; i < 12; i++) assert_in_range(seen[i / 3][i % 3], EACH - 120, EACH + 120);
+}
+
+static void a_mixed_instance_is_the_one_of_its_size(void **state) {
+    (void)state;
+    static const char *const flags[] = {"", " --requests 7", " --cranes 3", " --family rooms"};
+    gm_arena arena = {0};
+    for (size_t i = 0; i < 200; i++) {
+        const char *more = flags[i % GM_COUNT(flags)];
+        const gm_workload mixed = workload_of("forklift-mixed --first %zu%s", i, more);
+        const gm_size size = gm_workload_size(&mixed, i);
+        const gm_workload fixed =
+            workload_of("forklift --size %zux%zu --first %zu%s", size.rows, size.cols, i, more);
+        const gm_instance made = instance_of(mixed, &arena), expected = instance_of(fixed, &arena);
+        assert_in_range(size.requests, 1, 100);
+        assert_int_equal(size.requests, expected.request_count);
+        assert_int_equal(made.request_count, expected.request_count);
+        assert_int_equal(made.rows, size.rows);
+        assert_int_equal(made.cols, size.cols);
+        assert_memory_equal(made.grid.cells, expected.grid.cells, size.rows * size.cols);
+        assert_memory_equal(made.requests, expected.requests, size.requests);
+    }
+    gm_arena_free(&arena);
 }
 
 /* The mean over enough instances for about `cells` cells. */
@@ -127,6 +175,8 @@ int main(void) {
         cmocka_unit_test(bad_flags_are_explained),
         cmocka_unit_test(defaults_follow_the_other_flags),
         cmocka_unit_test(descriptions_hold_what_differs),
+        cmocka_unit_test(each_side_is_drawn_uniformly_and_apart),
+        cmocka_unit_test(a_mixed_instance_is_the_one_of_its_size),
         cmocka_unit_test(the_share_left_holds_at_any_size),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
