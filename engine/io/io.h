@@ -17,6 +17,7 @@ typedef struct gm_header {
 typedef struct gm_text_reader {
     gm_stream stream;
     const gm_problem *problem; /* the only one to accept, or NULL */
+    size_t most_loaded;        /* the cells from which a warehouse stays in its file, or 0 */
     gm_arena *arena;           /* receives the instance's data */
     gm_instance instance;
     gm_error error;

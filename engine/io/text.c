@@ -15,6 +15,8 @@
 #include <string.h>
 
 enum { BLOCK = 8 * GM_READ_SIZE }; /* checked while it is still in the cache */
+/* A window of a file costs a system call for each of its rows, which is as much as solving it. */
+enum { LOADED_CELLS = 1 << 28 };
 
 /* ---- The header ---- */
 
@@ -251,17 +253,22 @@ static gm_status refuse_untidy(gm_text_reader *reader) {
     return reader->error.status = GM_NO_MEMORY;
 }
 
-/* Reads all the rows, which are left in their file if they are many and every one is plain. */
+/* Reads all the rows. If they are too many to load and every one is plain, they stay in their file.
+ */
 static gm_status read_grid(gm_text_reader *reader) {
     gm_instance *instance = &reader->instance;
     const size_t stride = reader->stride;
-    if (reader->header.problem &&
+    const size_t most_loaded = reader->most_loaded ? reader->most_loaded : LOADED_CELLS;
+    char *cells = NULL;
+    if (instance->rows * instance->cols < most_loaded)
+        cells = gm_arena_take(reader->arena, instance->rows * stride);
+    if (!cells && reader->header.problem &&
         gm_worth_windows(instance->problem, instance->rows, instance->cols) &&
         gm_file_grid_open(&reader->stream, stride, reader->arena, &instance->source)) {
         pass_plain_rows(reader);
         if (reader->rows_done == instance->rows) return GM_OK;
     }
-    char *cells = gm_arena_take(reader->arena, instance->rows * stride);
+    if (!cells) cells = gm_arena_take(reader->arena, instance->rows * stride);
     if (!cells && instance->source.pull) return refuse_untidy(reader);
     if (!cells) return gm_fail_memory(&reader->error);
     const size_t passed = reader->rows_done;

@@ -54,7 +54,7 @@ static gm_status read_from_file(void) {
     file = memfd_create("warehouse", 0);
     assert_int_equal(pwrite(file, text.data, text.size, PREAMBLE), text.size);
     assert_int_equal(lseek(file, PREAMBLE, SEEK_SET), PREAMBLE);
-    reader = (gm_text_reader){0};
+    reader = (gm_text_reader){.most_loaded = ROWS * COLS};
     gm_stream_open_file(&reader.stream, "input", dup(file), text.size);
     return gm_read_next_text(&reader, &arena);
 }
@@ -114,6 +114,19 @@ static void one_untidy_row_brings_it_into_memory(void **state) {
     const size_t start = write_warehouse("\n");
     text.data[start + 3000 * (COLS + 1) + 7] += 'a' - 'A';
     assert_int_equal(read_from_file(), GM_OK);
+    assert_non_null(reader.instance.grid.cells);
+    assert_same_instance(reader.instance, &original, &arena);
+}
+
+static void by_default_one_of_this_size_is_loaded(void **state) {
+    (void)state;
+    write_warehouse("\n");
+    assert_int_equal(read_from_file(), GM_OK);
+    gm_stream_close(&reader.stream);
+    assert_int_equal(lseek(file, PREAMBLE, SEEK_SET), PREAMBLE);
+    reader = (gm_text_reader){0};
+    gm_stream_open_file(&reader.stream, "input", dup(file), text.size);
+    assert_int_equal(gm_read_next_text(&reader, &arena), GM_OK);
     assert_non_null(reader.instance.grid.cells);
     assert_same_instance(reader.instance, &original, &arena);
 }
@@ -218,6 +231,7 @@ int main(void) {
         cmocka_unit_test_teardown(also_with_windows_line_ends, tidy),
         cmocka_unit_test_teardown(it_is_solved_from_there_and_then_closed, tidy),
         cmocka_unit_test_teardown(one_untidy_row_brings_it_into_memory, tidy),
+        cmocka_unit_test_teardown(by_default_one_of_this_size_is_loaded, tidy),
         cmocka_unit_test_teardown(a_bad_cell_is_placed, tidy),
         cmocka_unit_test_teardown(a_file_that_changes_is_noticed, tidy),
         cmocka_unit_test(a_light_grid_in_a_file_reads_as_it_does_in_turn),
