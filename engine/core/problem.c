@@ -14,13 +14,9 @@ bool gm_kernel_runs_here(const gm_kernel *kernel) {
     return !(kernel->needs & ~gm_cpu_features());
 }
 
-static bool is_named(const gm_kernel *kernel, const char *name) {
-    return !strcmp(kernel->name, name) || (kernel->replaces && !strcmp(kernel->replaces, name));
-}
-
 const gm_kernel *gm_kernel_find(const gm_problem *problem, const char *name) {
     for (const gm_kernel *kernel = problem->kernels; kernel->name; kernel++)
-        if (is_named(kernel, name) && gm_kernel_runs_here(kernel)) return kernel;
+        if (!strcmp(kernel->name, name) && gm_kernel_runs_here(kernel)) return kernel;
     return NULL;
 }
 

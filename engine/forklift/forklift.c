@@ -35,7 +35,6 @@ static const gm_kernel kernels[] = {
                   .solve = gm_forklift_frontier},
     [CHEQUERBOARD] = {.name = "chequerboard",
                       .summary = "the whole grid in a few vectors, for grids up to 64x64",
-                      .replaces = "bitboard",
                       .accepts = fits_chequerboard,
                       .solve = solve_by_chequerboard},
     [STRIPS] = {.name = "strips",

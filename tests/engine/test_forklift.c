@@ -120,11 +120,6 @@ static void auto_suits_the_front_and_the_cpu(void **state) {
     gm_arena_free(&arena);
 }
 
-static void a_former_kernel_is_still_found(void **state) {
-    (void)state;
-    assert_string_equal(gm_kernel_find(&gm_forklift, "bitboard")->name, "chequerboard");
-}
-
 static void fronts_that_cross_many_tiles(void **state) {
     (void)state;
     assert_workload_agrees(1, 0, "forklift-peel --size 150x210");
@@ -186,7 +181,6 @@ int main(void) {
         cmocka_unit_test(every_height_and_width_of_the_chequerboard),
         cmocka_unit_test(a_futile_letter_comes_back),
         cmocka_unit_test(auto_suits_the_front_and_the_cpu),
-        cmocka_unit_test(a_former_kernel_is_still_found),
         cmocka_unit_test(fronts_that_cross_many_tiles),
         cmocka_unit_test(a_slow_trickle_is_still_right),
         cmocka_unit_test(a_trace_tells_when_each_left_and_what_is_sealed),
