@@ -1,239 +1,160 @@
 #include "check/checker.h"
-#include "check/smaller.h"
-#include "solver/engine/protocol.h"
-#include "os/program.h"
-#include <inttypes.h>
+#include "check/cases.h"
+#include "os/machine.h"
+#include "solver/engine/engine.h"
 #include <string.h>
 
-/* What a kernel of ours gave for the first so many instances. */
-typedef struct expected {
-    const gm_kernel *kernel;
-    uint64_t instances, digest;
-    bool usable; /* it took the instances, and gave answers that are possible */
-} expected;
+/* What the reference is given: for one instance, for one input, and to settle a dispute. */
+#define INSTANCE_SECONDS 0.05
+#define INPUT_SECONDS 0.25
+#define DISPUTE_SECONDS 120.0
 
-typedef struct check_run {
-    checker *checker;
-    const gm_kernel *reference;
-    solver *solver;
-    session *session;
-    solver_task task;
-    const solver_result *got;
-    check *result;
-    gm_error *error;
-} check_run;
+enum { REFERENCE_BYTES_A_CELL = 12, SMALL_CASE_CELLS = 1000 };
 
-bool check_outcome(check *result, const outcome *got) {
-    if (!got->verdict) return false;
-    gm_buffer text = {0};
-    outcome_describe(got, &text);
-    snprintf(result->cause, sizeof result->cause, "%s",
-             text.failed ? verdict_name(got->verdict) : text.data);
-    gm_buffer_free(&text);
-    return result->failed = true;
+static double reference_seconds(const gm_instance *instance) {
+    return instance->problem->reference_seconds(instance->rows * instance->cols,
+                                                instance->request_count);
 }
 
-static bool agrees(check *result, uint64_t digest, expected wanted) {
-    result->failed = digest != wanted.digest;
-    if (result->failed)
-        snprintf(result->cause, sizeof result->cause,
-                 "digest %016" PRIx64 ", but %s gives %016" PRIx64, digest, wanted.kernel->name,
-                 wanted.digest);
-    return !result->failed;
+bool checker_asks_reference(const gm_instance *instance) {
+    return instance->grid.cells && reference_seconds(instance) <= INSTANCE_SECONDS;
 }
 
-static void add_checked_by(check *result, const char *name) {
-    const size_t used = strlen(result->by);
-    if (!names_include(result->by, name))
-        snprintf(result->by + used, sizeof result->by - used, "%s%s", used ? "+" : "", name);
+static bool fail_as_faulty(const gm_problem *problem, const char *how, gm_error *error) {
+    return fail(error, GM_IO_ERROR, "gridmill itself is faulty, so nothing can be judged: its "
+                                    "verifier of %s %s", problem->name, how);
 }
 
-/* ---- Our kernels' answers ---- */
+/* ---- Right answers ---- */
 
-static gm_status run_once(solver *runner, const input *in, solver_task task, solver_result *got,
-                          gm_error *error) {
-    session *loaded = solver_load(runner, in);
-    const gm_status status = loaded ? solver_run(loaded, task, got, error) : gm_fail_memory(error);
-    solver_unload(loaded);
-    return status;
+static bool agrees_with_reference(const gm_instance *instance, gm_answer answer) {
+    static gm_worker worker; /* which keeps its memory */
+    g_auto(gm_buffer) words = {0};
+    gm_answer reference;
+    if (gm_solve_one(&worker, instance->problem->kernels, instance, &words, &reference) != GM_OK)
+        out_of_memory();
+    return gm_answers_equal(answer, reference);
 }
 
-static gm_status run_kernel(const input *in, expected *answer, gm_error *error) {
-    const bool is_reference = answer->kernel == in->problem->kernels;
-    solver *ours;
-    solver_result got = {0};
-    gm_status status =
-        solver_open(&ours, "kernel:auto", &(solver_options){.limits = SOLVER_DEFAULT_LIMITS},
-                    &got.outcome, error);
-    const solver_task task = {TASK_SOLVE, gm_default_threads(), answer->instances,
-                              .kernel = answer->kernel->name};
-    progress_show("%s: checking with %s", in->name, task.kernel);
-    if (status == GM_OK) status = run_once(ours, in, task, &got, error);
-    answer->digest = got.digest;
-    answer->usable = !got.outcome.verdict && !got.impossible;
-    if (status == GM_OK && !answer->usable && is_reference)
-        status = gm_fail(error, GM_IO_ERROR, "%s: the reference itself has failed", in->name);
-    else if (status == GM_OK && !answer->usable && got.outcome.verdict != VERDICT_DECLINED)
-        complain(EXIT_DONE, "warning: our own kernel %s is faulty on %s", task.kernel, in->name);
-    solver_result_free(&got);
-    solver_close(ours);
-    return status;
-}
-
-static gm_status ask(const check_run *self, const gm_kernel *kernel, uint64_t instances,
-                     expected *answer) {
-    gm_buffer *known = &self->checker->known;
-    for (size_t at = 0; at < known->size; at += sizeof *answer) {
-        memcpy(answer, known->data + at, sizeof *answer);
-        if (answer->kernel == kernel && answer->instances == instances) return GM_OK;
-    }
-    *answer = (expected){kernel, .instances = instances};
-    if (run_kernel(self->checker->input, answer, self->error)) return self->error->status;
-    return gm_buffer_append(known, answer, sizeof *answer) ? GM_OK : gm_fail_memory(self->error);
-}
-
-/* ---- Checking against the reference ---- */
-
-/* As many instances as it solves quickly, or has solved already. */
-static uint64_t reference_share(const check_run *self) {
-    const gm_buffer *known = &self->checker->known;
-    uint64_t share = 0;
-    for (size_t at = 0; at < known->size; at += sizeof(expected)) {
-        const expected *answer = (const expected *)(known->data + at);
-        if (answer->kernel == self->reference && answer->instances <= self->task.instances)
-            share = gm_max(share, answer->instances);
-    }
-    return gm_max(share, gm_min(self->checker->input->easy_count, self->task.instances));
-}
-
-static gm_status check_first(const check_run *self, uint64_t instances) {
-    expected right;
-    if (ask(self, self->reference, instances, &right)) return self->error->status;
-    if (instances == self->task.instances) {
-        agrees(self->result, self->got->digest, right);
-        return GM_OK;
-    }
-    snprintf(self->result->reference_on, sizeof self->result->reference_on, "the first %" PRIu64,
-             instances);
-    solver_task task = self->task;
-    task.instances = instances;
-    solver_result got = {0};
-    const gm_status status = solver_run(self->session, task, &got, self->error);
-    if (status == GM_OK && !check_outcome(self->result, &got.outcome))
-        agrees(self->result, got.digest, right);
-    solver_result_free(&got);
-    return status;
-}
-
-/* `auto` might pick another kernel for a smaller grid, so the ones that it ran are named. */
-static gm_status check_smaller(const check_run *self) {
-    checker *owner = self->checker;
-    expected right = {self->reference, 1, owner->smaller_digest, true};
-    if (!owner->smaller.count && (inputs_add_smaller(&owner->smaller, owner->input, self->error) ||
-                                  run_kernel(owner->smaller.list, &right, self->error)))
-        return self->error->status;
-    owner->smaller_digest = right.digest;
-    const input *small = owner->smaller.list;
-    snprintf(self->result->reference_on, sizeof self->result->reference_on,
-             "one of %" PRIu64 "x%" PRIu64, small->rows, small->cols);
-
-    solver_result got = {0};
-    gm_status status;
-    const char *names = solver_about(self->solver)->kernel ? self->got->kernels : "";
-    do {
-        char kernel[64];
-        snprintf(kernel, sizeof kernel, "%.*s", (int)strcspn(names, "+"), names);
-        names += strcspn(names, "+");
-        solver_task task = {TASK_SOLVE, self->task.threads, 1, .kernel = kernel};
-        status = run_once(self->solver, small, task, &got, self->error);
-        task.kernel = NULL;
-        if (status == GM_OK && got.outcome.verdict == VERDICT_DECLINED)
-            status = run_once(self->solver, small, task, &got, self->error);
-        if (status == GM_OK && !check_outcome(self->result, &got.outcome))
-            agrees(self->result, got.digest, right);
-    } while (status == GM_OK && !self->result->failed && *names++);
-    solver_result_free(&got);
-    return status;
-}
-
-/* ---- All the instances ---- */
-
-/* Whether some kernel that ran hands parts of a grid to this one. */
-static bool is_part(const gm_kernel *part, const char *ran, const gm_problem *problem) {
-    for (const gm_kernel *kernel = problem->kernels; kernel->name; kernel++)
-        if (kernel->parts && names_include(ran, kernel->name) &&
-            names_include(kernel->parts, part->name))
-            return true;
+/* `answer` points into `words`. */
+static bool find_answer(const gm_instance *instance, bool ask_reference, GArray *words,
+                        gm_answer *answer, gm_error *error) {
+    const gm_problem *problem = instance->problem;
+    g_array_set_size(words, 0);
+    if (!checks_of(problem)->verify(instance, words, error)) return false;
+    *answer = (gm_answer){.words = (const uint64_t *)words->data, .count = words->len};
+    if (!problem->is_possible(*answer, instance->rows * instance->cols))
+        return fail_as_faulty(problem, "gave an answer that no grid can have", error);
+    if (ask_reference && !agrees_with_reference(instance, *answer))
+        return fail_as_faulty(problem, "and the reference disagree", error);
+    if (!instance->expected.count || gm_answers_equal(instance->expected, *answer)) return true;
+    fail(error, GM_BAD_INPUT, "its expected answer is wrong");
+    error->place = instance->place;
     return false;
 }
 
-static gm_status settle_dispute(const check_run *self, expected other) {
-    const input *in = self->checker->input;
-    if (in->reference_seconds * (double)self->task.instances / (double)in->count >
-        DISPUTE_SECONDS) {
-        agrees(self->result, self->got->digest, other);
-        return GM_OK;
+bool checker_answer(gm_instance *instance, gm_buffer *words, gm_error *error) {
+    g_autoptr(GArray) found = g_array_new(false, false, sizeof(uint64_t));
+    gm_answer answer;
+    if (!find_answer(instance, checker_asks_reference(instance), found, &answer, error))
+        return false;
+    gm_buffer_clear(words);
+    gm_buffer_append(words, answer.words, answer.count * sizeof *answer.words);
+    check_buffer(words);
+    instance->expected = gm_answer_in(words, 0, words->size);
+    return true;
+}
+
+typedef struct key_maker {
+    input *in;
+    GArray *words;
+    double reference_seconds; /* spent so far */
+} key_maker;
+
+static bool add_to_key(void *context, const gm_instance *instance, gm_error *error) {
+    key_maker *self = context;
+    answer_key *key = &self->in->key;
+    progress_bar((double)key->answers->len / (double)self->in->count, "finding the right answers");
+    const bool ask_reference =
+        checker_asks_reference(instance) && self->reference_seconds < INPUT_SECONDS;
+    if (ask_reference) {
+        self->reference_seconds += reference_seconds(instance);
+        key->by_reference++;
     }
-    *self->result->reference_on = '\0';
-    if (check_first(self, self->task.instances)) return self->error->status;
-    if (!self->result->failed)
-        complain(EXIT_DONE, "warning: our own kernel %s is wrong on %s", other.kernel->name,
-                 in->name);
-    return GM_OK;
+    gm_answer answer;
+    if (!find_answer(instance, ask_reference, self->words, &answer, error)) return false;
+    const size_t size = answer.count * sizeof *answer.words;
+    void *kept = gm_arena_take(&key->words, size);
+    if (!kept) out_of_memory();
+    answer.words = memcpy(kept, answer.words, size);
+    g_array_append_val(key->answers, answer);
+    key->digest += gm_digest_term(instance->index, gm_digest_answer(answer));
+    return true;
 }
 
-/* A table of kernels runs from the plainest to the most tuned. */
-static gm_status check_rest(const check_run *self) {
-    enum { BYTES_A_CELL = 16 }; /* what a kernel that cannot stream may need */
-    const input *in = self->checker->input;
-    const bool fits =
-        in->cells / in->count < memory_installed() / BYTES_A_CELL / gm_default_threads();
-    bool screened = self->got->screened;
-    for (const gm_kernel *kernel = self->reference + 1; kernel->name; kernel++) {
-        if (names_include(self->got->kernels, kernel->name) || !gm_kernel_runs_here(kernel) ||
-            !(fits || kernel->reduce))
-            continue;
-        expected other;
-        if (ask(self, kernel, self->task.instances, &other)) return self->error->status;
-        if (!other.usable) continue;
-        if (other.digest != self->got->digest) return settle_dispute(self, other);
-        add_checked_by(self->result, kernel->name);
-        screened = true;
-        if (!is_part(kernel, self->got->kernels, in->problem)) break;
+bool checker_answer_input(input *in, gm_error *error) {
+    if (in->key.answers) return true;
+    in->key.answers = g_array_new(false, false, sizeof(gm_answer));
+    g_autoptr(GArray) words = g_array_new(false, false, sizeof(uint64_t));
+    key_maker maker = {.in = in, .words = words};
+    if (source_visit(&in->source, false, add_to_key, &maker, error))
+        return input_check_unchanged(in, error);
+    if (error->place.file) error->place.file = in->name;
+    return false;
+}
+
+/* ---- Disputes. The reference runs in a process of its own, which Ctrl-C can end. ---- */
+
+static bool confirm_key(const input *in, gm_error *error) {
+    const uint64_t bytes = REFERENCE_BYTES_A_CELL * (in->cells / in->count);
+    const bool is_affordable = in->reference_seconds <= DISPUTE_SECONDS && bytes <= memory_available();
+    if (in->key.by_reference == in->count || !is_affordable) return true;
+    progress_show("%s: asking the reference who is wrong", in->name);
+    g_autoptr(solver) reference = engine_open_own(in->problem->kernels->name);
+    session_plan plan = {.input = in, .limits = DEFAULT_LIMITS};
+    plan.limits.cores = 1;
+    g_autoptr(session) loaded = session_open(reference, plan);
+    g_auto(timing) got = {0};
+    if (!session_time(loaded, 0, &got, error)) return false;
+    if (got.outcome.verdict) return fail_as_faulty(in->problem, "and the reference disagree", error);
+    return true;
+}
+
+static bool confirm_answer(const gm_instance *answered, gm_error *error) {
+    g_autoptr(input) one = input_of_instance(answered, error);
+    return one && confirm_key(one, error);
+}
+
+bool checker_confirm(const input *in, const timing *result, gm_error *error) {
+    if (!input_check_unchanged(in, error)) return false;
+    if (!outcome_is_wrong(&result->outcome)) return true;
+    if (result->position == NO_POSITION) return confirm_key(in, error);
+    g_auto(owned_instance) failed = {0};
+    if (!input_instance_at(in, result->position, &failed, error)) return false;
+    failed.instance.expected = g_array_index(in->key.answers, gm_answer, result->position);
+    return confirm_answer(&failed.instance, error);
+}
+
+/* ---- Trying a solver ---- */
+
+bool checker_solve(solver *tried, const gm_instance *instance, run_limits limits, outcome *result,
+                   gm_error *error) {
+    gm_instance answered = *instance;
+    g_auto(gm_buffer) words = {0};
+    if (!checker_answer(&answered, &words, error)) return false;
+    if (!solver_solve(tried, &answered, limits, result, error)) return false;
+    const bool is_disputed = outcome_is_wrong(result) && !checker_asks_reference(instance);
+    return !is_disputed || confirm_answer(&answered, error);
+}
+
+bool checker_try_small_cases(solver *tried, const gm_problem *problem, run_limits limits,
+                             outcome *result, owned_instance *failed, gm_error *error) {
+    outcome_clear(result);
+    for (const fixed_case *next = checks_of(problem)->fixed_cases; next->name; next++) {
+        if (!instance_from_text(failed, next->text, error)) return false;
+        if (failed->instance.rows * failed->instance.cols > SMALL_CASE_CELLS) continue;
+        if (!checker_solve(tried, &failed->instance, limits, result, error)) return false;
+        if (result->verdict) break;
     }
-    if (screened) add_checked_by(self->result, "invariants");
-    return GM_OK;
-}
-
-gm_status checker_check(checker *self, solver *under_test, session *loaded, solver_task task,
-                        const solver_result *got, check *result, gm_error *error) {
-    *result = (check){0};
-    if (check_outcome(result, &got->outcome)) return GM_OK;
-    const check_run about = {
-        self, self->input->problem->kernels, under_test, loaded, task, got, result, error};
-    const bool is_reference =
-        solver_about(under_test)->is_own && !strcmp(got->kernels, about.reference->name);
-    const expected own = {about.reference, task.instances, got->digest, true};
-    if (is_reference && !gm_buffer_append(&self->known, &own, sizeof own))
-        return gm_fail_memory(error);
-
-    const uint64_t share = reference_share(&about);
-    add_checked_by(result, about.reference->name);
-    gm_status status = share ? check_first(&about, share) : check_smaller(&about);
-    if (status == GM_OK && !result->failed && (share < task.instances || is_reference))
-        status = check_rest(&about);
-    if (status != GM_OK || result->failed) return status;
-    result->failed = got->impossible || got->unexpected_line;
-    if (got->impossible)
-        snprintf(result->cause, sizeof result->cause,
-                 "an answer that no grid of its size can have");
-    else if (got->unexpected_line)
-        snprintf(result->cause, sizeof result->cause,
-                 "not the answer that line %" PRIu64 " expects", got->unexpected_line);
-    return GM_OK;
-}
-
-void checker_free(checker *self) {
-    gm_buffer_free(&self->known);
-    inputs_free(&self->smaller);
+    return true;
 }

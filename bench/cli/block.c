@@ -4,7 +4,7 @@
 static int run(const cli_args *args) {
     (void)args;
     gm_error error;
-    return server_run(&error) ? complain_of(&error) : EXIT_DONE;
+    return server_run(&error) ? EXIT_DONE : complain_of(&error);
 }
 
 const cli_command cli_block_command = {
@@ -12,8 +12,8 @@ const cli_command cli_block_command = {
     .summary = "Time blocks of instances for bench, compare or a script",
     .usage = "< REQUESTS",
     .details =
-        "Prints a greeting, then answers each JSON line with another. docs/formats.md has the\n"
-        "messages.\n",
+        "Prints a greeting, then answers each JSON line with another. docs/formats.md\n"
+        "has the messages.\n",
     .examples = "gridmill block < /dev/null\n",
     .run = run,
 };

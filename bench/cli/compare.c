@@ -1,110 +1,115 @@
 #include "measure/compare.h"
 #include "cli/timing.h"
+#include "measure/file.h"
+#include "measure/saved.h"
 #include "report/show.h"
 #include <string.h>
-#include <sys/stat.h>
 
 /* By its name, by its first character, or because it is a pipe. A notebook is JSON too. */
 static bool is_result_file(const char *word) {
-    const char *dot = strrchr(word, '.');
-    struct stat info;
-    if (stat(word, &info) != 0 || S_ISDIR(info.st_mode))
-        return dot && !strcmp(dot, ".json") && !strpbrk(word, ": ");
-    if (!S_ISREG(info.st_mode) || (dot && !strcmp(dot, ".json"))) return true;
+    const bool is_named_so = g_str_has_suffix(word, ".json");
+    if (!g_file_test(word, G_FILE_TEST_EXISTS)) return is_named_so && !strpbrk(word, ": ");
+    if (g_file_test(word, G_FILE_TEST_IS_DIR) || g_str_has_suffix(word, ".ipynb")) return false;
+    if (is_named_so || !g_file_test(word, G_FILE_TEST_IS_REGULAR)) return true;
+    FILE *file = fopen(word, "re");
+    if (!file) return false;
     char first = 0;
-    FILE *file = dot && !strcmp(dot, ".ipynb") ? NULL : fopen(word, "re");
-    if (file && fscanf(file, " %c", &first) != 1) first = 0;
-    if (file) fclose(file);
-    return first == '{';
+    const bool has_first = fscanf(file, " %c", &first) == 1;
+    fclose(file);
+    return has_first && first == '{';
 }
 
-static gm_status load_side(comparison *self, side *saved, const char *path, gm_error *error) {
-    if (results_load(&saved->rows, path, error)) return error->status;
-    if (saved->rows.kind != RESULTS_BENCH)
-        return gm_fail(error, GM_BAD_INPUT, "%s is a comparison; give a file from `bench`", path);
-    if (!saved->rows.complete)
-        results_warn(&self->all, "%s is from a run that did not finish", path);
-    return GM_OK;
+static bool load_side(const cli_args *args, comparison *self, size_t position, gm_error *error) {
+    const char *path = args->operands[position];
+    results *saved = self->sides[position].saved = results_load(path, error);
+    if (!saved) return false;
+    if (saved->kind != RESULTS_BENCH)
+        return fail(error, GM_BAD_INPUT, "%s is a comparison; give a file from `bench`", path);
+    if (!saved->complete) results_warn(self->all, "%s is from a run that did not finish", path);
+    saved_choose(saved, cli_text(args, "kernel", NULL));
+    return true;
 }
 
-static gm_status open_side(const cli_args *args, comparison *self, size_t position,
-                           cli_solvers *solvers, gm_error *error) {
-    const char *word = args->operands[position];
-    side *opened = &self->sides[position];
-    compare_side *about = &self->all.sides[position];
-    about->name = results_keep(&self->all, word);
-    if (is_result_file(word)) {
-        const gm_status status = load_side(self, opened, word, error);
-        about->build = opened->rows.build;
-        return status;
+/* Leaves the live sides unset if one does not load. */
+static bool open_sides(const cli_args *args, comparison *self, cli_solvers *solvers,
+                       gm_error *error) {
+    for (size_t i = 0; i < SIDES; i++) {
+        const char *word = self->all->sides[i].name = args->operands[i];
+        const bool opened = is_result_file(word) ? load_side(args, self, i, error)
+                                                 : cli_add_solver(solvers, word, error);
+        if (!opened) return false;
     }
-    results_start(&opened->rows, RESULTS_BENCH);
-    solver_options options = cli_solver_options(args);
-    options.kernel = self->kernel;
-    const size_t before = solvers->count;
-    if (cli_add_solver(solvers, word, options, error)) return error->status;
-    if (solvers->count == before) return GM_OK;
-    opened->solver = solvers->list[before];
-    about->build = solver_about(opened->solver)->build;
-    return GM_OK;
+    if (solvers->broken) return true;
+    const char *kernel = cli_text(args, "kernel", NULL);
+    if (kernel) cli_choose_kernels(solvers, &kernel, 1);
+    for (size_t i = 0, live = 0; i < SIDES; i++) {
+        if (self->sides[i].saved) continue;
+        self->sides[i].solver = g_ptr_array_index(solvers->list, live++);
+        self->all->sides[i].build = solver_about(self->sides[i].solver)->build;
+    }
+    return true;
 }
 
-static gm_status compare(const cli_args *args, comparison *self, const cli_solvers *solvers,
-                         gm_error *error) {
+static bool compare(const cli_args *args, comparison *self, cli_solvers *solvers, gm_error *error) {
+    if (!cli_check_out(args, self->all, error) || !open_sides(args, self, solvers, error))
+        return false;
+    if (solvers->broken) return true;
+    if (!self->threads.count) self->threads = comparison_threads(self);
+    self->inputs->threads = self->threads.list[self->threads.count - 1];
     gm_setting flags[CLI_MAX_OPTIONS];
-    comparison_choose_threads(self);
-    const bool chosen = cli_check_inputs(args, SIDES) || cli_workload_flags(args, flags);
-    if ((chosen || solvers->count == SIDES) &&
-        cli_inputs(args, SIDES, solvers->list, solvers->count, "quick", &self->inputs, error))
-        return error->status;
+    const bool names_inputs = cli_check_inputs(args, SIDES) || cli_workload_flags(args, flags);
+    const bool needs_inputs = names_inputs || solvers->list->len == SIDES;
+    if (needs_inputs && !cli_inputs(args, SIDES, solvers->list, NULL, self->inputs, error))
+        return false;
     return comparison_run(self, error);
 }
 
-static int run(const cli_args *args) {
-    comparison self = {.kernel = cli_text(args, "kernel", NULL),
-                       .seconds = cli_real(args, "seconds", 0.001, 3600, 3),
-                       .threads = cli_thread_counts(args, (thread_counts){.count = 0})};
-    const double threshold = cli_real(args, "threshold", 0, 1000, 3) / 100;
-    cli_solver_options(args);
-    cli_check_inputs(args, SIDES);
-    results *all = &self.all;
-    results_start(all, RESULTS_COMPARISON);
-    all->threshold = threshold;
-    cli_solvers solvers = {0};
-    gm_error error;
-    gm_status status = cli_check_out(args, &error);
-    for (size_t i = 0; i < SIDES && status == GM_OK; i++)
-        status = open_side(args, &self, i, &solvers, &error);
-    bool failed = cli_complain_of_broken(&solvers);
-    if (status == GM_OK && !failed) status = compare(args, &self, &solvers, &error);
+static bool has_slower_row(const results *all) {
+    for (size_t i = 0; i < all->rows->len; i++)
+        if (results_row(all, i)->change.verdict == CHANGE_SLOWER) return true;
+    return false;
+}
 
-    gm_buffer text = {0};
-    if (all->count && cli_prints_tables(args)) {
-        show_comparison(all, cli_table_style(args), &text);
-        show_growth(all, cli_table_style(args), &text);
-    }
-    if (cli_print(&text, &error)) status = error.status;
-    for (size_t i = 0; i < all->count; i++)
-        failed |=
-            all->changes[i].verdict == CHANGE_SLOWER || all->changes[i].verdict == CHANGE_WRONG;
-    const int exit_status = cli_finish_results(args, all, status, &error, failed);
-    comparison_free(&self);
-    cli_close_solvers(&solvers);
-    return exit_status;
+static int run(const cli_args *args) {
+    comparison self = {.measuring = cli_measure_plan(args, 3),
+                       .threads = cli_thread_counts(args, (thread_counts){0})};
+    const double threshold = cli_real(args, "threshold", 0, 1000, 3) / 100;
+    cli_check_inputs(args, SIDES);
+    g_auto(cli_solvers) solvers = cli_solvers_new(args);
+    g_auto(input_list) list = input_list_new(1);
+    g_autoptr(GPtrArray) faults = faults_new();
+    g_autoptr(results) all = results_new(RESULTS_COMPARISON);
+    all->threshold = threshold;
+    self.all = all;
+    self.inputs = &list;
+    self.measuring.faults = faults;
+    gm_error error;
+    const bool finished = compare(args, &self, &solvers, &error);
+    for (size_t i = 0; i < SIDES; i++) results_free(self.sides[i].saved);
+
+    g_autoptr(document) shown = document_new();
+    if (all->rows->len && cli_prints_document(args))
+        show_comparison(shown, all, cli_given(args, "verbose"));
+    document_append(shown, solvers.verdicts);
+    cli_show_faults(shown, faults, self.measuring.limits);
+    const int exit_status =
+        cli_finish_results(args, all, shown, finished ? NULL : &error, solvers.broken > 0);
+    return exit_status == EXIT_DONE && has_slower_row(all) ? EXIT_CHECK_FAILED : exit_status;
 }
 
 const cli_command cli_compare_command = {
     .name = "compare",
     .summary = "Tell whether one solver is faster than another, and still right",
     .usage = "BASE NEW [WORKLOAD... | --input FILE | --suite NAME]",
-    .details =
-        "A side is a source file, a shared library, cmd:COMMAND, kernel:NAME, a gridmill\n"
-        "executable, a git revision (. is the working tree) or a file from `bench --out`.\n"
-        "It may start with settings, as in 'CFLAGS=-O1 v2.c'.\n"
-        "\n"
-        "The verdict is faster, slower, no change, or too noisy to tell. Slower and a wrong\n"
-        "answer exit 1.\n",
+    .details = "A side is a source file, REVISION:FILE, a shared library, cmd:COMMAND,\n"
+               "batch:COMMAND, kernel:NAME, a gridmill executable, a git revision of gridmill\n"
+               "(. is the working tree) or a file from `bench --out`. It may start with\n"
+               "settings, as in 'CFLAGS=-O1 v2.c'.\n"
+               "\n"
+               "The verdict is faster, slower, no change, or too noisy to tell. Slower and a\n"
+               "wrong answer exit 1.\n",
     .examples = "gridmill compare v1.c v2.c\n"
+                "gridmill compare HEAD:v2.c v2.c\n"
                 "gridmill compare HEAD .\n"
                 "gridmill compare kernel:sweep kernel:auto light-contest\n"
                 "gridmill compare before.json after.json\n",

@@ -34,6 +34,8 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(cli_solvers, cli_solvers_clear)
 
 /* Opens one more. */
 bool cli_add_solver(cli_solvers *all, const char *word, gm_error *error);
+/* Replaces each build by one solver for each of these kernels. Returns whether there was one. */
+bool cli_choose_kernels(cli_solvers *all, const char *const *kernels, size_t count);
 /* Opens all that the options name. --kernel picks the kernels of the builds among them, or if there
  * is none, our own. With `split_all`, the kernel "all" stands for each in turn. */
 bool cli_open_solvers(cli_solvers *all, const cli_args *args, bool split_all, gm_error *error);

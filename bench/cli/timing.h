@@ -28,6 +28,9 @@ bool cli_check_inputs(const cli_args *args, size_t first);
 bool cli_inputs(const cli_args *args, size_t first, const GPtrArray *solvers, const char *fallback,
                 input_list *list, gm_error *error);
 
+/* What the options say of measuring. `seconds` is the default of --seconds. */
+measure_plan cli_measure_plan(const cli_args *args, double seconds);
+
 /* Refuses an --out that could not take these results, before the long work. */
 bool cli_check_out(const cli_args *args, const results *all, gm_error *error);
 /* Whether --output is for people. */
@@ -35,8 +38,9 @@ bool cli_prints_document(const cli_args *args);
 /* Shrinks and shows what the solvers failed on. */
 void cli_show_faults(document *out, const GPtrArray *faults, run_limits limits);
 /* Prints `shown` and the warnings, or JSON or CSV, and saves --out, even after a failure. `error`
- * is NULL if there was none. Returns the exit status. */
+ * is NULL if there was none. Beside JSON or CSV, `shown` goes to standard error. Returns the exit
+ * status. */
 int cli_finish_results(const cli_args *args, results *all, document *shown, const gm_error *error,
-                       bool check_failed);
+                       bool has_broken_solver);
 
 #endif

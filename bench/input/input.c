@@ -1,137 +1,170 @@
 #include "input/input.h"
-#include "input/block.h"
-#include "input/fields.h"
-#include <math.h>
+#include <inttypes.h>
 #include <string.h>
+#include <xxhash.h>
 
 enum {
     CELLS_A_THREAD = 5000000, /* far more branches than a predictor can learn */
     SMALLEST_INSTANCE = 256,  /* what even one cell costs, in cells */
-    MOST_CELLS = 1 << 29      /* unless one instance has more */
+    MAX_CELLS = 1 << 29,      /* unless one instance has more */
+    STRIP_CELLS = 1 << 18     /* that are read at a time from a streamed instance */
 };
 
-bool within_contest(const gm_problem *problem, size_t rows, size_t cols, size_t requests) {
-    const gm_limits limits = problem->contest;
-    return gm_min(rows, cols) >= limits.min_side && gm_max(rows, cols) <= limits.max_side &&
-           requests >= limits.min_requests && requests <= limits.max_requests;
+static input *input_new(const char *name, const gm_problem *problem) {
+    input *in = g_new(input, 1);
+    *in = (input){.name = g_intern_string(name),
+                  .problem = problem,
+                  .source = {.workload = "", .file = "", .problem = problem->name},
+                  .sweep = {.flag = "", .value = "", .series = ""}};
+    return in;
 }
 
-/* Counts `times` more instances of the size of `like`. */
-static void count_instances(input *in, const gm_instance *like, uint64_t times) {
-    const uint64_t cells = like->rows * like->cols;
-    const double seconds = like->problem->reference_seconds(cells, like->request_count);
-    const bool alike = !in->count || (in->rows == like->rows && in->cols == like->cols);
-    if (in->easy_count == in->count)
-        in->easy_count +=
-            (uint64_t)fmin(fmax(EASY_SECONDS - in->reference_seconds, 0) / seconds, (double)times);
-    in->problem = like->problem;
-    in->rows = alike ? like->rows : 0;
-    in->cols = alike ? like->cols : 0;
+void input_free(input *in) {
+    if (!in) return;
+    if (in->key.answers) g_array_unref(in->key.answers);
+    if (in->positions) g_array_unref(in->positions);
+    gm_arena_free(&in->key.words);
+    held_file_close(in->file);
+    g_free(in);
+}
+
+/* Counts `times` more instances of this size. */
+static void count_instances(input *in, gm_size size, uint64_t times) {
+    const uint64_t cells = size.rows * size.cols;
+    const bool is_alike = !in->count || (in->rows == size.rows && in->cols == size.cols);
+    in->rows = is_alike ? size.rows : 0;
+    in->cols = is_alike ? size.cols : 0;
     in->count += times;
     in->cells += times * cells;
-    in->reference_seconds += (double)times * seconds;
-    in->beyond_contest |=
-        !within_contest(like->problem, like->rows, like->cols, like->request_count);
-}
-
-/* Copies the texts. An input that the list has already is not added again. */
-static gm_status add(inputs *all, input next, gm_error *error) {
-    next.source.problem = next.problem->name;
-    next.source.stream = all->stream;
-    const char **texts[] = {&next.name,       &next.source.workload, &next.source.file,
-                            &next.sweep.flag, &next.sweep.value,     &next.sweep.series};
-    for (size_t i = 0; i < GM_COUNT(texts); i++)
-        if (!(*texts[i] = text_keep(&all->texts, *texts[i] ? *texts[i] : "")))
-            return gm_fail_memory(error);
-    for (size_t i = 0; i < all->count; i++)
-        if (all->list[i].group == next.group && !strcmp(all->list[i].name, next.name)) return GM_OK;
-    if (!gm_buffer_append(&all->storage, &next, sizeof next)) return gm_fail_memory(error);
-    all->list = (input *)all->storage.data;
-    all->count++;
-    return GM_OK;
+    in->reference_seconds += (double)times * in->problem->reference_seconds(cells, size.requests);
+    if (!within_contest(in->problem, size.rows, size.cols, size.requests)) in->beyond_contest = true;
 }
 
 /* ---- Workloads ---- */
 
+static const char *describe_workload(const gm_workload *workload) {
+    g_auto(gm_buffer) words = {0};
+    gm_workload_describe(workload, &words);
+    check_buffer(&words);
+    return g_intern_string(words.data);
+}
+
+static size_t mean_side(size_t least, size_t largest) {
+    return least ? (least + largest) / 2 : largest;
+}
+
 /* The same number for each thread, and at least two, so that the threads finish together. */
 static uint64_t enough_instances(const gm_workload *workload, unsigned threads) {
-    size_t size = gm_max(workload->rows * workload->cols + workload->requests, SMALLEST_INSTANCE);
-    size_t each = gm_max(gm_ceil_div(CELLS_A_THREAD, size), 2);
-    size_t fitting = gm_max(MOST_CELLS / (workload->rows * workload->cols), 1);
+    const size_t cells = mean_side(workload->least_rows, workload->rows) *
+                         mean_side(workload->least_cols, workload->cols);
+    const size_t cost = gm_max(cells + workload->requests, SMALLEST_INSTANCE);
+    const size_t each = gm_max(gm_ceil_div(CELLS_A_THREAD, cost), 2);
+    size_t fitting = gm_max(MAX_CELLS / cells, 1);
     if (fitting >= threads) fitting -= fitting % threads;
     return gm_min(each * threads, fitting);
 }
 
-gm_status inputs_add_workload(inputs *all, gm_workload workload, input like, gm_error *error) {
-    gm_buffer name = {0}, words = {0};
-    gm_workload_describe(&workload, &name);
-    if (!workload.count_given)
-        workload.count = enough_instances(&workload, gm_max(all->threads, 1));
-    gm_workload_describe(&workload, &words);
-    like.name = name.data;
-    like.source.workload = words.data;
-    like.seed = workload.seed;
-    const gm_instance size = {workload.problem, .rows = workload.rows, .cols = workload.cols,
-                              .request_count = workload.requests};
-    count_instances(&like, &size, workload.count);
-
-    /* Asking for the memory would succeed, and touching it would bring the machine down. */
-    const double bytes =
-        (double)workload.count * (double)(size.rows * size.cols + size.request_count + sizeof size);
-    gm_status status;
-    if (name.failed || words.failed)
-        status = gm_fail_memory(error);
-    else if (!all->stream && bytes > (double)memory_installed())
-        status = gm_fail(error, GM_NO_MEMORY, "out of memory: the instances of %s take %.0f GiB",
-                         name.data, bytes / (1 << 30));
-    else
-        status = add(all, like, error);
-    gm_buffer_free(&name);
-    gm_buffer_free(&words);
-    return status;
+input *input_of_workload(gm_workload workload, unsigned threads) {
+    input *in = input_new(describe_workload(&workload), workload.problem);
+    in->is_explicit = workload.count_given;
+    in->seed = workload.seed;
+    if (!workload.count_given) workload.count = enough_instances(&workload, threads);
+    in->source.workload = describe_workload(&workload);
+    const uint64_t alike = gm_workload_is_mixed(&workload) ? 1 : workload.count;
+    while (in->count < workload.count)
+        count_instances(in, gm_workload_size(&workload, workload.first + in->count), alike);
+    return in;
 }
 
 /* ---- Files ---- */
 
-static gm_status count_instance(void *context, const gm_instance *instance, gm_error *error) {
-    (void)error;
-    input *found = context;
-    while (found->problem && found->problem != instance->problem) found++;
-    count_instances(found, instance, 1);
-    return GM_OK;
+static uint64_t hash_more(uint64_t hash, const void *bytes, size_t size) {
+    return XXH3_64bits_withSeed(bytes, size, hash);
 }
 
-gm_status inputs_add_file(inputs *all, const char *path, gm_error *error) {
-    if (held_file_open(&all->file, path, error)) return error->status;
-    const char *name = strcmp(path, "-") ? path : "standard input";
-    input found[MOST_PROBLEMS + 1] = {0};
-    gm_status status = file_survey(all->file.path, name, count_instance, found, error);
-    if (status == GM_OK && !found->problem)
-        status = gm_fail(error, GM_BAD_INPUT, "%s has no instance to time", name);
-    gm_buffer title = {0};
-    for (input *next = found; status == GM_OK && next->problem; next++, title.size = 0) {
-        gm_buffer_printf(&title, found[1].problem ? "%s (%s)" : "%s", name, next->problem->name);
-        next->name = title.data;
-        next->source.file = all->file.path;
-        status = title.failed ? gm_fail_memory(error) : add(all, *next, error);
+/* Reads a streamed instance's rows too, so that a bad cell is found now. */
+static bool survey_instance(void *context, const gm_instance *instance, gm_error *error) {
+    input *in = context;
+    const size_t rows = instance->rows, cols = instance->cols;
+    const size_t step = gm_ceil_div(STRIP_CELLS, cols);
+    g_auto(gm_buffer) space = {0};
+    for (size_t first = 0; first < rows; first += step) {
+        const size_t count = MIN(step, rows - first);
+        gm_rows strip;
+        if (gm_instance_rows(instance, first, count, &space, &strip, error) != GM_OK) return false;
+        for (size_t y = 0; y < count; y++)
+            in->content_hash = hash_more(in->content_hash, strip.cells + y * strip.stride, cols);
     }
-    gm_buffer_free(&title);
-    return status;
+    in->content_hash = hash_more(in->content_hash, instance->requests, instance->request_count);
+    count_instances(in, (gm_size){.rows = rows, .cols = cols, .requests = instance->request_count},
+                    1);
+    return true;
 }
 
-gm_status inputs_add_instance(inputs *all, const gm_instance *instance, gm_error *error) {
-    gm_buffer text = {0};
-    gm_write_text(&text, instance);
-    const gm_status status = held_file_write(&all->file, &text, error);
-    gm_buffer_free(&text);
-    input one = {"one instance", .source.file = all->file.path};
-    count_instances(&one, instance, 1);
-    return status ? status : add(all, one, error);
+input *input_of_file(held_file *file, const char *name, const gm_problem *problem,
+                     gm_error *error) {
+    g_autoptr(input) in = input_new(name, problem);
+    in->file = file;
+    in->source.file = file->path;
+    in->is_explicit = true;
+    if (source_visit(&in->source, false, survey_instance, in, error)) return g_steal_pointer(&in);
+    error->place.file = in->name;
+    return NULL;
 }
 
-void inputs_free(inputs *all) {
-    gm_buffer_free(&all->storage);
-    gm_arena_free(&all->texts);
-    held_file_close(&all->file);
-    *all = (inputs){0};
+input *input_of_instance(const gm_instance *instance, gm_error *error) {
+    g_autofree char *text = instance_as_text(instance);
+    held_file *file = held_file_new(text, strlen(text), error);
+    input *in = file ? input_of_file(file, "one instance", instance->problem, error) : NULL;
+    if (!in) return NULL;
+    in->key.answers = g_array_new(false, false, sizeof(gm_answer));
+    g_array_append_val(in->key.answers, instance->expected);
+    in->key.digest = gm_digest_term(0, gm_digest_answer(instance->expected));
+    return in;
+}
+
+bool input_check_unchanged(const input *in, gm_error *error) {
+    if (!in->file || !held_file_has_changed(in->file)) return true;
+    return fail_in(error, in->name, GM_BAD_INPUT, "the file changed while it was in use");
+}
+
+/* ---- Instances ---- */
+
+typedef struct keyed_visit {
+    const input *in;
+    uint64_t position;
+    instance_visitor *visit;
+    void *context;
+} keyed_visit;
+
+static bool visit_with_answer(void *context, const gm_instance *instance, gm_error *error) {
+    keyed_visit *self = context;
+    if (self->position == self->in->count) return input_check_unchanged(self->in, error);
+    gm_instance answered = *instance;
+    answered.expected = g_array_index(self->in->key.answers, gm_answer, self->position++);
+    return self->visit(self->context, &answered, error);
+}
+
+bool input_visit(const input *in, instance_visitor *visit, void *context, gm_error *error) {
+    keyed_visit self = {.in = in, .visit = visit, .context = context};
+    return source_visit(&in->source, true, visit_with_answer, &self, error);
+}
+
+bool input_instance_at(const input *in, uint64_t position, owned_instance *copy, gm_error *error) {
+    const gm_span one = {.first = position, .count = 1};
+    g_autoptr(source_feed) opened = source_open(&in->source, one, error);
+    return opened && instance_from_feed(copy, source_as_feed(opened), error);
+}
+
+const char *input_name_instance(const input *in, uint64_t position) {
+    gm_workload workload;
+    gm_error not_generated;
+    if (gm_workload_parse(&workload, in->source.workload, &not_generated) == GM_OK) {
+        workload.first += position;
+        workload.count = 1;
+        workload.count_given = false;
+        return keep("gridmill gen %s", describe_workload(&workload));
+    }
+    if (in->positions) position = g_array_index(in->positions, uint64_t, position);
+    return keep("%s instance %" PRIu64 " of the file, from 0", in->problem->name, position);
 }

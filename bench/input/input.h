@@ -38,7 +38,9 @@ typedef struct input {
     double reference_seconds; /* roughly what the reference needs for all the instances */
     answer_key key;
 
-    held_file *file; /* private */
+    /* The rest is private. */
+    held_file *file;
+    GArray *positions; /* for a sample of a file: each instance's uint64_t position in the whole */
 } input;
 
 enum { FEW_CELLS = 250000 }; /* a branch predictor may memorise fewer */
@@ -47,13 +49,20 @@ enum { FEW_CELLS = 250000 }; /* a branch predictor may memorise fewer */
 input *input_of_workload(gm_workload workload, unsigned threads);
 /* One instance in memory. Its `expected` answer, if it has one, is the key. */
 input *input_of_instance(const gm_instance *instance, gm_error *error);
+/* The instances of a problem, of which there may be none, in a file that it takes over. */
+input *input_of_file(held_file *file, const char *name, const gm_problem *problem, gm_error *error);
 /* Takes NULL. */
 void input_free(input *in);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(input, input_free)
 
 /* A fair sample of at least `count` instances, with their part of the key: on average they are as
- * large as all the input's. It may be all of them. Free it before `in`. */
-input *input_sample(const input *in, uint64_t count, gm_error *error);
+ * large as all the input's. It may be all of them. Each `draw`, from 0, gives another sample. Free
+ * it before `in`. */
+input *input_sample(const input *in, uint64_t count, uint64_t draw, gm_error *error);
+/* Copies the instance at a position, without its answer. */
+bool input_instance_at(const input *in, uint64_t position, owned_instance *copy, gm_error *error);
+/* The command that makes that instance, or its number in the file. */
+const char *input_name_instance(const input *in, uint64_t position);
 /* Visits every instance in memory, with `expected` set from the key. */
 bool input_visit(const input *in, instance_visitor *visit, void *context, gm_error *error);
 /* Fails if its file has been written to since it was opened. */

@@ -58,11 +58,15 @@ static bool copy_visited(void *to, const gm_instance *instance, gm_error *error)
     return true;
 }
 
+bool instance_from_feed(owned_instance *to, gm_feed *feed, gm_error *error) {
+    return feed_visit(feed, true, copy_visited, to, error);
+}
+
 bool instance_from_text(owned_instance *to, const char *text, gm_error *error) {
     if (*text == '[') {
         gm_reader *reader =
             gm_reader_open_text("a case", text, strlen(text), (gm_reader_options){0});
-        const bool read = feed_visit(gm_reader_feed(reader), true, copy_visited, to, error);
+        const bool read = instance_from_feed(to, gm_reader_feed(reader), error);
         gm_reader_close(reader);
         return read;
     }
@@ -70,7 +74,7 @@ bool instance_from_text(owned_instance *to, const char *text, gm_error *error) {
     if (gm_workload_parse(&workload, text, error) != GM_OK) return false;
     workload.count = 1;
     gm_workload_feed generator = gm_feed_workload(&workload);
-    return feed_visit(&generator.feed, true, copy_visited, to, error);
+    return instance_from_feed(to, &generator.feed, error);
 }
 
 void instance_clear(owned_instance *owned) {

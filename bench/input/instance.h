@@ -20,6 +20,8 @@ bool within_contest(const gm_problem *problem, size_t rows, size_t cols, size_t 
 /* Both replace `to` by a copy of `from`, which may be its own; the first leaves out `cut`. */
 void instance_cut(owned_instance *to, const gm_instance *from, axis along, gm_span cut);
 void instance_copy(owned_instance *to, const gm_instance *from);
+/* The same for the only instance of a feed. */
+bool instance_from_feed(owned_instance *to, gm_feed *feed, gm_error *error);
 /* The first instance of a workload and its flags; or if the text starts with [, the one that it
  * spells. */
 bool instance_from_text(owned_instance *to, const char *text, gm_error *error);
@@ -28,6 +30,11 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(owned_instance, instance_clear)
 
 static inline char cell_at(const gm_instance *instance, size_t row, size_t col) {
     return instance->grid.cells[row * instance->grid.stride + col];
+}
+
+/* What a forklift answer says, and 0 for light. */
+static inline uint64_t containers_left(const gm_problem *problem, gm_answer answer) {
+    return problem == &gm_forklift ? answer.words[1] : 0;
 }
 
 /* The library's writers, for the program. Each returns a string to free. The first two put

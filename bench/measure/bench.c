@@ -1,113 +1,139 @@
 #include "measure/bench.h"
-#include <stdio.h>
-#include <string.h>
+#include "solver/engine/engine.h"
 
-enum { LARGEST_SWEPT_BASELINE = 4096, MOST_OWN_ROWS = 8 };
+enum { LARGEST_SWEPT_BASELINE = 4096, READING_REPETITIONS = 7 };
 
-#define ONE_THREAD ((thread_counts){{1}, 1})
+#define READING_SECONDS 0.002 /* of each repetition */
 
 typedef struct row_list {
     const bench_plan *plan;
     const input *input;
-    results *all;
-    gm_buffer requests;
-    solver *opened[MOST_OWN_ROWS]; /* for the baselines, and for reading */
-    size_t opened_count;
+    const results *all;
+    thread_counts threads;
+    GArray *requests;
+    GPtrArray *baselines; /* that we opened */
 } row_list;
+
+static solver *solver_at(const row_list *self, size_t position) {
+    return g_ptr_array_index(self->plan->solvers, position);
+}
 
 /* A solver that gave out at one size of the sweep is not tried on the larger ones. */
 static bool gave_out(const row_list *self, const char *label) {
-    const results *all = self->all;
-    for (size_t i = 0; i < all->count && self->input->group == GROUP_SIZE_SWEEP; i++) {
-        const bench_row *row = &all->rows[i];
-        if (row->group == GROUP_SIZE_SWEEP && !row->samples && !strcmp(row->label, label) &&
-            !strcmp(row->problem, self->input->problem->name))
-            return true;
+    if (self->input->group != GROUP_SIZE_SWEEP) return false;
+    for (size_t i = 0; i < self->all->rows->len; i++) {
+        const result_row *row = results_row(self->all, i);
+        const bool is_same_curve = row->group == GROUP_SIZE_SWEEP &&
+                                   g_str_equal(row->label, label) &&
+                                   g_str_equal(row->problem, self->input->problem->name);
+        if (is_same_curve && !row_is_timed(row)) return true;
     }
     return false;
 }
 
-static void add_rows(row_list *self, solver *timed, const char *label, row_role role,
-                     thread_counts threads) {
-    if (!solver_about(timed)->kernel) threads = ONE_THREAD;
-    for (size_t i = 0; i < threads.count && !gave_out(self, label); i++)
-        gm_buffer_append(&self->requests, &(row_request){timed, label, role, threads.list[i]},
-                         sizeof(row_request));
-}
-
-static gm_status add_own_row(row_list *self, const char *kernel, row_role role, gm_error *error) {
-    char word[80];
-    snprintf(word, sizeof word, "kernel:%s", kernel);
-    outcome loading = {0};
-    solver **opened = &self->opened[self->opened_count++];
-    const gm_status status =
-        solver_open(opened, results_keep(self->all, word),
-                    &(solver_options){.limits = SOLVER_DEFAULT_LIMITS}, &loading, error);
-    if (status == GM_OK)
-        add_rows(self, *opened, role == ROLE_READ ? "read" : kernel, role, ONE_THREAD);
-    outcome_free(&loading);
-    return status;
+static void add_rows(row_list *self, row_request request, thread_counts threads) {
+    if (gave_out(self, request.label)) return;
+    for (size_t i = 0; i < threads.count; i++) {
+        request.threads = threads.list[i];
+        g_array_append_val(self->requests, request);
+    }
 }
 
 /* Two files may share a name, and a solver may be given twice. */
 static const char *label_of(const row_list *self, size_t position) {
-    solver *const *solvers = self->plan->solvers;
-    const solver_info *own = solver_about(solvers[position]);
-    size_t alike = 0, number = 1;
-    for (size_t i = 0; i < self->plan->solver_count; i++) {
-        const solver_info *other = solver_about(solvers[i]);
-        if (strcmp(other->label, own->label) != 0) continue;
-        alike += strcmp(other->word, own->word) != 0;
-        number += i < position && !strcmp(other->word, own->word);
+    const solver_info *own = solver_about(solver_at(self, position));
+    const char *label = own->label;
+    size_t number = 1;
+    for (size_t i = 0; i < self->plan->solvers->len; i++) {
+        const solver_info *other = solver_about(solver_at(self, i));
+        if (!g_str_equal(other->label, own->label)) continue;
+        if (!g_str_equal(other->word, own->word))
+            label = own->word;
+        else if (i < position)
+            number++;
     }
-    char label[1024];
-    snprintf(label, sizeof label, number > 1 ? "%s #%zu" : "%s", alike ? own->word : own->label,
-             number);
-    return results_keep(self->all, label);
+    return number > 1 ? keep("%s #%zu", label, number) : label;
 }
 
-static void add_solvers(row_list *self, row_role role, const char *kernel, thread_counts threads) {
-    for (size_t i = 0; i < self->plan->solver_count; i++) {
-        solver *timed = self->plan->solvers[i];
-        const row_role own = role_of(timed);
-        if ((own == ROLE_BASELINE) == (role == ROLE_BASELINE) &&
-            solver_takes(timed, self->input->problem) &&
-            (!kernel || !strcmp(solver_about(timed)->kernel, kernel)) &&
-            (own != ROLE_SOLUTION || self->input->group != GROUP_THREAD_SWEEP))
-            add_rows(self, timed, label_of(self, i), own, threads);
-    }
+static void add_solver(row_list *self, size_t position) {
+    const row_request request = {.solver = solver_at(self, position),
+                                 .label = label_of(self, position)};
+    if (solver_takes(request.solver, self->input->problem)) add_rows(self, request, self->threads);
 }
 
 /* In the thread sweep and on giant grids, baselines would only spend time and memory. */
-static gm_status add_baselines(row_list *self, thread_counts threads, gm_error *error) {
+static bool wants_baselines(const row_list *self) {
     const input *in = self->input;
-    const bool wanted = self->plan->rounds.budget > 0 && in->group != GROUP_THREAD_SWEEP &&
-                        (in->group != GROUP_SIZE_SWEEP || in->rows <= LARGEST_SWEPT_BASELINE);
-    for (const gm_kernel *kernel = in->problem->kernels; kernel->name; kernel++) {
-        const size_t before = self->requests.size;
-        if (kernel->baseline) add_solvers(self, ROLE_BASELINE, kernel->name, threads);
-        if (kernel->baseline && wanted && self->requests.size == before &&
-            add_own_row(self, kernel->name, ROLE_BASELINE, error))
-            return error->status;
-    }
-    return GM_OK;
+    if (self->plan->measuring.budget == 0 || in->group == GROUP_THREAD_SWEEP) return false;
+    return in->group != GROUP_SIZE_SWEEP || in->rows <= LARGEST_SWEPT_BASELINE;
 }
 
-gm_status bench_input(const bench_plan *plan, const input *in, results *all, gm_error *error) {
-    row_list self = {plan, in, .all = all};
-    const thread_counts threads = in->group == GROUP_SIZE_SWEEP     ? ONE_THREAD
-                                  : in->group == GROUP_THREAD_SWEEP ? plan->sweep_threads
-                                                                    : plan->threads;
-    gm_status status = add_baselines(&self, threads, error);
-    add_solvers(&self, ROLE_ENGINE, NULL, threads);
-    if (status == GM_OK && in->group != GROUP_THREAD_SWEEP && !plan->only_solvers)
-        status = add_own_row(&self, "auto", ROLE_READ, error);
-    if (status == GM_OK && (self.requests.failed || all->out_of_memory))
-        status = gm_fail_memory(error);
-    if (status == GM_OK)
-        status = rounds_run(&plan->rounds, in, (const row_request *)self.requests.data,
-                            self.requests.size / sizeof(row_request), all, error);
-    for (size_t i = 0; i < self.opened_count; i++) solver_close(self.opened[i]);
-    gm_buffer_free(&self.requests);
-    return status;
+static void add_baseline(row_list *self, const char *kernel) {
+    bool was_named = false;
+    for (size_t i = 0; i < self->plan->solvers->len; i++) {
+        const solver_info *about = solver_about(solver_at(self, i));
+        if (about->role != ROLE_BASELINE || !g_str_equal(about->label, kernel)) continue;
+        add_solver(self, i);
+        was_named = true;
+    }
+    if (was_named || !wants_baselines(self)) return;
+    const row_request request = {.solver = engine_open_own(kernel), .label = kernel, .is_extra = true};
+    g_ptr_array_add(self->baselines, request.solver);
+    add_rows(self, request, ONE_THREAD);
+}
+
+static void list_rows(row_list *self) {
+    for (const gm_kernel *kernel = self->input->problem->kernels; kernel->name; kernel++)
+        if (kernel->baseline) add_baseline(self, kernel->name);
+    for (size_t i = 0; i < self->plan->solvers->len; i++) {
+        const solver_role role = solver_about(solver_at(self, i))->role;
+        const bool sits_out = role == ROLE_SOLUTION && self->input->group == GROUP_THREAD_SWEEP;
+        if (role != ROLE_BASELINE && !sits_out) add_solver(self, i);
+    }
+}
+
+static bool add_reading(const input *in, results *all, gm_error *error) {
+    result_row row = row_for(in);
+    if (!engine_time_reading(in, READING_SECONDS, READING_REPETITIONS, row.wall, row.cpu, error))
+        return false;
+    for (size_t i = 0; i < READING_REPETITIONS; i++) {
+        row.wall[i] /= (double)in->cells;
+        row.cpu[i] /= (double)in->cells;
+    }
+    row.role = ROLE_READ;
+    row.solver = row.label = "read";
+    row.build = all->build;
+    row.threads = row.passes = 1;
+    row.instances = in->count;
+    row.cells = in->cells;
+    row.repetitions = READING_REPETITIONS;
+    row.never_waits = true;
+    row.other_load = results_row(all, all->rows->len - 1)->other_load;
+    row_summarise(&row);
+    results_add(all, &row);
+    return true;
+}
+
+static void close_solver(void *opened) {
+    solver_close(opened);
+}
+
+bool bench_input(const bench_plan *plan, input *in, results *all, gm_error *error) {
+    g_autoptr(GArray) requests = g_array_new(false, false, sizeof(row_request));
+    g_autoptr(GPtrArray) baselines = g_ptr_array_new_with_free_func(close_solver);
+    const thread_counts by_group[] = {[GROUP_WORKLOADS] = plan->threads,
+                                      [GROUP_SIZE_SWEEP] = ONE_THREAD,
+                                      [GROUP_THREAD_SWEEP] = plan->sweep_threads};
+    row_list self = {.plan = plan,
+                     .input = in,
+                     .all = all,
+                     .threads = by_group[in->group],
+                     .requests = requests,
+                     .baselines = baselines};
+    list_rows(&self);
+    if (!requests->len) return true;
+    if (!measure(&plan->measuring, in, (const row_request *)requests->data, requests->len, all, error))
+        return false;
+    if (!plan->times_reading || in->group == GROUP_THREAD_SWEEP) return true;
+    return add_reading(in, all, error);
 }

@@ -2,24 +2,18 @@
 #ifndef BENCH_H
 #define BENCH_H
 
-#include "measure/rounds.h"
+#include "measure/measure.h"
 
-enum { MAX_THREAD_COUNTS = 16 };
-
-typedef struct thread_counts {
-    unsigned list[MAX_THREAD_COUNTS]; /* ascending */
-    size_t count;
-} thread_counts;
+enum { BENCH_MAX_ROUNDS = 10 };
 
 typedef struct bench_plan {
-    rounds_plan rounds; /* with a budget of 0 there are no baselines */
-    solver *const *solvers;
-    size_t solver_count;
+    measure_plan measuring; /* with a budget of 0 there are no baselines */
+    const GPtrArray *solvers;
     thread_counts threads, sweep_threads;
-    bool only_solvers; /* no row for merely reading the input */
+    bool times_reading; /* add a row for merely reading the input */
 } bench_plan;
 
 /* Adds the input's rows to `all`. */
-gm_status bench_input(const bench_plan *plan, const input *in, results *all, gm_error *error);
+bool bench_input(const bench_plan *plan, input *in, results *all, gm_error *error);
 
 #endif

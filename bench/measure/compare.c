@@ -1,233 +1,236 @@
 #include "measure/compare.h"
+#include "measure/bench.h"
 #include "measure/saved.h"
 #include <inttypes.h>
-#include <string.h>
 
-enum { MOST_ROUNDS = 40, SAVED_ROUNDS = 10 };
+/* ---- A pair of rows ---- */
 
-gm_status time_pair(solver *const pair[SIDES], const input *in, unsigned threads, double seconds,
-                    double risk, results *rows, gm_error *error) {
-    const rounds_plan plan = {seconds / SIDES, risk, MOST_ROUNDS, .same_instances = true};
-    row_request requests[SIDES];
-    for (size_t i = 0; i < SIDES; i++)
-        requests[i] = (row_request){pair[i], i == BASE ? "base" : "new", role_of(pair[i]),
-                                    solver_about(pair[i])->kernel ? threads : 1};
-    return rounds_run(&plan, in, requests, SIDES, rows, error);
+static void hide_times(result_row *row) {
+    row->repetitions = 0;
+    row->ns_per_cell = (estimate){0};
 }
 
-static void warn_if_unlike(results *all, const char *what, const char *base, const char *next) {
-    if (*base && *next && strcmp(base, next) != 0)
-        results_warn(all, "the %s differ: %s, then %s", what, base, next);
-}
-
-static void copy_warnings(results *all, const results *from) {
-    for (const char *line = from->warnings, *end; (end = strchr(line, '\n')); line = end + 1)
-        results_warn(all, "%.*s", (int)(end - line), line);
-}
-
-/* ---- A row ---- */
-
-/* Whether the rows can be set against each other. If not, there is a warning or a verdict. */
-static bool are_comparable(results *all, const bench_row *base, const bench_row *next,
-                           compare_row *change) {
-    const bool same_workload = !strcmp(base->workload, next->workload);
-    if (!same_workload)
-        results_warn(all, "the workloads differ: %s, then %s", base->workload, next->workload);
-    if (base->failed || next->failed) {
-        const bench_row *const sides[SIDES] = {base, next};
-        for (size_t i = 0; i < SIDES; i++)
-            if (sides[i]->failed && !all->paired)
-                results_warn(all, "%s: %s FAILED: %s", next->workload, all->sides[i].name,
-                             sides[i]->note);
-        change->verdict = CHANGE_WRONG;
-    } else if (!base->samples || !next->samples) {
-        results_warn(all, "%s is left out: %s", next->workload,
-                     (base->samples ? next : base)->note);
-    } else if (same_workload && base->instances == next->instances &&
-               base->digest != next->digest) {
-        results_warn(all, "%s: the digests differ: %016" PRIx64 ", then %016" PRIx64,
-                     next->workload, base->digest, next->digest);
-        change->verdict = CHANGE_WRONG;
-    } else {
-        if (base->instances != next->instances)
-            results_warn(all, "%s: the sides timed its first %" PRIu64 " and %" PRIu64 " instances",
-                         next->workload, base->instances, next->instances);
-        return true;
+/* Returns NEW's row if both were timed. A pair in which a side merely has no times is left out. */
+static result_row *add_pair(results *all, result_row base, result_row next, double risk) {
+    const bool is_wrong = base.failed || next.failed;
+    if (!is_wrong && (!base.repetitions || !next.repetitions)) {
+        results_warn(all, "%s is left out: %s", next.workload, *base.note ? base.note : next.note);
+        return NULL;
     }
-    return false;
-}
-
-static const char *what_ran(results *all, const bench_row *row) {
-    const bool by_label = row->role == ROLE_SOLUTION && !all->paired;
-    return results_keep(all, by_label ? row->label : *row->chosen ? row->chosen : "a command");
-}
-
-static void add_change(results *all, bench_row base, const bench_row *next, double risk) {
-    const input_sweep sweep = {results_keep(all, next->sweep.flag),
-                               results_keep(all, next->sweep.value),
-                               results_keep(all, next->sweep.series)};
-    compare_row change = {results_keep(all, next->workload),
-                          sweep,
-                          {what_ran(all, &base), what_ran(all, next)},
-                          .threads = gm_max(base.threads, next->threads)};
-    if (are_comparable(all, &base, next, &change)) {
-        base.paired = all->paired;
-        change.samples = gm_min(base.samples, next->samples);
-        change.ns_per_cell[BASE] = row_ns_per_cell(&base);
-        change.ns_per_cell[NEW] = row_ns_per_cell(next);
-        change.ratio = row_ratio(next, &base, risk);
-        change.verdict = change_of(change.ratio, all->threshold);
+    base.paired = next.paired = all->paired;
+    base.change = row_blank().change;
+    result_row *kept_base = results_add(all, &base), *kept = results_add(all, &next);
+    if (!is_wrong) {
+        kept->change = row_change_from(kept, kept_base, risk, all->threshold);
+        return kept;
     }
-    if (change.samples || change.verdict == CHANGE_WRONG) results_add_change(all, &change);
+    kept->change = (row_change){.base = kept_base, .verdict = CHANGE_WRONG, .note = ""};
+    hide_times(kept_base);
+    hide_times(kept);
+    return NULL;
+}
+
+static void take_warnings(results *all, const results *from) {
+    for (size_t i = 0; i < from->warnings->len; i++)
+        results_warn(all, "%s", (const char *)g_ptr_array_index(from->warnings, i));
 }
 
 /* ---- Two solvers ---- */
 
 static bool both_take(const comparison *self, const input *in) {
-    for (size_t i = 0; i < SIDES; i++)
-        if (self->sides[i].solver && !solver_takes(self->sides[i].solver, in->problem))
-            return false;
+    return solver_takes(self->sides[BASE].solver, in->problem) &&
+           solver_takes(self->sides[NEW].solver, in->problem);
+}
+
+/* A count at which no more threads ran than at the one before gets no row. */
+static bool compare_on(comparison *self, const measure_plan *plan, input *in, gm_error *error) {
+    uint64_t most_threads = 0;
+    for (size_t i = 0; i < self->threads.count; i++) {
+        row_request requests[SIDES];
+        for (size_t k = 0; k < SIDES; k++)
+            requests[k] = (row_request){.solver = self->sides[k].solver,
+                                        .label = solver_about(self->sides[k].solver)->label,
+                                        .threads = self->threads.list[i]};
+        g_autoptr(results) timed = results_new(RESULTS_BENCH);
+        const bool measured = measure(plan, in, requests, SIDES, timed, error);
+        take_warnings(self->all, timed);
+        if (!measured) return false;
+        const result_row *base = results_row(timed, BASE), *next = results_row(timed, NEW);
+        const uint64_t threads = MAX(base->threads, next->threads);
+        if (threads > most_threads) add_pair(self->all, *base, *next, plan->risk);
+        most_threads = MAX(most_threads, threads);
+    }
     return true;
 }
 
-static gm_status compare_paired(comparison *self, gm_error *error) {
-    solver *const pair[SIDES] = {self->sides[BASE].solver, self->sides[NEW].solver};
-    results *all = &self->all, *rows = &self->sides[NEW].rows;
-    if (!solver_about(pair[BASE])->kernel && !solver_about(pair[NEW])->kernel &&
-        self->threads.list[self->threads.count - 1] > 1) {
-        results_warn(all, "--threads applies only to gridmill's kernels");
-        self->threads = (thread_counts){{1}, 1};
-    }
+static bool compare_live(comparison *self, gm_error *error) {
+    const GPtrArray *inputs = self->inputs->inputs;
+    measure_plan plan = self->measuring;
+    plan.seconds /= SIDES;
+    plan.max_rounds = COMPARE_MAX_ROUNDS;
+    plan.same_sample = true;
     /* Bonferroni's correction: the risk of any false verdict is shared out among the rows. */
-    const double risk = RESULTS_RISK / (double)(self->inputs.count * self->threads.count);
-    for (const input *in = self->inputs.list; in < self->inputs.list + self->inputs.count; in++) {
+    plan.risk = RESULTS_RISK / (double)(inputs->len * self->threads.count);
+    for (size_t i = 0; i < inputs->len; i++) {
+        input *in = g_ptr_array_index(inputs, i);
         if (!both_take(self, in))
-            results_warn(all, "%s is left out: a side cannot solve %s", in->name,
+            results_warn(self->all, "%s is left out: a side cannot solve %s", in->name,
                          in->problem->name);
-        for (size_t i = 0, before = all->count; i < self->threads.count && both_take(self, in);
-             i++) {
-            if (time_pair(pair, in, self->threads.list[i], self->seconds, risk, rows, error))
-                return error->status;
-            const bench_row *timed = rows->rows + rows->count - SIDES;
-            const uint64_t ran = gm_max(timed[BASE].threads, timed[NEW].threads);
-            if (all->count == before || ran > all->changes[all->count - 1].threads ||
-                timed[BASE].failed || timed[NEW].failed)
-                add_change(all, timed[BASE], &timed[NEW], risk);
-        }
+        else if (!compare_on(self, &plan, in, error))
+            return false;
     }
-    return GM_OK;
+    return true;
 }
 
 /* ---- With a result file ---- */
 
-void comparison_choose_threads(comparison *self) {
-    const bool given = self->threads.count;
-    const results *saved = &self->sides[self->sides[BASE].solver ? NEW : BASE].rows;
-    for (size_t i = 0; i < SIDES; i++) saved_choose(&self->sides[i].rows, self->kernel);
-    thread_counts *threads = &self->threads;
-    for (unsigned n = 1; !given && n <= GM_MAX_THREADS && threads->count < MAX_THREAD_COUNTS; n++) {
-        bool used = false;
-        for (size_t i = 0; i < saved->count; i++) used |= saved->rows[i].threads == n;
-        if (used) threads->list[threads->count++] = n;
-    }
-    if (!threads->count) *threads = (thread_counts){{1}, 1};
-    self->inputs.threads = threads->list[threads->count - 1];
+static bool has_threads(const results *saved, uint64_t threads) {
+    for (size_t i = 0; saved && i < saved->rows->len; i++)
+        if (results_row(saved, i)->threads == threads) return true;
+    return false;
 }
 
-static gm_status adopt_workloads(comparison *self, const results *saved, gm_error *error) {
-    for (const bench_row *row = saved->rows; row < saved->rows + saved->count; row++) {
-        gm_workload workload;
-        if (gm_workload_parse(&workload, row->workload, error))
-            return gm_fail(error, GM_BAD_INPUT, "'%s' is no workload: name the file with --input",
-                           row->workload);
-        if (inputs_add_workload(&self->inputs, workload, (input){.sweep = row->sweep}, error))
-            return error->status;
-    }
-    return GM_OK;
-}
-
-/* As `bench` would time it. */
-static gm_status time_live_side(comparison *self, size_t position, gm_error *error) {
-    side *live = &self->sides[position];
-    const bench_plan plan = {{self->seconds, RESULTS_RISK, .most_rounds = SAVED_ROUNDS},
-                             &live->solver,
-                             1,
-                             self->threads,
-                             .only_solvers = true};
-    if (!self->inputs.count && adopt_workloads(self, &self->sides[!position].rows, error))
-        return error->status;
-    for (size_t i = 0; i < self->inputs.count; i++)
-        if (bench_input(&plan, &self->inputs.list[i], &live->rows, error)) return error->status;
-    return GM_OK;
+thread_counts comparison_threads(const comparison *self) {
+    thread_counts counts = {0};
+    for (unsigned n = 1; n <= GM_MAX_THREADS && counts.count < MAX_THREAD_COUNTS; n++)
+        if (has_threads(self->sides[BASE].saved, n) || has_threads(self->sides[NEW].saved, n))
+            counts.list[counts.count++] = n;
+    return counts.count ? counts : ONE_THREAD;
 }
 
 /* Workloads that were asked for also select rows that differ from them only in flags. */
-static void keep_wanted(const comparison *self, results *file) {
-    size_t kept = 0;
-    for (const bench_row *row = file->rows; row < file->rows + file->count; row++) {
-        bool workload = !self->inputs.count, threads = false;
-        for (size_t i = 0; i < self->inputs.count; i++)
-            workload |= same_workload_name(self->inputs.list[i].name, row->workload);
-        for (size_t i = 0; i < self->threads.count; i++)
-            threads |= self->threads.list[i] == row->threads;
-        if (workload && threads) file->rows[kept++] = *row;
+static bool is_wanted(const comparison *self, const result_row *row) {
+    bool has_count = false;
+    for (size_t i = 0; i < self->threads.count; i++)
+        if (self->threads.list[i] == row->threads) has_count = true;
+    const GPtrArray *inputs = self->inputs->inputs;
+    bool has_input = !inputs->len;
+    for (size_t i = 0; i < inputs->len; i++) {
+        const input *in = g_ptr_array_index(inputs, i);
+        if (same_workload_name(in->name, row->workload)) has_input = true;
+        if (in->content_hash && in->content_hash == row->content_hash) has_input = true;
     }
-    file->count = kept;
+    return has_count && has_input;
 }
 
-static gm_status compare_unpaired(comparison *self, gm_error *error) {
-    results *all = &self->all, *files[SIDES] = {&self->sides[BASE].rows, &self->sides[NEW].rows};
-    for (size_t i = 0; i < SIDES; i++)
-        if (self->sides[i].solver && time_live_side(self, i, error)) return error->status;
-    for (size_t i = 0; i < SIDES; i++) {
-        if (!self->sides[i].solver) keep_wanted(self, files[i]);
-        if (files[i]->count) all->sides[i].build = files[i]->rows->build;
+static void keep_wanted(const comparison *self, results *saved) {
+    for (size_t i = saved->rows->len; i-- > 0;)
+        if (!is_wanted(self, results_row(saved, i))) g_ptr_array_remove_index(saved->rows, i);
+}
+
+static bool adopt_workloads(comparison *self, const results *saved, gm_error *error) {
+    for (size_t i = 0; i < saved->rows->len; i++) {
+        const result_row *row = results_row(saved, i);
+        gm_workload workload;
+        if (gm_workload_parse(&workload, row->workload, error) != GM_OK)
+            return fail(error, GM_BAD_INPUT, "'%s' is no workload: name the file with --input",
+                        row->workload);
+        input *in = input_of_workload(workload, self->inputs->threads);
+        in->sweep = row->sweep;
+        if (!inputs_add(self->inputs, in, error)) return false;
     }
-    const double risk =
-        RESULTS_RISK / (double)gm_max(gm_min(files[BASE]->count, files[NEW]->count), 1);
+    return true;
+}
+
+/* Times the live side as `bench` would, and in the way that the saved side was timed. */
+static bool time_like(comparison *self, solver *live, const results *saved, results *timed,
+                      gm_error *error) {
+    g_autoptr(GPtrArray) solvers = g_ptr_array_new();
+    g_ptr_array_add(solvers, live);
+    bench_plan plan = {.measuring = self->measuring, .solvers = solvers, .threads = self->threads};
+    plan.measuring.risk = RESULTS_RISK;
+    plan.measuring.max_rounds = BENCH_MAX_ROUNDS;
+    for (size_t i = 0; i < saved->rows->len; i++)
+        if (results_row(saved, i)->method == METHOD_FRESH) plan.measuring.fresh = true;
+    const GPtrArray *inputs = self->inputs->inputs;
+    if (!inputs->len && !adopt_workloads(self, saved, error)) return false;
+    for (size_t i = 0; i < inputs->len; i++)
+        if (!bench_input(&plan, g_ptr_array_index(inputs, i), timed, error)) return false;
+    return true;
+}
+
+static void add_saved_pair(results *all, results *const runs[SIDES], const result_row *base,
+                           const result_row *next, double risk) {
+    const result_row *const rows[SIDES] = {base, next};
     for (size_t i = 0; i < SIDES; i++)
-        for (const bench_row *row = files[i]->rows; row < files[i]->rows + files[i]->count; row++) {
-            const bench_row *other = saved_match(files[i], row, files[!i]);
-            if (other && i == BASE) add_change(all, *row, other, risk);
+        if (rows[i]->failed)
+            results_warn(all, "%s: %s failed its check: %s", rows[i]->workload, all->sides[i].name,
+                         rows[i]->note);
+    result_row *added = add_pair(all, *base, *next, risk);
+    if (!added) return;
+    saved_revise(added, runs[BASE], runs[NEW]);
+    if (*added->change.note) results_warn(all, "%s: %s", added->workload, added->change.note);
+}
+
+static void pair_runs(results *all, results *const runs[SIDES]) {
+    const size_t pairs = MIN(runs[BASE]->rows->len, runs[NEW]->rows->len);
+    const double risk = RESULTS_RISK / (double)MAX(pairs, 1);
+    for (size_t i = 0; i < SIDES; i++) {
+        for (size_t k = 0; k < runs[i]->rows->len; k++) {
+            const result_row *row = results_row(runs[i], k);
+            const result_row *other = saved_match(runs[i], row, runs[SIDES - 1 - i]);
+            if (!k) all->sides[i].build = row->build;
             if (!other)
                 results_warn(all, "only %s has %s on %s, threads %" PRIu64, all->sides[i].name,
                              row->label, row->workload, row->threads);
+            else if (i == BASE)
+                add_saved_pair(all, runs, row, other, risk);
+            if (other && row_met_load(row, runs[i]->machine))
+                results_warn(all, "%s is from a busy machine", all->sides[i].name);
         }
-    return GM_OK;
+    }
 }
 
-gm_status comparison_run(comparison *self, gm_error *error) {
-    results *all = &self->all;
-    const results *base = &self->sides[BASE].rows, *next = &self->sides[NEW].rows;
+static bool compare_runs(comparison *self, gm_error *error) {
+    g_autoptr(results) timed = results_new(RESULTS_BENCH);
+    results *runs[SIDES] = {timed, timed};
+    for (size_t i = 0; i < SIDES; i++) {
+        if (!self->sides[i].saved) continue;
+        runs[i] = self->sides[i].saved;
+        keep_wanted(self, runs[i]);
+    }
+    for (size_t i = 0; i < SIDES; i++) {
+        solver *live = self->sides[i].solver;
+        if (live && !time_like(self, live, runs[SIDES - 1 - i], timed, error)) return false;
+    }
+    take_warnings(self->all, timed);
+    self->all->machine = runs[NEW]->machine;
+    pair_runs(self->all, runs);
+    return true;
+}
+
+/* ---- Either way ---- */
+
+static void warn_if_unlike(results *all, const char *what, const char *base, const char *next) {
+    if (*base && *next && !g_str_equal(base, next))
+        results_warn(all, "the %s differ: %s, then %s", what, base, next);
+}
+
+static size_t count_verdicts(const results *all, change_verdict sought) {
+    size_t count = 0;
+    for (size_t i = NEW; i < all->rows->len; i += SIDES)
+        if (results_row(all, i)->change.verdict == sought) count++;
+    return count;
+}
+
+bool comparison_run(comparison *self, gm_error *error) {
+    results *all = self->all;
     all->paired = self->sides[BASE].solver && self->sides[NEW].solver;
-    all->machine = next->machine;
-    const gm_status status =
-        all->paired ? compare_paired(self, error) : compare_unpaired(self, error);
+    if (all->paired && !compare_live(self, error)) return false;
+    if (!all->paired && !compare_runs(self, error)) return false;
 
-    warn_if_unlike(all, "machines' CPUs", base->machine.cpu, next->machine.cpu);
-    warn_if_unlike(all, "machines' cores", figure_of_count(base->machine.cores).text,
-                   figure_of_count(next->machine.cores).text);
-    warn_if_unlike(all, "machines' systems", base->machine.system, next->machine.system);
-    warn_if_unlike(all, "compilers", all->sides[BASE].build.compiler,
-                   all->sides[NEW].build.compiler);
-    warn_if_unlike(all, "compiler flags", all->sides[BASE].build.flags,
-                   all->sides[NEW].build.flags);
-    for (size_t i = 0; i < SIDES; i++)
-        if (self->sides[i].solver) copy_warnings(all, &self->sides[i].rows);
-    size_t noisy = 0;
-    for (size_t i = 0; i < all->count; i++) noisy += all->changes[i].verdict == CHANGE_TOO_NOISY;
+    const build_info base = all->sides[BASE].build, next = all->sides[NEW].build;
+    warn_if_unlike(all, "compilers", base.compiler, next.compiler);
+    warn_if_unlike(all, "compiler flags", base.flags, next.flags);
+    const size_t pairs = all->rows->len / SIDES, noisy = count_verdicts(all, CHANGE_TOO_NOISY);
     if (noisy)
-        results_warn(all, "too noisy to tell in %zu of %zu rows; %s may settle it", noisy,
-                     all->count, all->paired ? "more --seconds" : "pairing two live sides");
-    if (status != GM_OK) return status;
-    if (all->out_of_memory) return gm_fail_memory(error);
-    return all->count ? GM_OK
-                      : gm_fail(error, GM_BAD_INPUT, "the sides have no timed row in common%s",
-                                all->paired ? "" : "; --kernel picks a file's rows by name");
-}
-
-void comparison_free(comparison *self) {
-    for (size_t i = 0; i < SIDES; i++) results_free(&self->sides[i].rows);
-    inputs_free(&self->inputs);
-    results_free(&self->all);
+        results_warn(all, "too noisy to tell in %zu of %zu rows; %s may settle it", noisy, pairs,
+                     all->paired ? "more --seconds" : "comparing two live sides");
+    if (!pairs)
+        return fail(error, GM_BAD_INPUT, "the sides have no timed row in common%s",
+                    all->paired ? "" : "; --kernel picks a file's rows by name");
+    if (count_verdicts(all, CHANGE_NOT_COMPARABLE) == pairs)
+        return fail(error, GM_BAD_INPUT, "nothing could be compared: %s",
+                    results_row(all, NEW)->change.note);
+    return true;
 }

@@ -2,31 +2,28 @@
 #ifndef COMPARE_H
 #define COMPARE_H
 
-#include "measure/bench.h"
+#include "measure/measure.h"
 
-/* A solver, or else rows from a result file. */
+enum { COMPARE_MAX_ROUNDS = 40 };
+
+/* A solver, or else the rows of a result file. */
 typedef struct side {
-    solver *solver; /* borrowed */
-    results rows;
+    solver *solver;
+    results *saved;
 } side;
 
+/* It borrows all that it points to. */
 typedef struct comparison {
     side sides[SIDES];
-    const char *kernel;    /* which rows of a file to take, or NULL to choose */
-    double seconds;        /* of timing both sides of a row */
-    thread_counts threads; /* if empty, those of a saved side, or else one */
-    inputs inputs;         /* if empty, those of a saved side */
-    results all;           /* started, with its threshold and its sides' names */
+    measure_plan measuring; /* its seconds are for both sides of a row together */
+    thread_counts threads;
+    input_list *inputs; /* if empty, those of a saved side are added */
+    results *all;       /* with its threshold and its sides' names */
 } comparison;
 
-/* Settles the thread counts. */
-void comparison_choose_threads(comparison *self);
-/* Adds rows and warnings to `self->all`. */
-gm_status comparison_run(comparison *self, gm_error *error);
-void comparison_free(comparison *self);
-
-/* Times two solvers in shared rounds, and adds their rows to `rows`: BASE's, then NEW's. */
-gm_status time_pair(solver *const pair[SIDES], const input *in, unsigned threads, double seconds,
-                    double risk, results *rows, gm_error *error);
+/* The thread counts of the saved sides' rows, or else one. */
+thread_counts comparison_threads(const comparison *self);
+/* Adds rows and warnings to `self->all`. It is GM_BAD_INPUT if nothing could be compared. */
+bool comparison_run(comparison *self, gm_error *error);
 
 #endif

@@ -1,289 +1,417 @@
 /* Result files: Google Benchmark's "context" and "benchmarks", and our own keys beside them. */
-#include "measure/results.h"
-#include "solver/engine/protocol.h"
-#include "os/program.h"
+#include "measure/file.h"
 #include <inttypes.h>
 #include <string.h>
 
 #define FAILED "FAILED: " /* in a file, starts the note of a row that failed its check */
-#define NESTED(name, kind, record, member)                                                         \
-    name, FIELD_##kind, offsetof(record, member), .optional = true
+
+enum { RESULTS_FORMAT = 1 };
+
+/* ---- Columns ---- */
+
+/* A comparison's line, in files. Each row's `solver` is the name of its side. */
+typedef struct row_pair {
+    result_row base, next;
+} row_pair;
 
 static const char *const kind_names[] = {"bench", "comparison", NULL};
-static const char *const role_names[] = {"baseline", "engine", "solution", "read", NULL};
 static const char *const side_keys[SIDES] = {"base", "new"};
-const char *const group_names[] = {"workloads", "size-sweep", "thread-sweep", NULL};
-const char *const change_names[] = {"no change",         "faster",       "slower",
-                                    "too noisy to tell", "wrong answer", NULL};
 
-static const field context_fields[] = {
-    {FIELD(results, kind, CHOICE), kind_names},
-    {FIELD(results, date, TEXT)},
-    {FIELD(results, complete, FLAG)},
-    {"cpu", FIELD_TEXT, .offset = offsetof(results, machine.cpu)},
-    {"num_cpus", FIELD_COUNT, .offset = offsetof(results, machine.cores)},
-    {"system", FIELD_TEXT, .offset = offsetof(results, machine.system)},
-    {OPTIONAL(results, history, TEXT)},
-    {OPTIONAL(results, threshold, REAL)},
-    {0},
-};
+#define BOTH(name) .key = (name), .csv = (name)
+#define ROW(kind, member) COLUMN(kind, result_row, member)
+#define PAIR(kind, member) COLUMN(kind, row_pair, member)
 
-static const field row_fields[] = {
-    {FIELD(bench_row, group, CHOICE), group_names},
-    {FIELD(bench_row, workload, TEXT)},
-    {FIELD(bench_row, problem, TEXT)},
-    {FIELD(bench_row, seed, SEED)},
-    {FIELD(bench_row, rows, COUNT)},
-    {FIELD(bench_row, cols, COUNT)},
-    {FIELD(bench_row, block, COUNT)},
-    {FIELD(bench_row, role, CHOICE), role_names},
-    {"kernel", FIELD_TEXT, .offset = offsetof(bench_row, label)},
-    {FIELD(bench_row, chosen, TEXT)},
-    {FIELD(bench_row, threads, COUNT)},
-    {FIELD(bench_row, instances, COUNT)},
-    {FIELD(bench_row, cells, COUNT)},
-    {FIELD(bench_row, passes, COUNT)},
-    {FIELD(bench_row, digest, DIGEST)},
-    {FIELD(bench_row, checked_by, TEXT)},
-    {FIELD(bench_row, note, TEXT)},
-    {FIELD(bench_row, peak_bytes, COUNT)},
-    {FIELD(bench_row, share_left, REAL)},
-    {OPTIONAL(bench_row, solver, TEXT)},
-    {OPTIONAL(bench_row, subject, TEXT)},
-    {OPTIONAL(bench_row, reference_on, TEXT)},
-    {OPTIONAL(bench_row, paired, FLAG)},
-    {OPTIONAL(bench_row, never_waits, FLAG)},
-    {NESTED("median_ns", REAL, bench_row, latency.median_ns)},
-    {NESTED("p99_ns", REAL, bench_row, latency.p99_ns)},
-    {NESTED("worst_ns", REAL, bench_row, latency.worst_ns)},
-    {NESTED("slowest", TEXT, bench_row, latency.slowest)},
-    {0},
-};
+/* clang-format off */
+static const column context_columns[] = {
+    {COLUMN(CHOICE, results, kind), .key = "kind", .choices = kind_names},
+    {COLUMN(TEXT, results, date), .key = "date"},
+    {COLUMN(FLAG, results, complete), .key = "complete"},
+    {COLUMN(TEXT, results, machine.cpu), .key = "cpu"},
+    {COLUMN(TEXT, results, machine.generation), .key = "cpu_generation", .optional = true},
+    {COLUMN(COUNT, results, machine.cores), .key = "num_cpus"},
+    {COLUMN(TEXT, results, machine.system), .key = "system"},
+    {COLUMN(TEXT, results, history), .key = "history", .optional = true},
+    {COLUMN(REAL, results, threshold), .key = "threshold", .optional = true},
+    {0}};
 
-static const field sweep_fields[] = {
-    {NESTED("sweep_flag", TEXT, input_sweep, flag)},
-    {NESTED("sweep_value", TEXT, input_sweep, value)},
-    {NESTED("sweep_series", TEXT, input_sweep, series)},
-    {0},
-};
+static const column build_columns[] = {
+    {COLUMN(TEXT, build_info, version), .key = "version"},
+    {COLUMN(TEXT, build_info, commit), .key = "commit"},
+    {COLUMN(TEXT, build_info, compiler), .key = "compiler"},
+    {COLUMN(TEXT, build_info, flags), .key = "flags"},
+    {COLUMN(TEXT, build_info, instruction_set), .key = "instruction_set", .optional = true},
+    {0}};
 
-static const field comparison_fields[] = {
-    {FIELD(results, paired, FLAG)},
-    {FIELD(results, threshold, REAL)},
-    {0},
-};
+/* Scripts may count on the order of CSV's columns, so new ones go last. */
+const column row_columns[] = {
+    {ROW(TEXT, workload), BOTH("workload")},
+    {ROW(TEXT, sweep.flag), BOTH("sweep_flag"), .optional = true},
+    {ROW(TEXT, sweep.value), BOTH("sweep_value"), .optional = true},
+    {ROW(TEXT, sweep.series), .key = "sweep_series", .optional = true},
+    {ROW(CHOICE, group), BOTH("group"), .choices = group_names},
+    {ROW(TEXT, problem), BOTH("problem")},
+    {ROW(SEED, seed), .key = "seed"},
+    {ROW(COUNT, rows), BOTH("rows")},
+    {ROW(COUNT, cols), BOTH("cols")},
+    {ROW(COUNT, block), .key = "block"},
+    {ROW(DIGEST, content_hash), .key = "input_digest", .optional = true},
+    {ROW(CHOICE, role), .key = "role", .choices = role_names},
+    {ROW(TEXT, solver), BOTH("solver"), .optional = true},
+    {ROW(TEXT, label), .key = "kernel", .csv = "label"},
+    {ROW(TEXT, chosen), BOTH("chosen")},
+    {ROW(COUNT, threads), BOTH("threads")},
+    {ROW(COUNT, instances), BOTH("instances")},
+    {ROW(COUNT, cells), .key = "cells"},
+    {ROW(COUNT, passes), .key = "passes"},
+    {ROW(DIGEST, digest), .key = "digest"},
+    {ROW(REAL, ns_per_cell.value), .csv = "ns_per_cell"},
+    {ROW(REAL, ns_per_cell.low), .csv = "ns_per_cell_low"},
+    {ROW(REAL, ns_per_cell.high), .csv = "ns_per_cell_high"},
+    {ROW(REAL, cpu_ns_per_cell), .csv = "cpu_ns_per_cell"},
+    {ROW(REAL, instances_per_second), .csv = "instances_per_second"},
+    {ROW(COUNT, peak_bytes), BOTH("peak_bytes")},
+    {ROW(REAL, share_left), .key = "share_left"},
+    {ROW(REAL, latency.median_ns), BOTH("median_ns"), .optional = true},
+    {ROW(REAL, latency.p99_ns), BOTH("p99_ns"), .optional = true},
+    {ROW(REAL, latency.worst_ns), BOTH("worst_ns"), .optional = true},
+    {ROW(TEXT, latency.slowest), BOTH("slowest"), .optional = true},
+    {ROW(TEXT, checked_by), BOTH("checked_by")},
+    {ROW(TEXT, reference_on), .key = "reference_on", .optional = true},
+    {ROW(TEXT, status), .csv = "status"},
+    {ROW(TEXT, note), BOTH("note")},
+    {ROW(TEXT, build.compiler), .csv = "compiler"},
+    {ROW(TEXT, build.flags), .csv = "flags"},
+    {ROW(TEXT, build.instruction_set), .csv = "instruction_set"},
+    {ROW(TEXT, subject), BOTH("subject"), .optional = true},
+    {ROW(FLAG, paired), .key = "paired", .optional = true},
+    {ROW(FLAG, never_waits), .key = "never_waits", .optional = true},
+    {ROW(CHOICE, method), BOTH("timing"), .choices = method_names, .optional = true},
+    {ROW(REAL, other_load), BOTH("other_load"), .shows_zero = true, .optional = true},
+    {0}};
 
-static const field side_fields[] = {{FIELD(compare_side, name, TEXT)}, {0}};
+static const column comparison_columns[] = {
+    {COLUMN(FLAG, results, paired), .key = "paired"},
+    {COLUMN(REAL, results, threshold), .key = "threshold"},
+    {0}};
 
-static const field change_fields[] = {
-    {FIELD(compare_row, workload, TEXT)},
-    {FIELD(compare_row, threads, COUNT)},
-    {FIELD(compare_row, samples, COUNT)},
-    {"base_kernel", FIELD_TEXT, .offset = offsetof(compare_row, chosen[BASE])},
-    {"new_kernel", FIELD_TEXT, .offset = offsetof(compare_row, chosen[NEW])},
-    {"base_ns_per_cell", FIELD_REAL, .offset = offsetof(compare_row, ns_per_cell[BASE])},
-    {"new_ns_per_cell", FIELD_REAL, .offset = offsetof(compare_row, ns_per_cell[NEW])},
-    {"ratio", FIELD_REAL, .offset = offsetof(compare_row, ratio.value)},
-    {"low", FIELD_REAL, .offset = offsetof(compare_row, ratio.low)},
-    {"high", FIELD_REAL, .offset = offsetof(compare_row, ratio.high)},
-    {"enough_samples", FIELD_FLAG, .offset = offsetof(compare_row, ratio.sure)},
-    {FIELD(compare_row, verdict, CHOICE), change_names},
-    {0},
-};
+static const column side_columns[] = {{COLUMN(TEXT, compare_side, name), .key = "name"}, {0}};
+
+static const column pair_columns[] = {
+    {PAIR(TEXT, next.workload), BOTH("workload")},
+    {PAIR(TEXT, next.sweep.flag), BOTH("sweep_flag"), .optional = true},
+    {PAIR(TEXT, next.sweep.value), BOTH("sweep_value"), .optional = true},
+    {PAIR(TEXT, next.sweep.series), .key = "sweep_series", .optional = true},
+    {PAIR(TEXT, base.solver), .csv = "base"},
+    {PAIR(TEXT, next.solver), .csv = "solver"},
+    {PAIR(COUNT, next.threads), BOTH("threads")},
+    {PAIR(COUNT, next.change.repetitions), .key = "samples"},
+    {PAIR(REAL, base.ns_per_cell.value), BOTH("base_ns_per_cell")},
+    {PAIR(REAL, next.ns_per_cell.value), .key = "new_ns_per_cell", .csv = "ns_per_cell"},
+    {PAIR(REAL, next.change.ratio.value), BOTH("ratio")},
+    {PAIR(REAL, next.change.ratio.low), BOTH("low")},
+    {PAIR(REAL, next.change.ratio.high), BOTH("high")},
+    {PAIR(FLAG, next.change.ratio.sure), .key = "enough_samples"},
+    {PAIR(CHOICE, next.change.verdict), BOTH("verdict"), .choices = change_names},
+    {PAIR(TEXT, base.chosen), .key = "base_kernel"},
+    {PAIR(TEXT, next.chosen), .key = "new_kernel"},
+    {PAIR(TEXT, base.label), BOTH("base_label"), .optional = true},
+    {PAIR(TEXT, next.label), .key = "new_label", .csv = "label", .optional = true},
+    {PAIR(CHOICE, base.method), BOTH("base_timing"), .choices = method_names, .optional = true},
+    {PAIR(CHOICE, next.method), .key = "new_timing", .csv = "timing", .choices = method_names, .optional = true},
+    {PAIR(FLAG, base.never_waits), .key = "base_never_waits", .optional = true},
+    {PAIR(FLAG, next.never_waits), .key = "new_never_waits", .optional = true},
+    {PAIR(TEXT, next.change.note), BOTH("note"), .optional = true},
+    {0}};
+/* clang-format on */
 
 /* ---- Writing ---- */
 
-/* One entry of "benchmarks": a repetition, or after the last one their median. An iteration is one
- * instance, so that times compare whatever the block's size. */
-static json_t *write_run(const bench_row *row, size_t family, size_t repetition) {
-    bool median = repetition == row->samples;
-    double real = median ? row_ns_per_cell(row) : row->ns_per_cell[repetition];
-    double cpu = median ? stats_median(row->cpu_ns_per_cell, row->samples)
-                        : row->cpu_ns_per_cell[repetition];
-    double cells = (double)row->cells / (double)row->instances;
-    uint64_t iterations = row->passes * row->instances;
-    json_t *name = json_sprintf("%s/%s/%s/threads:%" PRIu64, group_names[row->group], row->workload,
-                                row->label, row->threads);
-    if (!name) return NULL;
-    json_t *run =
-        json_pack("{ss+ so sI si ss sI sI}", "name", json_string_value(name),
-                  median ? "_median" : "", "run_name", name, "family_index", (json_int_t)family,
-                  "per_family_instance_index", 0, "run_type", median ? "aggregate" : "iteration",
-                  "repetitions", (json_int_t)row->samples, "threads", (json_int_t)row->threads);
-    if (median)
-        run = json_with(run, "aggregate_name", json_string("median"));
-    else
-        run = json_with(run, "repetition_index", json_integer((json_int_t)repetition));
-    run = json_with(run, "iterations", json_integer((json_int_t)iterations));
-    run = json_with(run, "real_time", json_real(real * cells));
-    run = json_with(run, "cpu_time", json_real(cpu * cells));
-    run = json_with(run, "time_unit", json_string("ns"));
-    run = json_with(run, "items_per_second", json_real(1e9 / (real * cells)));
-    return json_with(run, "ns_per_cell", json_real(real));
+static const char *what_ran(const results *all, const result_row *row) {
+    if (row->role == ROLE_SOLUTION && !all->paired) return row->label;
+    return *row->chosen ? row->chosen : "a command";
 }
 
-static json_t *write_row(const bench_row *row) {
-    json_t *object =
-        fields_write(fields_write(json_object(), row_fields, row), sweep_fields, &row->sweep);
-    if (row->failed) object = json_with(object, "note", json_sprintf(FAILED "%s", row->note));
-    return json_with(object, "build", fields_write(json_object(), build_fields, &row->build));
+static row_pair pair_at(const results *all, size_t first) {
+    row_pair pair = {.base = *results_row(all, first), .next = *results_row(all, first + 1)};
+    pair.base.solver = all->sides[BASE].name;
+    pair.next.solver = all->sides[NEW].name;
+    pair.base.chosen = what_ran(all, &pair.base);
+    pair.next.chosen = what_ran(all, &pair.next);
+    pair.next.threads = MAX(pair.base.threads, pair.next.threads);
+    return pair;
 }
 
-static json_t *write_bench(const results *all, json_t *file) {
+/* An iteration is one instance, so that times compare whatever the block's size. */
+static json_t *run_as_json(const result_row *row, size_t family, double wall, double cpu) {
+    const double cells = (double)row->cells / (double)row->instances;
+    g_autofree char *raw = g_strdup_printf("%s/%s/%s/threads:%" PRIu64, group_names[row->group],
+                                           row->workload, row->label, row->threads);
+    g_autofree char *name = printable(raw);
+    return json_pack("{ss ss sI si ss sI sI sI sf sf ss sf sf}", "name", name, "run_name", name,
+                     "family_index", (json_int_t)family, "per_family_instance_index", 0, "run_type",
+                     "iteration", "repetitions", (json_int_t)row->repetitions, "threads",
+                     (json_int_t)row->threads, "iterations",
+                     (json_int_t)row->passes * (json_int_t)row->instances, "real_time", wall * cells,
+                     "cpu_time", cpu * cells, "time_unit", "ns", "items_per_second",
+                     1e9 / (wall * cells), "ns_per_cell", wall);
+}
+
+static void add_runs(json_t *runs, const result_row *row, size_t family) {
+    for (size_t i = 0; i < row->repetitions; i++) {
+        json_t *run = run_as_json(row, family, row->wall[i], row->cpu[i]);
+        json_object_set_new(run, "repetition_index", json_integer((json_int_t)i));
+        json_array_append_new(runs, run);
+    }
+    json_t *median = run_as_json(row, family, row->ns_per_cell.value, row->cpu_ns_per_cell);
+    const char *name = json_string_value(json_object_get(median, "run_name"));
+    json_object_set_new(median, "name", json_sprintf("%s_median", name));
+    json_object_set_new(median, "run_type", json_string("aggregate"));
+    json_object_set_new(median, "aggregate_name", json_string("median"));
+    json_array_append_new(runs, median);
+}
+
+static void add_bench(json_t *file, const results *all) {
     json_t *rows = json_array(), *runs = json_array();
-    for (size_t i = 0; i < all->count; i++) {
-        const bench_row *row = &all->rows[i];
-        rows = json_then(rows, write_row(row));
-        for (size_t repetition = 0; row->samples && repetition <= row->samples; repetition++)
-            runs = json_then(runs, write_run(row, i, repetition));
+    for (size_t i = 0; i < all->rows->len; i++) {
+        result_row row = *results_row(all, i);
+        if (row.failed) row.note = keep(FAILED "%s", row.note);
+        json_t *object = record_to_json(row_columns, &row, json_object());
+        json_object_set_new(object, "build", record_to_json(build_columns, &row.build, json_object()));
+        json_array_append_new(rows, object);
+        if (row.repetitions) add_runs(runs, &row, i);
     }
-    return json_with(json_with(file, "rows", rows), "benchmarks", runs);
+    json_object_set_new(file, "rows", rows);
+    json_object_set_new(file, "benchmarks", runs);
 }
 
-static json_t *write_comparison(const results *all, json_t *file) {
+static void add_comparison(json_t *file, const results *all) {
     for (size_t i = 0; i < SIDES; i++) {
-        json_t *side = fields_write(json_object(), side_fields, &all->sides[i]);
-        file =
-            json_with(file, side_keys[i], fields_write(side, build_fields, &all->sides[i].build));
+        json_t *side = record_to_json(side_columns, &all->sides[i], json_object());
+        record_to_json(build_columns, &all->sides[i].build, side);
+        json_object_set_new(file, side_keys[i], side);
     }
+    record_to_json(comparison_columns, all, file);
     json_t *rows = json_array();
-    for (const compare_row *change = all->changes; change < all->changes + all->count; change++)
-        rows = json_then(rows, fields_write(fields_write(json_object(), change_fields, change),
-                                            sweep_fields, &change->sweep));
-    return json_with(fields_write(file, comparison_fields, all), "rows", rows);
+    for (size_t i = 0; i < all->rows->len; i += SIDES) {
+        const row_pair pair = pair_at(all, i);
+        json_array_append_new(rows, record_to_json(pair_columns, &pair, json_object()));
+    }
+    json_object_set_new(file, "rows", rows);
 }
 
-void results_write(const results *all, gm_buffer *out) {
+void results_write_json(const results *all, GString *out) {
     json_t *context = json_pack("{si}", "gridmill_format", RESULTS_FORMAT);
-    context = fields_write(fields_write(context, context_fields, all), build_fields, &all->build);
+    record_to_json(context_columns, all, context);
+    record_to_json(build_columns, &all->build, context);
     json_t *warnings = json_array();
-    for (const char *line = all->warnings, *end; (end = strchr(line, '\n')); line = end + 1)
-        warnings = json_then(warnings, json_stringn(line, (size_t)(end - line)));
-    json_t *file = json_with(json_with(json_object(), "context", context), "warnings", warnings);
-    file = all->kind == RESULTS_BENCH ? write_bench(all, file) : write_comparison(all, file);
-    json_finish(file, JSON_INDENT(1), out);
-    out->failed |= all->out_of_memory;
+    for (size_t i = 0; i < all->warnings->len; i++)
+        json_array_append_new(warnings, json_string(g_ptr_array_index(all->warnings, i)));
+    g_autoptr(json_t) file = json_pack("{so so}", "context", context, "warnings", warnings);
+    if (all->kind == RESULTS_BENCH)
+        add_bench(file, all);
+    else
+        add_comparison(file, all);
+    g_autofree char *text = json_dumps(file, JSON_INDENT(1) | JSON_REAL_PRECISION(9));
+    g_string_append_printf(out, "%s\n", text);
+}
+
+/* Bounds that are no 95% interval are left empty. */
+static void hide_unsure_bounds(estimate *figure) {
+    if (!figure->sure) figure->low = figure->high = 0;
+}
+
+void results_write_csv(const results *all, GString *out) {
+    g_autoptr(table) grid = table_new();
+    const size_t step = all->kind == RESULTS_BENCH ? 1 : SIDES;
+    for (size_t i = 0; i < all->rows->len; i += step) {
+        table_add_row(grid);
+        if (all->kind == RESULTS_BENCH) {
+            result_row row = *results_row(all, i);
+            hide_unsure_bounds(&row.ns_per_cell);
+            record_to_csv(row_columns, &row, grid);
+        } else {
+            row_pair pair = pair_at(all, i);
+            hide_unsure_bounds(&pair.next.change.ratio);
+            record_to_csv(pair_columns, &pair, grid);
+        }
+    }
+    table_write_csv(grid, out);
 }
 
 /* ---- Reading ---- */
 
-static bool plausible(double number) {
+static bool is_plausible(double number) {
     return number > 1e-12 && number < 1e24;
 }
 
-static gm_status read_run(results *all, const json_t *run, gm_error *error) {
-    /* Not json_unpack(), which allocates, and fails alike for lack of memory and of a key. */
-    const json_t *index = json_object_get(run, "family_index");
-    const json_t *real_time = json_object_get(run, "real_time");
-    const json_t *cpu_time = json_object_get(run, "cpu_time");
-    const char *type = json_string_value(json_object_get(run, "run_type"));
-    const uint64_t family = (uint64_t)json_integer_value(index);
-    const double real = json_number_value(real_time), cpu = json_number_value(cpu_time);
-    if (!json_is_integer(index) || family >= all->count || !type || !json_is_number(real_time) ||
-        !json_is_number(cpu_time))
-        return gm_fail(error, GM_BAD_INPUT, "it lacks its times or its row");
-    if (strcmp(type, "iteration") != 0) return GM_OK;
-    bench_row *row = &all->rows[family];
-    if (!row->cells || !row->instances || !row->threads || !plausible(real) || cpu < 0)
-        return gm_fail(error, GM_BAD_INPUT, "its time or its row's counts are out of range");
-    if (row->samples == STATS_MAX_SAMPLES)
-        return gm_fail(error, GM_BAD_INPUT, "a row has at most %d repetitions", STATS_MAX_SAMPLES);
-    double cells = (double)row->cells / (double)row->instances;
-    row->ns_per_cell[row->samples] = real / cells;
-    row->cpu_ns_per_cell[row->samples++] = cpu / cells;
-    return GM_OK;
+static bool read_run(results *all, json_t *run, gm_error *error) {
+    json_int_t family;
+    const char *type;
+    double real, cpu;
+    const bool has_keys = json_unpack(run, "{sI ss sF sF}", "family_index", &family, "run_type",
+                                      &type, "real_time", &real, "cpu_time", &cpu) == 0;
+    if (!has_keys || family < 0 || family >= all->rows->len)
+        return fail(error, GM_BAD_INPUT, "it lacks its times or its row");
+    if (!g_str_equal(type, "iteration")) return true;
+    result_row *row = results_row(all, (size_t)family);
+    const bool has_counts = row->cells && row->instances && row->threads;
+    if (!has_counts || !is_plausible(real) || cpu < 0)
+        return fail(error, GM_BAD_INPUT, "its time or its row's counts are out of range");
+    if (row->repetitions == STATS_MAX_SAMPLES)
+        return fail(error, GM_BAD_INPUT, "a row has at most %d repetitions", STATS_MAX_SAMPLES);
+    const double cells = (double)row->cells / (double)row->instances;
+    row->wall[row->repetitions] = real / cells;
+    row->cpu[row->repetitions] = cpu / cells;
+    row->repetitions++;
+    return true;
 }
 
-static gm_status read_row(results *all, const json_t *object, gm_error *error) {
-    bench_row row = {.build = {"", "", "", "", ""}};
+/* What files from before 1.2.0 leave unsaid. They timed every solution from fresh state. */
+static void fill_absent_keys(result_row *row, const json_t *object, const results *all) {
+    const bool is_solution = row->role == ROLE_SOLUTION;
+    if (!json_object_get(object, "solver")) row->solver = row->label;
+    if (!json_object_get(object, "build") && !is_solution) row->build = all->build;
+    if (!json_object_get(object, "never_waits")) row->never_waits = !is_solution && row->threads == 1;
+    if (!json_object_get(object, "timing") && is_solution)
+        row->method = *row->chosen ? METHOD_FRESH : METHOD_PROCESS;
+}
+
+static bool read_row(results *all, json_t *object, gm_error *error) {
+    result_row row = row_blank();
     const json_t *build = json_object_get(object, "build");
-    if (fields_read(object, row_fields, &row, &all->texts, error) ||
-        fields_read(object, sweep_fields, &row.sweep, &all->texts, error) ||
-        (build && fields_read(build, build_fields, &row.build, &all->texts, error)))
-        return error->status;
-    if (!build && row.role != ROLE_SOLUTION) row.build = all->build;
-    if (!*row.solver) row.solver = row.label;
-    row.failed = !strncmp(row.note, FAILED, strlen(FAILED));
+    if (!record_from_json(row_columns, &row, object, error)) return false;
+    if (build && !record_from_json(build_columns, &row.build, build, error)) return false;
+    fill_absent_keys(&row, object, all);
+    row.failed = g_str_has_prefix(row.note, FAILED);
     if (row.failed) row.note += strlen(FAILED);
-    results_add_row(all, &row);
-    return GM_OK;
+    results_add(all, &row);
+    return true;
 }
 
-static gm_status read_change(results *all, const json_t *object, gm_error *error) {
-    compare_row change = {0};
-    if (fields_read(object, change_fields, &change, &all->texts, error) ||
-        fields_read(object, sweep_fields, &change.sweep, &all->texts, error))
-        return error->status;
-    if (change.verdict != CHANGE_WRONG &&
-        !(plausible(change.ratio.value) && plausible(change.ratio.low) &&
-          plausible(change.ratio.high)))
-        return gm_fail(error, GM_BAD_INPUT, "its ratio is out of range");
-    results_add_change(all, &change);
-    return GM_OK;
+static bool read_pair(results *all, json_t *object, gm_error *error) {
+    row_pair pair = {.base = row_blank(), .next = row_blank()};
+    if (!record_from_json(pair_columns, &pair, object, error)) return false;
+    const row_change change = pair.next.change;
+    const bool has_ratio = is_plausible(change.ratio.value) && is_plausible(change.ratio.low) &&
+                           is_plausible(change.ratio.high);
+    if (change.verdict != CHANGE_WRONG && !has_ratio)
+        return fail(error, GM_BAD_INPUT, "its ratio is out of range");
+    pair.base.workload = pair.next.workload;
+    pair.base.sweep = pair.next.sweep;
+    pair.base.threads = pair.next.threads;
+    result_row *const sides[SIDES] = {&pair.base, &pair.next};
+    for (size_t i = 0; i < SIDES; i++) {
+        sides[i]->solver = all->sides[i].name;
+        sides[i]->build = all->sides[i].build;
+        if (!*sides[i]->label) sides[i]->label = sides[i]->chosen;
+    }
+    pair.next.change.base = results_add(all, &pair.base);
+    results_add(all, &pair.next);
+    return true;
 }
 
-static gm_status read_warning(results *all, const json_t *text, gm_error *error) {
-    if (!json_is_string(text)) return gm_fail(error, GM_BAD_INPUT, "it is not a string");
+static bool read_warning(results *all, json_t *text, gm_error *error) {
+    if (!json_is_string(text)) return fail(error, GM_BAD_INPUT, "it is not a string");
     results_warn(all, "%s", json_string_value(text));
-    return GM_OK;
+    return true;
 }
 
-static gm_status read_list(results *all, const json_t *file, const char *key,
-                           gm_status (*read_item)(results *, const json_t *, gm_error *),
-                           gm_error *error) {
+static bool read_list(results *all, const json_t *file, const char *key,
+                      bool (*read_item)(results *, json_t *, gm_error *), gm_error *error) {
     const json_t *list = json_object_get(file, key);
-    if (!json_is_array(list)) return gm_fail(error, GM_BAD_INPUT, "\"%s\" is not a list", key);
-    for (size_t i = 0; i < json_array_size(list); i++) {
-        gm_error cause;
-        gm_status status = read_item(all, json_array_get(list, i), &cause);
-        if (all->out_of_memory) return gm_fail_memory(error);
-        if (status != GM_OK) return gm_fail(error, status, "%s[%zu]: %s", key, i, cause.cause);
-    }
-    return GM_OK;
+    if (!json_is_array(list)) return fail(error, GM_BAD_INPUT, "\"%s\" is not a list", key);
+    for (size_t i = 0; i < json_array_size(list); i++)
+        if (!read_item(all, json_array_get(list, i), error))
+            return fail(error, GM_BAD_INPUT, "%s[%zu]: %s", key, i, error->cause);
+    return true;
 }
 
-static gm_status read_comparison(results *all, const json_t *file, gm_error *error) {
-    gm_status status = fields_read(file, comparison_fields, all, &all->texts, error);
-    for (size_t i = 0; i < SIDES && status == GM_OK; i++) {
+static bool read_bench(results *all, const json_t *file, gm_error *error) {
+    if (!read_list(all, file, "rows", read_row, error)) return false;
+    if (!read_list(all, file, "benchmarks", read_run, error)) return false;
+    for (size_t i = 0; i < all->rows->len; i++) row_summarise(results_row(all, i));
+    if (*all->history) results_find_steps(all);
+    return true;
+}
+
+static bool read_comparison(results *all, const json_t *file, gm_error *error) {
+    if (!record_from_json(comparison_columns, all, file, error)) return false;
+    for (size_t i = 0; i < SIDES; i++) {
         const json_t *side = json_object_get(file, side_keys[i]);
-        status = fields_read(side, side_fields, &all->sides[i], &all->texts, error);
-        if (status == GM_OK)
-            status = fields_read(side, build_fields, &all->sides[i].build, &all->texts, error);
+        if (!record_from_json(side_columns, &all->sides[i], side, error)) return false;
+        if (!record_from_json(build_columns, &all->sides[i].build, side, error)) return false;
     }
-    return status == GM_OK ? read_list(all, file, "rows", read_change, error) : status;
+    return read_list(all, file, "rows", read_pair, error);
 }
 
-static gm_status read_file(results *all, const json_t *file, gm_error *error) {
+static bool read_context(results *all, const json_t *file, gm_error *error) {
     const json_t *context = json_object_get(file, "context");
-    json_int_t format = json_integer_value(json_object_get(context, "gridmill_format"));
+    const json_int_t format = json_integer_value(json_object_get(context, "gridmill_format"));
     if (format < 1)
-        return gm_fail(
-            error, GM_BAD_INPUT,
-            "not a result file of gridmill; `bench --out` and `compare --out` write them");
+        return fail(error, GM_BAD_INPUT,
+                    "not a result file of gridmill; `bench --out` and `compare --out` write them");
     if (format > RESULTS_FORMAT)
-        return gm_fail(error, GM_BAD_INPUT, "its format, %lld, needs a newer gridmill",
-                       (long long)format);
-    gm_status status = fields_read(context, context_fields, all, &all->texts, error);
-    if (status == GM_OK)
-        status = fields_read(context, build_fields, &all->build, &all->texts, error);
-    if (status == GM_OK && json_object_get(file, "warnings"))
-        status = read_list(all, file, "warnings", read_warning, error);
-    if (status != GM_OK) return status;
-    if (all->kind == RESULTS_COMPARISON) return read_comparison(all, file, error);
-    status = read_list(all, file, "rows", read_row, error);
-    return status == GM_OK ? read_list(all, file, "benchmarks", read_run, error) : status;
+        return fail(error, GM_BAD_INPUT, "its format, %lld, needs a newer gridmill",
+                    (long long)format);
+    all->machine.generation = "";
+    all->build = row_blank().build;
+    return record_from_json(context_columns, all, context, error) &&
+           record_from_json(build_columns, &all->build, context, error);
 }
 
-gm_status results_load(results *all, const char *path, gm_error *error) {
-    *all = (results){.warnings = ""};
-    gm_buffer text = {0};
-    gm_status status = file_load(path, &text, error);
-    if (status == GM_OK) {
-        json_t *file = json_parse(text.data, text.size, "a result file", error);
-        status = file ? read_file(all, file, error) : error->status;
-        if (status != GM_OK) error->place.file = path;
-        json_decref(file);
+static bool read_text(results *all, const char *text, size_t size, gm_error *error) {
+    json_error_t flaw;
+    g_autoptr(json_t) file = json_loadb(text, size, JSON_REJECT_DUPLICATES, &flaw);
+    if (!file) {
+        fail(error, GM_BAD_INPUT, "not a result file: %s", flaw.text);
+        error->place.line = (uint64_t)MAX(flaw.line, 0);
+        error->place.column = (uint64_t)MAX(flaw.column, 0);
+        return false;
     }
-    gm_buffer_free(&text);
-    return status;
+    if (!read_context(all, file, error)) return false;
+    const bool has_warnings = json_object_get(file, "warnings") != NULL;
+    if (has_warnings && !read_list(all, file, "warnings", read_warning, error)) return false;
+    if (all->kind == RESULTS_BENCH) return read_bench(all, file, error);
+    return read_comparison(all, file, error);
+}
+
+results *results_load(const char *path, gm_error *error) {
+    g_autoptr(GString) text = file_load(path, error);
+    if (!text) return NULL;
+    g_autoptr(results) all = results_new(RESULTS_BENCH);
+    if (read_text(all, text->str, text->len, error)) return g_steal_pointer(&all);
+    error->place.file = path;
+    return NULL;
+}
+
+/* ---- Kinds of file ---- */
+
+static const file_kind *kind_of_text(const char *text, size_t size) {
+    g_autoptr(results) all = results_new(RESULTS_BENCH);
+    gm_error ignored;
+    return read_text(all, text, size, &ignored) ? results_file_kind(all) : NULL;
+}
+
+static const file_kind bench_file, history_file, comparison_file;
+
+static bool is_bench(const char *text, size_t size) {
+    return kind_of_text(text, size) == &bench_file;
+}
+
+static bool is_history(const char *text, size_t size) {
+    return kind_of_text(text, size) == &history_file;
+}
+
+static bool is_comparison(const char *text, size_t size) {
+    return kind_of_text(text, size) == &comparison_file;
+}
+
+static const file_kind bench_file = {.name = "a result file of `bench`", .matches = is_bench};
+static const file_kind history_file = {.name = "a result file of `history`", .matches = is_history};
+static const file_kind comparison_file = {.name = "a result file of `compare`",
+                                          .matches = is_comparison};
+
+const file_kind *results_file_kind(const results *all) {
+    if (all->kind == RESULTS_COMPARISON) return &comparison_file;
+    return *all->history ? &history_file : &bench_file;
 }

@@ -1,106 +1,176 @@
 #include "measure/history.h"
-#include "report/show.h"
+#include "measure/compare.h"
 #include "os/process.h"
-#include "os/program.h"
+#include "output/figures.h"
+#include "solver/engine/engine.h"
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
-enum { MOST_ROUNDS = 40, SHORT_HASH = 12 };
+typedef struct commit {
+    const char *hash, *short_hash, *subject;
+    solver *solver; /* NULL until it is built */
+    bool skipped;   /* it does not build, or cannot be timed */
+} commit;
+
+struct history {
+    history_plan plan;
+    results *all;
+    GArray *commits; /* the oldest first */
+    commit *oldest, *newest; /* that build */
+    gm_error last_skip; /* why the last commit that was skipped does not build */
+};
 
 /* ---- Commits ---- */
 
-static gm_status add_commits(history *self, const char *limit, const char *revisions,
-                             gm_error *error) {
-    gm_buffer lines = {0};
-    const process_options log = {.argv = PROCESS_WORDS("git", "log", "--first-parent", "--reverse",
-                                                       "--no-show-signature", "--format=%H %s",
-                                                       limit, "--end-of-options", revisions, "--")};
-    gm_status status = process_run(&log, &lines, error);
-    if (status == GM_IO_ERROR && process_can_start("git")) status = error->status = GM_BAD_INPUT;
-    for (char *rest = lines.data, *line; !status && (line = strsep(&rest, "\n")) && *line;) {
-        const char *hash = results_keep(&self->all, strsep(&line, " "));
-        const commit next = {hash, .subject = results_keep(&self->all, line ? line : "")};
-        if (!gm_buffer_append(&self->storage, &next, sizeof next)) status = gm_fail_memory(error);
+static bool list_commits(history *self, const char *limit, const char *revisions, gm_error *error) {
+    const char *file = self->plan.solver ? solver_word_target(self->plan.solver) : "";
+    g_autofree char *folder = g_path_get_dirname(file);
+    const process_options log = {
+        .argv = PROCESS_WORDS("git", "-C", folder, "log", "--first-parent", "--reverse",
+                              "--no-show-signature", "--format=%H %s", limit, "--end-of-options",
+                              revisions, "--")};
+    g_autoptr(GString) out = g_string_new(NULL);
+    if (!process_run(&log, out, error)) {
+        if (process_can_start("git") && !interrupted()) error->status = GM_BAD_INPUT;
+        return false;
     }
-    self->commits = (commit *)self->storage.data;
-    self->count = self->storage.size / sizeof(commit);
-    gm_buffer_free(&lines);
-    return status;
+    g_auto(GStrv) lines = g_strsplit(out->str, "\n", -1);
+    for (char **line = lines; *line && **line; line++) {
+        g_auto(GStrv) parts = g_strsplit(*line, " ", 2);
+        const commit next = {.hash = g_intern_string(parts[0]),
+                             .short_hash = keep("%.12s", parts[0]),
+                             .subject = g_intern_string(parts[1])};
+        g_array_append_val(self->commits, next);
+    }
+    return true;
 }
 
-gm_status history_list(history *self, const char *range, gm_error *error) {
-    const char *dots = strstr(range, "..");
+static bool list_range(history *self, gm_error *error) {
+    const char *range = self->plan.range, *dots = strstr(range, "..");
     if (!dots || dots[2] == '.')
-        return gm_fail(error, GM_BAD_INPUT, "'%s' is not a range of commits, such as HEAD~5..HEAD",
-                       range);
-    char oldest[256];
-    snprintf(oldest, sizeof oldest, "%.*s", (int)(dots - range), range);
-    self->all.history = results_keep(&self->all, range);
-    if (add_commits(self, "--max-count=1", *oldest ? oldest : "HEAD", error) ||
-        add_commits(self, "--max-count=-1", range, error))
-        return error->status;
-    return self->count > 1 ? GM_OK
-                           : gm_fail(error, GM_BAD_INPUT,
-                                     "%s holds no commit; the older one comes first", range);
+        return fail(error, GM_BAD_INPUT, "'%s' is not a range of commits, such as HEAD~5..HEAD",
+                    range);
+    const char *start = dots > range ? keep("%.*s", (int)(dots - range), range) : "HEAD";
+    if (!list_commits(self, "--max-count=1", start, error)) return false;
+    if (!list_commits(self, "--max-count=-1", range, error)) return false;
+    if (self->commits->len > 1) return true;
+    return fail(error, GM_BAD_INPUT, "%s holds no commit; the older one comes first", range);
 }
 
-/* Returns GM_OK for a commit that is skipped too. */
-static gm_status build(history *self, commit *one, gm_error *error) {
-    if (one->solver || one->skipped) return GM_OK;
-    outcome loading = {0};
-    const gm_status status = solver_open(&one->solver, one->hash, &self->options, &loading, error);
-    outcome_free(&loading);
-    if (status != GM_BAD_INPUT && status != GM_IO_ERROR) return status;
+static solver *open_commit(const history *self, const commit *one, gm_error *error) {
+    const history_plan *plan = &self->plan;
+    const char *word = plan->solver ? solver_word_at(plan->solver, one->hash) : one->hash;
+    g_auto(outcome) loading = {0};
+    g_autoptr(solver) opened = solver_open(word, plan->options, &loading, error);
+    if (opened && loading.verdict) {
+        g_autofree char *cause = outcome_describe(&loading);
+        fail(error, GM_BAD_INPUT, "%s", cause);
+        return NULL;
+    }
+    if (opened && plan->kernel) return engine_with_kernel(solver_engine(opened), plan->kernel);
+    return g_steal_pointer(&opened);
+}
+
+/* A commit that does not build is skipped, which is no error. */
+static bool build(history *self, commit *one, gm_error *error) {
+    if (one->solver || one->skipped) return true;
+    one->solver = open_commit(self, one, &self->last_skip);
+    if (one->solver) return true;
     one->skipped = true;
-    results_warn(&self->all, "%.*s (%s) is skipped: %s", SHORT_HASH, one->hash, one->subject,
-                 error->cause);
-    return GM_OK;
+    if (!check_not_interrupted(error)) return false;
+    results_warn(self->all, "%s (%s) is skipped: %s", one->short_hash, one->subject,
+                 self->last_skip.cause);
+    return true;
 }
 
-/* The cause that the last commit gave still stands in `error`. */
-static gm_status fail_unbuilt(gm_error *error) {
-    return gm_fail(error, error->status == GM_IO_ERROR ? GM_IO_ERROR : GM_BAD_INPUT,
-                   "fewer than two of the commits can be built");
-}
-
-/* Times in shared rounds the commits that are built, or only those in `chosen`, which ends with
- * NULL. */
-static gm_status time_commits(history *self, commit *const *chosen, const input *in,
-                              thread_counts threads, results *rows, gm_error *error) {
-    gm_buffer requests = {0};
-    for (size_t i = 0; chosen ? !!chosen[i] : i < self->count; i++) {
-        const commit *one = chosen ? chosen[i] : &self->commits[i];
-        char label[SHORT_HASH + 1];
-        snprintf(label, sizeof label, "%s", one->hash);
-        for (size_t k = 0; k < threads.count && one->solver; k++)
-            gm_buffer_append(&requests,
-                             &(row_request){one->solver, results_keep(rows, label), ROLE_ENGINE,
-                                            threads.list[k]},
-                             sizeof(row_request));
+static bool build_ends(history *self, gm_error *error) {
+    self->oldest = &g_array_index(self->commits, commit, 0);
+    self->newest = &g_array_index(self->commits, commit, self->commits->len - 1);
+    for (; self->oldest < self->newest; self->newest--) {
+        if (!build(self, self->newest, error)) return false;
+        if (self->newest->solver) break;
     }
-    const size_t count = requests.size / sizeof(row_request), first = rows->count;
-    const rounds_plan plan = {self->seconds, RESULTS_RISK / (double)count, MOST_ROUNDS,
-                              .same_instances = true};
-    const gm_status status =
-        requests.failed
-            ? gm_fail_memory(error)
-            : rounds_run(&plan, in, (const row_request *)requests.data, count, rows, error);
-    for (size_t i = first; i < rows->count; i++)
-        for (const commit *one = self->commits; one < self->commits + self->count; one++)
-            if (!strcmp(one->hash, rows->rows[i].solver)) rows->rows[i].subject = one->subject;
-    gm_buffer_free(&requests);
-    return status;
+    for (; self->oldest < self->newest; self->oldest++) {
+        if (!build(self, self->oldest, error)) return false;
+        if (self->oldest->solver) return true;
+    }
+    return fail(error, self->last_skip.status, "fewer than two of the commits can be built: %s",
+                self->last_skip.cause);
 }
 
-gm_status history_time(history *self, const input *in, gm_error *error) {
-    size_t built = 0;
-    for (size_t i = 0; i < self->count; i++) {
-        if (build(self, &self->commits[i], error)) return error->status;
-        built += !self->commits[i].skipped;
+history *history_open(history_plan plan, results *all, gm_error *error) {
+    g_autoptr(history) self = g_new(history, 1);
+    *self = (history){.plan = plan, .all = all, .commits = g_array_new(false, false, sizeof(commit))};
+    if (!list_range(self, error) || !build_ends(self, error)) return NULL;
+    return g_steal_pointer(&self);
+}
+
+solver *history_newest(const history *self) {
+    return self->newest->solver;
+}
+
+void history_close(history *self) {
+    if (!self) return;
+    for (size_t i = 0; i < self->commits->len; i++)
+        solver_close(g_array_index(self->commits, commit, i).solver);
+    g_array_unref(self->commits);
+    g_free(self);
+}
+
+/* ---- Timing ---- */
+
+/* Times commits in shared rounds. Those that are not built, or solve another problem, get no row.
+ */
+static bool time_commits(const history *self, commit *const *commits, size_t count, input *in,
+                         thread_counts threads, results *rows, gm_error *error) {
+    g_autoptr(GArray) requests = g_array_new(false, false, sizeof(row_request));
+    for (size_t i = 0; i < count; i++) {
+        row_request request = {.solver = commits[i]->solver, .label = commits[i]->short_hash};
+        if (!request.solver || !solver_takes(request.solver, in->problem)) continue;
+        for (size_t k = 0; k < threads.count; k++) {
+            request.threads = threads.list[k];
+            g_array_append_val(requests, request);
+        }
     }
-    return built < 2 ? fail_unbuilt(error)
-                     : time_commits(self, NULL, in, self->threads, &self->all, error);
+    measure_plan plan = self->plan.measuring;
+    plan.risk = RESULTS_RISK / (double)MAX(requests->len, 1);
+    plan.max_rounds = COMPARE_MAX_ROUNDS;
+    plan.same_sample = true;
+    return measure(&plan, in, (const row_request *)requests->data, requests->len, rows, error);
+}
+
+static result_row *row_of(const results *rows, const commit *one) {
+    for (size_t i = 0; i < rows->rows->len; i++)
+        if (g_str_equal(results_row(rows, i)->label, one->short_hash)) return results_row(rows, i);
+    return NULL;
+}
+
+static bool time_built(history *self, input *in, thread_counts threads, gm_error *error) {
+    g_autoptr(GPtrArray) commits = g_ptr_array_new();
+    for (commit *one = self->oldest; one <= self->newest; one++) g_ptr_array_add(commits, one);
+    if (!time_commits(self, (commit **)commits->pdata, commits->len, in, threads, self->all, error))
+        return false;
+    for (size_t i = 0; i < self->all->rows->len; i++) {
+        result_row *row = results_row(self->all, i);
+        for (const commit *one = self->oldest; one <= self->newest; one++)
+            if (g_str_equal(row->label, one->short_hash)) row->subject = one->subject;
+    }
+    results_find_steps(self->all);
+    return true;
+}
+
+static bool time_built_on_all(history *self, const input_list *list, gm_error *error) {
+    for (size_t i = 0; i < list->inputs->len; i++)
+        if (!time_built(self, g_ptr_array_index(list->inputs, i), self->plan.threads, error))
+            return false;
+    return true;
+}
+
+bool history_time(history *self, const input_list *list, gm_error *error) {
+    for (commit *one = self->oldest; one <= self->newest; one++)
+        if (!build(self, one, error)) return false;
+    return time_built_on_all(self, list, error);
 }
 
 /* ---- Bisection ---- */
@@ -108,132 +178,117 @@ gm_status history_time(history *self, const input *in, gm_error *error) {
 typedef struct bisection {
     history *history;
     commit *low, *high;
-    const input *input;
+    input *input; /* on which the ends differ most, or NULL */
     thread_counts threads;
-    double change; /* the logarithm of the ends' ratio */
-    results rows;
-    bool wrong; /* some commit answers wrongly, which ends the search */
-    gm_error *error;
+    double change; /* the logarithm of the ends' ratio there */
+    double risk;
+    bool has_timed; /* both ends, on some input */
+    bool is_wrong; /* some commit answers wrongly, which ends the search */
 } bisection;
 
-/* Gives the rows, or NULL if there is an error or a commit has no result. */
-static const bench_row *time_some(bisection *self, commit *const *chosen, const input *in,
-                                  thread_counts threads) {
-    const size_t first = self->rows.count;
-    if (time_commits(self->history, chosen, in, threads, &self->rows, self->error)) return NULL;
-    self->error->status = GM_OK;
-    bool timed = true;
-    for (size_t i = first; i < self->rows.count; i++) {
-        timed &= self->rows.rows[i].samples > 0;
-        self->wrong |= self->rows.rows[i].failed;
+/* Gives each commit's change from the one before. It has no repetitions if either has no times. */
+static bool time_steps(bisection *self, commit *const *commits, size_t count, input *in,
+                       thread_counts threads, row_change *steps, gm_error *error) {
+    g_autoptr(results) rows = results_new(RESULTS_BENCH);
+    rows->threshold = self->history->all->threshold;
+    if (!time_commits(self->history, commits, count, in, threads, rows, error)) return false;
+    if (results_have_failure(rows)) {
+        self->is_wrong = true;
+        self->input = in;
+        self->threads = threads;
     }
-    if (self->wrong) self->input = in, self->threads = threads;
-    return timed ? self->rows.rows + first : NULL;
+    for (size_t i = 1; i < count; i++) {
+        const result_row *before = row_of(rows, commits[i - 1]), *after = row_of(rows, commits[i]);
+        const bool both_timed = before && after && before->repetitions && after->repetitions;
+        steps[i - 1] = both_timed ? row_change_from(after, before, self->risk, rows->threshold)
+                                  : (row_change){.verdict = CHANGE_NOT_COMPARABLE};
+    }
+    return true;
 }
 
-static gm_status compare_ends(bisection *self) {
-    history *range = self->history;
-    for (; self->low < self->high && !build(range, self->low, self->error) && self->low->skipped;
-         self->low++)
-        continue;
-    for (; self->low < self->high && self->low->solver && !build(range, self->high, self->error) &&
-           self->high->skipped;
-         self->high--)
-        continue;
-    if (self->low == self->high) return fail_unbuilt(self->error);
-    if (!self->low->solver || !self->high->solver) return self->error->status;
-
-    const size_t rows = range->inputs.count * range->threads.count;
-    bool timed = false;
-    for (size_t i = 0; i < rows && !self->wrong; i++) {
-        const input *in = &range->inputs.list[i / range->threads.count];
-        const thread_counts threads = {{range->threads.list[i % range->threads.count]}, 1};
-        const bench_row *ends =
-            time_some(self, (commit *[]){self->low, self->high, NULL}, in, threads);
-        if (self->error->status) return self->error->status;
-        if (!ends) continue;
-        timed = true;
-        const estimate ratio = row_ratio(&ends[1], &ends[0], RESULTS_RISK / (double)rows);
-        const change_verdict change = change_of(ratio, range->all.threshold);
-        if ((change == CHANGE_FASTER || change == CHANGE_SLOWER) &&
-            fabs(log(ratio.value)) > fabs(self->change))
-            self->change = log(ratio.value), self->input = in, self->threads = threads;
+static bool compare_ends(bisection *self, const input_list *list, gm_error *error) {
+    const thread_counts counts = self->history->plan.threads;
+    const size_t rows = list->inputs->len * counts.count;
+    self->risk = RESULTS_RISK / (double)rows;
+    for (size_t i = 0; i < rows && !self->is_wrong; i++) {
+        input *in = g_ptr_array_index(list->inputs, i / counts.count);
+        const thread_counts threads = {.list = {counts.list[i % counts.count]}, .count = 1};
+        row_change step;
+        if (!time_steps(self, (commit *[]){self->low, self->high}, 2, in, threads, &step, error))
+            return false;
+        if (step.repetitions) self->has_timed = true;
+        const bool is_clear = step.verdict == CHANGE_FASTER || step.verdict == CHANGE_SLOWER;
+        if (!is_clear || fabs(log(step.ratio.value)) <= fabs(self->change)) continue;
+        self->change = log(step.ratio.value);
+        self->input = in;
+        self->threads = threads;
     }
-    if (timed || self->wrong || !self->rows.rows) return GM_OK;
-    const bench_row *declined = self->rows.rows + (self->rows.rows->samples > 0);
-    return gm_fail(self->error, GM_BAD_KERNEL, "%s, an end of the range, cannot be timed: %s",
-                   declined->label, declined->note);
+    return true;
 }
 
 /* The commit nearest the middle that is not known to be broken, or NULL. */
 static commit *middle_of(const bisection *self) {
     commit *middle = self->low + (self->high - self->low) / 2, *best = NULL;
-    for (commit *one = self->low + 1; one < self->high; one++)
-        if (!one->skipped && (!best || labs(one - middle) < labs(best - middle))) best = one;
+    for (commit *one = self->low + 1; one < self->high; one++) {
+        const bool is_nearer = !best || labs(one - middle) < labs(best - middle);
+        if (!one->skipped && is_nearer) best = one;
+    }
     return best;
 }
 
 /* Three commits share the rounds, and the search goes to the half that holds more of the change. */
-static gm_status narrow(bisection *self) {
-    for (commit *middle; !self->wrong && (middle = middle_of(self));) {
-        if (build(self->history, middle, self->error)) return self->error->status;
+static bool narrow(bisection *self, gm_error *error) {
+    for (commit *middle; !self->is_wrong && (middle = middle_of(self));) {
+        if (!build(self->history, middle, error)) return false;
         if (middle->skipped) continue;
-        const bench_row *rows = time_some(self, (commit *[]){self->low, middle, self->high, NULL},
-                                          self->input, self->threads);
-        if (self->error->status) return self->error->status;
-        middle->skipped = !rows;
-        if (!rows) continue;
-        const double before = log(row_ratio(&rows[1], &rows[0], RESULTS_RISK).value);
-        const double after = log(row_ratio(&rows[2], &rows[1], RESULTS_RISK).value);
-        *((before - after) * self->change > 0 ? &self->high : &self->low) = middle;
+        row_change steps[2];
+        commit *const three[] = {self->low, middle, self->high};
+        if (!time_steps(self, three, GM_COUNT(three), self->input, self->threads, steps, error))
+            return false;
+        middle->skipped = !steps[0].repetitions || !steps[1].repetitions;
+        if (middle->skipped) continue;
+        const double before = steps[0].ratio.value, after = steps[1].ratio.value;
+        const bool in_first_half = self->change > 0 ? before > after : before < after;
+        if (in_first_half)
+            self->high = middle;
+        else
+            self->low = middle;
     }
-    return GM_OK;
+    return true;
 }
 
-static const bench_row *row_of(const results *all, const commit *one) {
-    const bench_row *row = all->rows;
-    while (strcmp(row->solver, one->hash) != 0) row++;
-    return row;
-}
-
-static void conclude(const bisection *self, gm_buffer *out) {
-    const results *all = &self->history->all;
-    const bench_row *before = row_of(all, self->low), *after = row_of(all, self->high);
-    if (!before->samples || !after->samples) return;
-    const estimate step = row_ratio(after, before, RESULTS_RISK);
-    gm_buffer_printf(out, "\n");
+static void conclude(const bisection *self, document *out) {
+    const results *all = self->history->all;
+    const result_row *before = row_of(all, self->low), *after = row_of(all, self->high);
+    if (!before->repetitions || !after->repetitions) return;
+    const row_change step = row_change_from(after, before, RESULTS_RISK, all->threshold);
     for (const commit *one = self->low + 1; one < self->high; one++)
-        gm_buffer_printf(out, "The change may instead be in %.*s, which could not be timed.\n",
-                         SHORT_HASH, one->hash);
-    if (change_of(step, all->threshold) != (self->change > 0 ? CHANGE_SLOWER : CHANGE_FASTER))
-        gm_buffer_printf(out, "No single step is clear: the change is gradual, or needs more "
-                              "--seconds. This is the likeliest.\n");
-    gm_buffer_printf(out, "%s takes %s the time of the commit before, from:\n%s %s\n",
-                     self->input->name, figure_of_ratio(step).text, self->high->hash,
-                     self->high->subject);
+        document_paragraph(out, "The change may instead be in %s, which could not be timed.",
+                           one->short_hash);
+    const change_verdict sought = self->change > 0 ? CHANGE_SLOWER : CHANGE_FASTER;
+    if (step.verdict != sought)
+        document_paragraph(out, "No single step is clear: the change is gradual, or needs more "
+                                "--seconds. This is the likeliest.");
+    document_conclusion(out, TONE_NEUTRAL,
+                        "On %s, this commit takes %s× the time of the one before:",
+                        self->input->name, figure_of(step.ratio.value));
+    document_code(out, "%s %s", self->high->hash, self->high->subject);
 }
 
-gm_status history_find(history *self, gm_buffer *out, gm_error *error) {
-    bisection search = {self, self->commits, self->commits + self->count - 1, .error = error};
-    results_start(&search.rows, RESULTS_BENCH);
-    error->status = GM_OK;
-    gm_status status = compare_ends(&search);
-    if (status == GM_OK && search.input) status = narrow(&search);
-    /* The commits that were built meet once more, so that all their rows are paired. */
-    for (size_t i = 0; i < self->inputs.count && status == GM_OK; i++)
-        if (!search.input || search.input == &self->inputs.list[i])
-            status = time_commits(self, NULL, &self->inputs.list[i],
-                                  search.input ? search.threads : self->threads, &self->all, error);
-    if (status == GM_OK && !search.input)
-        gm_buffer_printf(out, "\nThe ends of the range do not clearly differ in speed.\n");
-    if (status == GM_OK && search.input && !search.wrong) conclude(&search, out);
-    results_free(&search.rows);
-    return status;
-}
-
-void history_free(history *self) {
-    for (size_t i = 0; i < self->count; i++) solver_close(self->commits[i].solver);
-    gm_buffer_free(&self->storage);
-    inputs_free(&self->inputs);
-    results_free(&self->all);
+/* At the end the commits that were built meet once more, so that all their rows are paired. */
+bool history_find(history *self, const input_list *list, document *conclusion, gm_error *error) {
+    bisection search = {.history = self, .low = self->oldest, .high = self->newest};
+    if (!compare_ends(&search, list, error)) return false;
+    if (!search.input) {
+        if (!time_built_on_all(self, list, error)) return false;
+        if (!search.has_timed)
+            return fail(error, GM_BAD_KERNEL, "an end of the range cannot be timed");
+        document_conclusion(conclusion, TONE_NEUTRAL,
+                            "The ends of the range do not clearly differ in speed.");
+        return true;
+    }
+    if (!narrow(&search, error) || !time_built(self, search.input, search.threads, error))
+        return false;
+    if (!search.is_wrong) conclude(&search, conclusion);
+    return true;
 }

@@ -2,34 +2,32 @@
 #ifndef HISTORY_H
 #define HISTORY_H
 
-#include "measure/bench.h"
+#include "measure/measure.h"
+#include "output/document.h"
 
-typedef struct commit {
-    const char *hash, *subject;
-    solver *solver; /* NULL until it is built */
-    bool skipped;   /* it does not build */
-} commit;
-
-/* Set the members up to `inputs`, start `all` with its threshold, and zero the rest. */
-typedef struct history {
+typedef struct history_plan {
+    const char *range;  /* such as "HEAD~5..HEAD" */
+    const char *solver; /* a source file to take from each commit, or NULL for gridmill itself */
+    const char *kernel; /* that gridmill runs, or NULL */
     solver_options options;
-    double seconds; /* of timing a row */
+    measure_plan measuring;
     thread_counts threads;
-    inputs inputs;
-    results all;
+} history_plan;
 
-    commit *commits; /* the oldest first */
-    size_t count;
-    gm_buffer storage;
-} history;
+typedef struct history history;
 
-/* Lists A, and the commits of A..B along first parents. */
-gm_status history_list(history *self, const char *range, gm_error *error);
-/* Builds the commits, and adds to `all` their rows for one input. */
-gm_status history_time(history *self, const input *in, gm_error *error);
+/* Lists A, and the commits of A..B along first parents, and builds the newest that it can. Rows and
+ * warnings will go to `all`, which has its threshold. */
+history *history_open(history_plan plan, results *all, gm_error *error);
+/* That commit's solver, which tells what the commits solve. */
+solver *history_newest(const history *self);
+/* Builds every commit, and adds their rows for each input. */
+bool history_time(history *self, const input_list *list, gm_error *error);
 /* Bisects to the commit that changed the speed most, on the input where the ends differ most, and
- * builds only the commits that it needs. Their rows go to `all`, and the conclusion to `out`. */
-gm_status history_find(history *self, gm_buffer *out, gm_error *error);
-void history_free(history *self);
+ * builds only the commits that it needs. Adds their rows, and writes the conclusion. */
+bool history_find(history *self, const input_list *list, document *conclusion, gm_error *error);
+/* Takes NULL. */
+void history_close(history *self);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(history, history_close)
 
 #endif

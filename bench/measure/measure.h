@@ -32,7 +32,7 @@ typedef struct measure_plan {
     bool same_sample; /* every row is timed on as many instances as the slowest has time for */
     bool fresh;
     bool latency;
-    GPtrArray *faults; /* optional, from faults_new(): gets a `fault` for each instance failed */
+    GPtrArray *faults; /* optional, from faults_new(): gets a `fault` for each solver that fails */
 } measure_plan;
 
 typedef struct fault {

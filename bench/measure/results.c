@@ -1,109 +1,185 @@
 #include "measure/results.h"
-#include "solver/engine/protocol.h"
-#include <inttypes.h>
+#include "solver/engine/engine.h"
 #include <math.h>
 #include <stdarg.h>
-#include <stdio.h>
-#include <string.h>
 #include <time.h>
 
-const char *results_keep(results *all, const char *text) {
-    const char *copy = text_keep(&all->texts, text);
-    all->out_of_memory |= !copy;
-    return copy ? copy : "";
-}
+const char *const group_names[] = {"workloads", "size-sweep", "thread-sweep", NULL};
+const char *const role_names[] = {"baseline", "engine", "solution", "read", NULL};
+const char *const method_names[] = {"warm", "fresh", "process", "batch", NULL};
+const char *const change_names[] = {"no change",    "faster",         "slower", "too noisy to tell",
+                                    "wrong answer", "not comparable", NULL};
 
-void results_start(results *all, results_kind kind) {
-    *all = (results){.kind = kind, .build = this_build(), .warnings = "", .history = ""};
-    char text[256], cpu[128];
-    time_t now = time(NULL);
-    strftime(text, sizeof text, "%Y-%m-%dT%H:%M:%SZ", gmtime(&now));
-    all->date = results_keep(all, text);
+static const build_info no_build = {
+    .version = "", .commit = "", .compiler = "", .flags = "", .instruction_set = ""};
 
-    machine_describe(cpu, text);
-    all->machine =
-        (machine_info){results_keep(all, cpu), results_keep(all, text), gm_default_threads()};
-}
+/* ---- Lists of rows ---- */
 
-void results_warn(results *all, const char *format, ...) {
-    char line[512];
-    va_list arguments;
-    va_start(arguments, format);
-    vsnprintf(line, sizeof line, format, arguments);
-    va_end(arguments);
-    const char *clean = results_keep(all, line);
-    if (strstr(all->warnings, clean)) return;
-    size_t size = strlen(all->warnings) + strlen(clean) + sizeof "\n";
-    char *longer = gm_arena_take(&all->texts, size);
-    all->out_of_memory |= !longer;
-    if (!longer) return;
-    snprintf(longer, size, "%s%s\n", all->warnings, clean);
-    all->warnings = longer;
-}
-
-static void *add(results *all, const void *row, size_t size) {
-    if (gm_buffer_append(&all->list, row, size))
-        all->count++;
-    else
-        all->out_of_memory = true;
-    return all->list.data;
-}
-
-void results_add_row(results *all, const bench_row *row) {
-    all->rows = add(all, row, sizeof *row);
-}
-
-void results_add_change(results *all, const compare_row *change) {
-    all->changes = add(all, change, sizeof *change);
+results *results_new(results_kind kind) {
+    char date[32];
+    const time_t now = time(NULL);
+    strftime(date, sizeof date, "%Y-%m-%dT%H:%M:%SZ", gmtime(&now));
+    const compare_side no_side = {.name = "", .build = no_build};
+    results *all = g_new(results, 1);
+    *all = (results){.kind = kind,
+                     .date = g_intern_string(date),
+                     .machine = this_machine(),
+                     .build = this_build(),
+                     .rows = g_ptr_array_new_with_free_func(g_free),
+                     .warnings = g_ptr_array_new(),
+                     .history = "",
+                     .sides = {no_side, no_side}};
+    return all;
 }
 
 void results_free(results *all) {
-    gm_buffer_free(&all->list);
-    gm_arena_free(&all->texts);
-    *all = (results){0};
+    if (!all) return;
+    g_ptr_array_unref(all->rows);
+    g_ptr_array_unref(all->warnings);
+    g_free(all);
 }
 
-size_t results_workload_rows(const results *all, size_t first) {
-    const bench_row *rows = all->rows + first;
-    size_t count = 1;
-    while (first + count < all->count && rows[count].group == rows->group &&
-           strcmp(rows[count].workload, rows->workload) == 0)
-        count++;
-    return count;
+void results_warn(results *all, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    g_autofree char *text = g_strdup_vprintf(format, arguments);
+    va_end(arguments);
+    g_autofree char *clean = printable(text);
+    const char *kept = g_intern_string(clean);
+    if (!g_ptr_array_find(all->warnings, kept, NULL)) g_ptr_array_add(all->warnings, (void *)kept);
 }
 
-row_name name_of_row(const bench_row *row) {
-    row_name name = {"reading only"};
-    if (row->role != ROLE_READ)
-        snprintf(name.text, sizeof name.text, "%s, %" PRIu64 " thread%s", row->label, row->threads,
-                 plural(row->threads));
-    return name;
+result_row *results_add(results *all, const result_row *row) {
+    result_row *copy = g_memdup2(row, sizeof *row);
+    g_ptr_array_add(all->rows, copy);
+    return copy;
 }
 
-double row_ns_per_cell(const bench_row *row) {
-    return stats_median(row->ns_per_cell, row->samples);
+size_t results_input_rows(const results *all, size_t first) {
+    const result_row *start = results_row(all, first);
+    size_t end = first + 1;
+    for (; end < all->rows->len; end++) {
+        const result_row *row = results_row(all, end);
+        if (row->group != start->group || !g_str_equal(row->workload, start->workload)) break;
+    }
+    return end - first;
 }
 
-double row_instances_per_second(const bench_row *row) {
-    return 1e9 * (double)row->instances / ((double)row->cells * row_ns_per_cell(row));
+bool results_have_failure(const results *all) {
+    for (size_t i = 0; i < all->rows->len; i++) {
+        const result_row *row = results_row(all, i);
+        if (row->failed || row->change.verdict == CHANGE_WRONG) return true;
+    }
+    return false;
 }
 
-/* Processor time leaves out other programs' turns, but is fair only if both rows are timed so. */
-static double cost_of(const bench_row *row, const bench_row *other, size_t sample) {
-    const double wall = row->ns_per_cell[sample], cpu = row->cpu_ns_per_cell[sample];
-    return row->never_waits && other->never_waits && cpu > 0 ? fmin(wall, cpu) : wall;
+static const result_row *previous_timed(const results *all, size_t first, size_t position) {
+    const result_row *row = results_row(all, position);
+    while (position-- > first) {
+        const result_row *other = results_row(all, position);
+        if (other->repetitions && other->threads == row->threads) return other;
+    }
+    return NULL;
 }
 
-estimate row_ratio(const bench_row *row, const bench_row *base, double risk) {
-    if (!row->paired || !base->paired || row->samples != base->samples)
-        return stats_ratio(row->ns_per_cell, row->samples, base->ns_per_cell, base->samples, risk);
-    double ratios[STATS_MAX_SAMPLES];
-    for (size_t i = 0; i < row->samples; i++)
-        ratios[i] = cost_of(row, base, i) / cost_of(base, row, i);
-    return stats_median_interval(ratios, row->samples, risk);
+void results_find_steps(results *all) {
+    for (size_t first = 0, count; first < all->rows->len; first += count) {
+        count = results_input_rows(all, first);
+        const double risk = RESULTS_RISK / (double)MAX(count - 1, 1);
+        for (size_t i = first; i < first + count; i++) {
+            result_row *row = results_row(all, i);
+            const result_row *previous = previous_timed(all, first, i);
+            if (previous && row->repetitions)
+                row->change = row_change_from(row, previous, risk, all->threshold);
+        }
+    }
 }
 
-estimate row_speedup(const bench_row *row, const bench_row *base) {
+/* ---- A row ---- */
+
+result_row row_blank(void) {
+    return (result_row){.workload = "",
+                        .problem = "",
+                        .sweep = {.flag = "", .value = "", .series = ""},
+                        .solver = "",
+                        .label = "",
+                        .chosen = "",
+                        .build = no_build,
+                        .subject = "",
+                        .checked_by = "",
+                        .reference_on = "",
+                        .note = "",
+                        .latency.slowest = "",
+                        .other_load = NAN,
+                        .status = "",
+                        .change.note = ""};
+}
+
+result_row row_for(const input *in) {
+    result_row row = row_blank();
+    row.group = in->group;
+    row.workload = in->name;
+    row.problem = in->problem->name;
+    row.sweep = in->sweep;
+    row.seed = in->seed;
+    row.rows = in->rows;
+    row.cols = in->cols;
+    row.block = in->count;
+    row.content_hash = in->content_hash;
+    return row;
+}
+
+void row_summarise(result_row *row) {
+    row->status = row->failed ? "failed" : "not timed";
+    if (!row->repetitions) return;
+    row->status = "ok";
+    row->ns_per_cell = stats_median_interval(row->wall, row->repetitions, RESULTS_RISK);
+    row->cpu_ns_per_cell = stats_median(row->cpu, row->repetitions);
+    row->instances_per_second =
+        1e9 * (double)row->instances / ((double)row->cells * row->ns_per_cell.value);
+}
+
+bool row_is_timed(const result_row *row) {
+    return row->ns_per_cell.value > 0;
+}
+
+/* A little load is always there. More either takes the row's own CPUs, or crowds the caches and
+ * cores that they share with the others. */
+bool row_met_load(const result_row *row, machine_info machine) {
+    const double little = 0.25;
+    const double spare_cores = (double)machine.cores - (double)row->threads;
+    const bool was_crowded = row->other_load > little * (double)machine.cores;
+    const bool lacked_cores = row->other_load > fmax(spare_cores, 0) + little;
+    const bool was_preempted =
+        row->never_waits && row->ns_per_cell.value > (1 + little) * row->cpu_ns_per_cell;
+    return was_crowded || lacked_cores || was_preempted;
+}
+
+/* ---- Two rows ---- */
+
+bool rows_use_cpu_time(const result_row *one, const result_row *other) {
+    return one->never_waits && other->never_waits;
+}
+
+/* A runtime's helper threads add to processor time, but not to the wait for an answer. */
+static void costs_of(const result_row *row, bool by_cpu, double *costs) {
+    for (size_t i = 0; i < row->repetitions; i++) {
+        const bool has_cpu = by_cpu && row->cpu[i] > 0;
+        costs[i] = has_cpu ? fmin(row->wall[i], row->cpu[i]) : row->wall[i];
+    }
+}
+
+estimate row_ratio(const result_row *row, const result_row *base, double risk) {
+    double above[STATS_MAX_SAMPLES], below[STATS_MAX_SAMPLES];
+    costs_of(row, rows_use_cpu_time(row, base), above);
+    costs_of(base, rows_use_cpu_time(row, base), below);
+    const bool are_paired = row->paired && base->paired && row->repetitions == base->repetitions;
+    if (!are_paired) return stats_ratio(above, row->repetitions, below, base->repetitions, risk);
+    for (size_t i = 0; i < row->repetitions; i++) above[i] /= below[i];
+    return stats_median_interval(above, row->repetitions, risk);
+}
+
+estimate row_speedup(const result_row *row, const result_row *base) {
     return row_ratio(base, row, RESULTS_RISK);
 }
 
@@ -112,5 +188,16 @@ change_verdict change_of(estimate ratio, double threshold) {
     if (!ratio.sure) return CHANGE_TOO_NOISY;
     if (ratio.low > 1 && ratio.value > above) return CHANGE_SLOWER;
     if (ratio.high < 1 && ratio.value < below) return CHANGE_FASTER;
-    return ratio.low >= below && ratio.high <= above ? CHANGE_NONE : CHANGE_TOO_NOISY;
+    if (ratio.low >= below && ratio.high <= above) return CHANGE_NONE;
+    return CHANGE_TOO_NOISY;
+}
+
+row_change row_change_from(const result_row *row, const result_row *base, double risk,
+                           double threshold) {
+    const estimate ratio = row_ratio(row, base, risk);
+    return (row_change){.base = base,
+                        .ratio = ratio,
+                        .repetitions = MIN(row->repetitions, base->repetitions),
+                        .verdict = change_of(ratio, threshold),
+                        .note = ""};
 }

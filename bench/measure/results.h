@@ -75,7 +75,8 @@ struct result_row {
     uint64_t passes;    /* over the instances, in one repetition */
     double wall[STATS_MAX_SAMPLES], cpu[STATS_MAX_SAMPLES]; /* ns a cell */
 
-    /* The medians, which row_summarise() sets. All 0 if it has no times. */
+    /* What row_summarise() sets. The figures are medians, or 0 if it has no times. */
+    const char *status; /* "ok", "failed" or "not timed" */
     estimate ns_per_cell;
     double cpu_ns_per_cell, instances_per_second;
 
@@ -135,6 +136,8 @@ void results_find_steps(results *all);
 
 /* A row whose strings are all "", and whose load is unknown. */
 result_row row_blank(void);
+/* The same, but it describes the input. */
+result_row row_for(const input *in);
 void row_summarise(result_row *row);
 bool row_is_timed(const result_row *row);
 /* Whether other programs are known to have taken enough of the machine to slow it. */
@@ -151,5 +154,6 @@ estimate row_ratio(const result_row *row, const result_row *base, double risk);
 estimate row_speedup(const result_row *row, const result_row *base);
 /* A ratio earns a verdict only if it is beyond `threshold`, and its interval is clear of 1. */
 change_verdict change_of(estimate ratio, double threshold);
+row_change row_change_from(const result_row *row, const result_row *base, double risk, double threshold);
 
 #endif

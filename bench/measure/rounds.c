@@ -1,202 +1,167 @@
 /*
  * Noise comes at two scales. The machine drifts from moment to moment, so the rows take short turns
- * in a shuffled order and then in its reverse, which cancels a steady drift. And a process is
- * steadily a little fast or slow by where its memory fell, which no amount of timing it would
- * reveal. So each round starts fresh processes and gives each row one sample. Ratios are taken
- * within a round, and their intervals over the rounds.
+ * on one CPU, in a shuffled order and then in its reverse, which cancels a steady drift. And a
+ * process is steadily a little fast or slow, by where its memory fell or what its JIT compiler
+ * chose, which no amount of timing it would reveal. So each round starts fresh processes, on a
+ * fresh sample of the instances, and gives each row one repetition. Ratios are taken within a
+ * round, and their intervals over the rounds.
  */
-#include "os/program.h"
 #include "measure/timer.h"
 #include <math.h>
-#include <stdlib.h>
-
-enum { FEWEST_ROUNDS = 7 }; /* with fewer, two saved runs of the full suite could give no verdict */
 
 #define SHORTEST_TURN 0.001 /* seconds */
 
-/* ---- A round ---- */
-
-/* Kernels on one thread are pinned to the same core, so that they meet the same interference. */
-static gm_status start_and_warm(rounds *self, timer *row) {
-    if (row->task.threads == 1 && solver_about(row->solver)->kernel) cpus_pin();
-    const gm_status status = timer_run(self, row, TASK_TIME, 0);
-    cpus_unpin();
-    return status;
-}
-
-static gm_status take_turn(rounds *self, timer *row, size_t turn, double seconds) {
-    if (row->active && !row->session && start_and_warm(self, row)) return self->error->status;
-    /* The stopwatch spends as long again finding out how many passes to make. */
-    seconds = seconds >= 4 * row->pass ? seconds / 2 : 0;
-    if (row->pass < SHORTEST_TURN) seconds = fmax(seconds, SHORTEST_TURN);
-    if (row->active && timer_run(self, row, TASK_TIME, seconds)) return self->error->status;
-    if (row->active && row->row.role != ROLE_READ && row->got.digest != row->row.digest)
-        timer_fail(self, row, "its answers change from pass to pass");
-    if (!row->active) return GM_OK;
-    const outcome *got = &row->got.outcome;
-    row->wall[turn] = fmax(got->ns, 1) / (double)row->row.cells;
-    row->cpu[turn] = fmax(got->cpu_ns, 1) / (double)row->row.cells;
-    row->row.passes = row->got.passes;
-    row->row.peak_bytes =
-        row->row.role == ROLE_READ ? 0 : gm_max(row->row.peak_bytes, got->peak_bytes);
-    row->row.never_waits |=
-        row->row.threads == 1 && (solver_about(row->solver)->kernel || got->cpu_ns > 0.9 * got->ns);
-    if (self->one_at_a_time) timer_unload(row);
-    return GM_OK;
-}
-
-/* A row's sample is the median of its turns, once each turn's common level is taken out. So the
- * ratio of two rows' samples is the median of their ratios turn by turn. */
-static void add_samples(rounds *self, size_t turns, bool cpu) {
-    double levels[MOST_TURNS], relative[MOST_TURNS];
-    for (size_t turn = 0; turn < turns; turn++) {
-        double sum = 0, count = 0;
-        for (const timer *row = self->timers; row < self->end; row++)
-            if (row->active) sum += log((cpu ? row->cpu : row->wall)[turn]), count++;
-        levels[turn] = exp(sum / count);
-    }
-    for (timer *row = self->timers; row < self->end; row++) {
-        if (!row->active) continue;
-        for (size_t turn = 0; turn < turns; turn++)
-            relative[turn] = log((cpu ? row->cpu : row->wall)[turn] / levels[turn]);
-        (cpu ? row->row.cpu_ns_per_cell : row->row.ns_per_cell)[row->row.samples] =
-            exp(stats_median(relative, turns)) * stats_median(levels, turns);
-        row->row.samples += cpu;
-    }
-}
-
-static void shuffle(rounds *self, size_t count) {
-    for (size_t i = 0; i < count; i++) {
-        const size_t other = gm_random_below(&self->random, i + 1);
-        self->order[i] = self->order[other];
-        self->order[other] = i;
-    }
-}
-
-static gm_status play_round(rounds *self, size_t turns, double turn_seconds) {
-    const size_t count = (size_t)(self->end - self->timers);
-    shuffle(self, count);
-    for (size_t i = 0; i < count && !self->one_at_a_time; i++) {
-        timer *row = &self->timers[self->order[i]];
-        if (row->active && !row->session && start_and_warm(self, row)) return self->error->status;
-    }
-    for (size_t turn = 0; turn < turns; turn++) {
-        if (turn % 2 == 0) shuffle(self, count);
-        for (size_t i = 0; i < count; i++)
-            if (take_turn(self, &self->timers[self->order[turn % 2 ? count - 1 - i : i]], turn,
-                          turn_seconds))
-                return self->error->status;
-    }
-    add_samples(self, turns, false);
-    add_samples(self, turns, true);
-    for (timer *row = self->timers; row < self->end; row++)
-        if (row->pass < LONG_PASS) timer_unload(row);
-    return GM_OK;
-}
+typedef struct round_plan {
+    size_t turns;
+    double turn_seconds;
+} round_plan;
 
 static size_t clamp(double value, size_t least, size_t most) {
     return (size_t)fmax(fmin(value, (double)most), (double)least);
 }
 
-/* The slowest row sets the pace. */
-static gm_status play(rounds *self) {
-    const rounds_plan *plan = self->plan;
-    double start = 0, pass = SHORTEST_TURN;
-    for (const timer *row = self->timers; row < self->end; row++)
-        if (row->active) start = fmax(start, row->start + row->pass), pass = fmax(pass, row->pass);
-    if (!start) return GM_OK;
-    const size_t needed = gm_max(stats_samples_needed(plan->risk), FEWEST_ROUNDS);
-    const size_t count =
-        clamp(plan->seconds / (start + 2 * pass), needed, gm_max(plan->most_rounds, needed));
-    const double share = plan->seconds / (double)count;
-    const size_t turns = self->one_at_a_time || pass > LONG_PASS / 4
-                             ? 1
-                             : 2 * clamp((share - start) / pass / 2, 1, MOST_TURNS / 2);
+/* ---- A turn ---- */
+
+static bool take_turn(measurement *self, timer *row, size_t turn, double seconds) {
+    if (!timer_time(self, row, seconds)) return false;
+    if (!row->active) return true;
+    const outcome *got = &row->last.outcome;
+    result_row *about = &row->row;
+    row->wall[turn] = fmax(got->ns, 1) / (double)row->sample->cells;
+    row->cpu[turn] = fmax(got->cpu_ns, 1) / (double)row->sample->cells;
+    about->passes = row->last.passes;
+    about->peak_bytes = MAX(about->peak_bytes, got->peak_bytes);
+    const bool is_seen_busy = about->role != ROLE_SOLUTION || got->cpu_ns > 0.9 * got->ns;
+    if (about->threads == 1 && is_seen_busy) about->never_waits = true;
+    return true;
+}
+
+bool time_apart_if_slow(measurement *self, timer *row) {
+    const double passes = self->plan->seconds / row->pass_seconds;
+    if (passes >= 3 * MIN_ROUNDS || row->pass_seconds < 0.02) return true;
+    result_row *about = &row->row;
+    const size_t count = clamp(passes, 1, MIN_ROUNDS);
     for (size_t i = 0; i < count; i++) {
-        progress_bar((double)i / (double)count, self->input->name);
-        if (play_round(self, turns, share / (double)turns)) return self->error->status;
+        if (!take_turn(self, row, 0, 0)) return false;
+        if (!row->active) return true;
+        about->wall[i] = row->wall[0];
+        about->cpu[i] = row->cpu[0];
     }
-    return GM_OK;
+    about->repetitions = count;
+    about->paired = false;
+    row->active = false;
+    return true;
 }
 
-/* ---- Rows ---- */
+/* ---- A round ---- */
 
-row_role role_of(const solver *timed) {
-    const solver_info *about = solver_about(timed);
-    for (const gm_problem *const *problem = gm_problems; about->is_own && *problem; problem++) {
-        const gm_kernel *kernel = gm_kernel_find(*problem, about->kernel);
-        if (kernel && kernel->baseline) return ROLE_BASELINE;
-    }
-    return about->kernel ? ROLE_ENGINE : ROLE_SOLUTION;
+static bool start(measurement *self, timer *row, size_t round) {
+    if (!row->active || row->session) return true;
+    const timer_setup setup = {.sample_size = row->sample_size, .draw = round};
+    return timer_open(self, row, setup) && timer_warm_up(self, row);
 }
 
-static bench_row describe(results *all, const input *in, row_request request) {
-    const solver_info *about = solver_about(request.solver);
-    bench_row row = {in->group,
-                     in->name,
-                     in->problem->name,
-                     in->sweep,
-                     in->seed,
-                     in->rows,
-                     in->cols,
-                     in->count,
-                     request.role,
-                     about->word,
-                     request.label,
-                     "",
-                     about->build,
-                     "",
-                     request.threads,
-                     .checked_by = "",
-                     .reference_on = "",
-                     .note = "",
-                     .latency.slowest = "",
-                     .paired = true};
-    const char **texts[] = {
-        &row.workload,       &row.sweep.flag,  &row.sweep.value,          &row.sweep.series,
-        &row.solver,         &row.label,       &row.build.version,        &row.build.commit,
-        &row.build.compiler, &row.build.flags, &row.build.instruction_set};
-    for (size_t i = 0; i < GM_COUNT(texts); i++) *texts[i] = results_keep(all, *texts[i]);
-    return row;
+static void shuffle(GPtrArray *order) {
+    for (size_t i = 1; i < order->len; i++) {
+        const size_t other = (size_t)g_random_int_range(0, (int)i + 1);
+        void *moved = order->pdata[other];
+        order->pdata[other] = order->pdata[i];
+        order->pdata[i] = moved;
+    }
 }
 
-gm_status rounds_run(const rounds_plan *plan, const input *in, const row_request *requests,
-                     size_t count, results *all, gm_error *error) {
-    enum { BYTES_A_CELL = 4 }; /* the block, and what a kernel needs beside it */
-    if (!count) return GM_OK;
-    if (in->cells < FEW_CELLS)
-        results_warn(all, "%s is so small that the CPU may learn it by heart", in->name);
-    size_t commands = 0;
-    for (size_t i = 0; i < count; i++) commands += solver_about(requests[i].solver)->is_command;
-    if (commands && commands < count)
-        results_warn(all, "only a command's time includes starting, reading and printing");
-    rounds self = {plan,
-                   in,
-                   all,
-                   error,
-                   calloc(count, sizeof(timer)),
-                   .order = calloc(count, sizeof(size_t)),
-                   .checker.input = in,
-                   .random = gm_random_seed(gm_now_ns()),
-                   .one_at_a_time = count * in->cells * BYTES_A_CELL > memory_installed() / 2};
-    if (!self.timers || !self.order) {
-        free(self.timers);
-        free(self.order);
-        return gm_fail_memory(error);
+static bool take_turns(measurement *self, GPtrArray *order, size_t round, round_plan plan) {
+    for (size_t turn = 0; turn < plan.turns; turn++) {
+        const bool is_reversed = turn % 2 == 1;
+        if (!is_reversed) shuffle(order);
+        for (size_t i = 0; i < order->len; i++) {
+            timer *row = g_ptr_array_index(order, is_reversed ? order->len - 1 - i : i);
+            if (!start(self, row, round)) return false;
+            if (row->active && !take_turn(self, row, turn, plan.turn_seconds)) return false;
+            if (self->one_at_a_time) timer_close(row);
+        }
     }
-    self.end = self.timers;
-    for (size_t i = 0; i < count; i++)
-        *self.end++ = (timer){requests[i].solver, .task.threads = requests[i].threads,
-                              .row = describe(all, in, requests[i]), .active = true};
-    gm_status status = trial_run(&self);
-    if (status == GM_OK) status = play(&self);
-    for (timer *row = self.timers; row < self.end; row++) {
-        if (status == GM_OK && row->row.label) results_add_row(all, &row->row);
-        timer_unload(row);
-        solver_result_free(&row->got);
+    return true;
+}
+
+/* A row's repetition is the median of its turns, once each turn's common level is taken out. So the
+ * ratio of two rows' repetitions is the median of their ratios turn by turn. `turns` has a list of
+ * times for each row. */
+static double repetition_of(const double *own, const GPtrArray *turns, size_t count) {
+    double levels[MAX_TURNS], relative[MAX_TURNS];
+    for (size_t turn = 0; turn < count; turn++) {
+        double sum = 0;
+        for (size_t i = 0; i < turns->len; i++) {
+            const double *times = g_ptr_array_index(turns, i);
+            sum += log(times[turn]);
+        }
+        levels[turn] = exp(sum / (double)turns->len);
+        relative[turn] = log(own[turn] / levels[turn]);
     }
-    checker_free(&self.checker);
-    free(self.timers);
-    free(self.order);
-    return status == GM_OK && all->out_of_memory ? gm_fail_memory(error) : status;
+    return exp(stats_median(relative, count)) * stats_median(levels, count);
+}
+
+static void add_repetitions(measurement *self, size_t turns) {
+    g_autoptr(GPtrArray) wall = g_ptr_array_new();
+    g_autoptr(GPtrArray) cpu = g_ptr_array_new();
+    for (timer *row = self->timers; row < self->end; row++) {
+        if (!row->active) continue;
+        g_ptr_array_add(wall, row->wall);
+        g_ptr_array_add(cpu, row->cpu);
+    }
+    for (timer *row = self->timers; row < self->end; row++) {
+        if (!row->active) continue;
+        result_row *about = &row->row;
+        about->wall[about->repetitions] = repetition_of(row->wall, wall, turns);
+        about->cpu[about->repetitions] = repetition_of(row->cpu, cpu, turns);
+        about->repetitions++;
+    }
+}
+
+static bool play_round(measurement *self, GPtrArray *order, size_t round, round_plan plan) {
+    cpus_choose_first();
+    shuffle(order);
+    for (size_t i = 0; i < order->len && !self->one_at_a_time; i++)
+        if (!start(self, g_ptr_array_index(order, i), round)) return false;
+    if (!take_turns(self, order, round, plan)) return false;
+    add_repetitions(self, plan.turns);
+    for (timer *row = self->timers; row < self->end; row++) timer_close(row);
+    return true;
+}
+
+/* ---- All the rounds ---- */
+
+/* The slowest row sets the pace. A costly start is followed by enough turns to be worth it. */
+static round_plan plan_round(const measurement *self, const GPtrArray *rows, size_t needed) {
+    double start_seconds = 0, pass = SHORTEST_TURN;
+    for (size_t i = 0; i < rows->len; i++) {
+        const timer *row = g_ptr_array_index(rows, i);
+        start_seconds = fmax(start_seconds, row->start_seconds);
+        pass = fmax(pass, row->pass_seconds);
+    }
+    const double seconds = self->plan->seconds;
+    const bool has_time_for_two = 3 * pass * (double)needed < seconds || pass < 0.02;
+    if (self->one_at_a_time || !has_time_for_two) return (round_plan){.turns = 1, .turn_seconds = 0};
+    const double share = seconds / (double)self->plan->max_rounds;
+    const double timed = fmax(share - start_seconds, fmin(start_seconds / 2, seconds / (double)needed));
+    return (round_plan){.turns = 2 * clamp(timed / pass / 2, 1, MAX_TURNS / 2),
+                        .turn_seconds = SHORTEST_TURN};
+}
+
+bool play_rounds(measurement *self) {
+    g_autoptr(GPtrArray) rows = g_ptr_array_new();
+    for (timer *row = self->timers; row < self->end; row++)
+        if (row->active) g_ptr_array_add(rows, row);
+    if (!rows->len) return true;
+    const size_t needed = MAX(stats_samples_needed(self->plan->risk), MIN_ROUNDS);
+    const round_plan plan = plan_round(self, rows, needed);
+    const double seconds = self->plan->seconds * (double)rows->len;
+    const uint64_t began = gm_now_ns();
+    for (size_t round = 0;; round++) {
+        const double done = fmax(seconds_since(began) / seconds,
+                                 (double)round / (double)self->plan->max_rounds);
+        if (round >= needed && done >= 1) return true;
+        progress_bar(fmin(done, (double)round / (double)needed), self->input->name);
+        if (!play_round(self, rows, round, plan)) return false;
+    }
 }

@@ -1,45 +1,141 @@
 #include "measure/saved.h"
+#include <inttypes.h>
+#include <math.h>
 #include <string.h>
 
-/* The higher, the likelier it is what the file was saved for. 0 is never. */
-static int rank(const bench_row *row, const char *kernel) {
-    if (row->group != GROUP_WORKLOADS || row->role == ROLE_READ) return 0;
-    if (kernel) return !strcmp(row->label, kernel);
-    if (row->role == ROLE_BASELINE) return 0;
-    return row->role == ROLE_SOLUTION ? 3 : !strcmp(row->label, "auto") ? 2 : 1;
+/* How far processor time may drift from run to run by itself; and beside other programs, one of
+ * which may have had the other half of its core. */
+#define QUIET_DRIFT 1.05
+#define BUSY_DRIFT 2.0
+
+/* ---- Choosing ---- */
+
+/* The higher, the likelier it is what the file was saved for. */
+typedef enum rank { RANK_NEVER, RANK_KERNEL, RANK_AUTO, RANK_WANTED } rank;
+
+static rank rank_of(const result_row *row, const char *kernel) {
+    if (row->group != GROUP_WORKLOADS || row->role == ROLE_READ) return RANK_NEVER;
+    if (kernel) return g_str_equal(row->label, kernel) ? RANK_WANTED : RANK_NEVER;
+    if (row->role == ROLE_BASELINE) return RANK_NEVER;
+    if (row->role == ROLE_SOLUTION) return RANK_WANTED;
+    return g_str_equal(row->label, "auto") ? RANK_AUTO : RANK_KERNEL;
 }
 
 void saved_choose(results *file, const char *kernel) {
-    int best = 1;
-    for (size_t i = 0; i < file->count; i++)
-        if (rank(&file->rows[i], kernel) > best) best = rank(&file->rows[i], kernel);
-    size_t kept = 0;
-    for (size_t i = 0; i < file->count; i++)
-        if (rank(&file->rows[i], kernel) == best) file->rows[kept++] = file->rows[i];
-    file->count = kept;
+    rank best = RANK_KERNEL;
+    for (size_t i = 0; i < file->rows->len; i++) best = MAX(best, rank_of(results_row(file, i), kernel));
+    for (size_t i = file->rows->len; i-- > 0;)
+        if (rank_of(results_row(file, i), kernel) != best) g_ptr_array_remove_index(file->rows, i);
 }
+
+/* ---- Pairing ---- */
 
 bool same_workload_name(const char *one, const char *other) {
     const size_t length = strcspn(one, " ");
-    return length == strcspn(other, " ") && !strncmp(one, other, length);
+    return length == strcspn(other, " ") && strncmp(one, other, length) == 0;
 }
 
-/* 0 if the rows cannot be compared. The very same workload counts most, and then the same solver.
- */
-static int likeness(const bench_row *one, const bench_row *other) {
-    if (one->threads != other->threads || !same_workload_name(one->workload, other->workload))
-        return 0;
-    return 1 + 2 * !strcmp(one->workload, other->workload) + !strcmp(one->label, other->label);
+static bool has_one_solver(const results *file) {
+    for (size_t i = 1; i < file->rows->len; i++)
+        if (!g_str_equal(results_row(file, i)->label, results_row(file, 0)->label)) return false;
+    return true;
 }
 
-static const bench_row *likest(const bench_row *row, const results *others) {
-    const bench_row *best = NULL;
-    for (const bench_row *other = others->rows; other < others->rows + others->count; other++)
-        if (likeness(row, other) > (best ? likeness(row, best) : 0)) best = other;
+typedef enum likeness { UNLIKE, SAME_NAME, SAME_INPUT } likeness;
+
+static likeness likeness_of(const result_row *one, const result_row *other) {
+    if (one->threads != other->threads || !g_str_equal(one->problem, other->problem)) return UNLIKE;
+    const bool same_content = one->content_hash && one->content_hash == other->content_hash;
+    if (same_content || g_str_equal(one->workload, other->workload)) return SAME_INPUT;
+    return same_workload_name(one->workload, other->workload) ? SAME_NAME : UNLIKE;
+}
+
+static const result_row *likest(const result_row *row, const results *others, bool any_solver) {
+    const result_row *best = NULL;
+    likeness best_likeness = UNLIKE;
+    for (size_t i = 0; i < others->rows->len; i++) {
+        const result_row *other = results_row(others, i);
+        if (!any_solver && !g_str_equal(row->label, other->label)) continue;
+        if (likeness_of(row, other) <= best_likeness) continue;
+        best = other;
+        best_likeness = likeness_of(row, other);
+    }
     return best;
 }
 
-const bench_row *saved_match(const results *file, const bench_row *row, const results *others) {
-    const bench_row *other = likest(row, others);
-    return other && likest(other, file) == row ? other : NULL;
+/* Rows are paired by their solver, unless each run had only one. */
+const result_row *saved_match(const results *file, const result_row *row, const results *others) {
+    const bool any_solver = has_one_solver(file) && has_one_solver(others);
+    const result_row *other = likest(row, others, any_solver);
+    return other && likest(other, file, any_solver) == row ? other : NULL;
+}
+
+/* ---- What differs. Each gives NULL if nothing does. ---- */
+
+static bool is_generated(const result_row *row) {
+    gm_workload workload;
+    gm_error ignored;
+    return !row->content_hash && gm_workload_parse(&workload, row->workload, &ignored) == GM_OK;
+}
+
+static const char *differing_instances(const result_row *base, const result_row *next) {
+    if (base->content_hash && next->content_hash)
+        return base->content_hash == next->content_hash ? NULL : "the files' instances differ";
+    if (!g_str_equal(base->workload, next->workload))
+        return keep("the workloads differ: %s, then %s", base->workload, next->workload);
+    if (is_generated(base) && is_generated(next)) return NULL;
+    /* An older file knows its input only by the answers to the instances that it timed. */
+    const bool both_whole = base->instances == base->block && next->instances == next->block;
+    if (both_whole && base->cells == next->cells && base->digest == next->digest) return NULL;
+    return "the runs may not have timed the same instances of the file";
+}
+
+static const char *differing_machines(machine_info base, machine_info next) {
+    if (!g_str_equal(base.cpu, next.cpu))
+        return keep("the CPUs differ: %s, then %s", base.cpu, next.cpu);
+    const bool both_known = *base.generation && *next.generation;
+    if (both_known && !g_str_equal(base.generation, next.generation))
+        return keep("the CPUs differ: %s, then %s", base.generation, next.generation);
+    if (base.cores != next.cores)
+        return keep("the cores differ: %" PRIu64 ", then %" PRIu64, base.cores, next.cores);
+    if (!g_str_equal(base.system, next.system))
+        return keep("the systems differ: %s, then %s", base.system, next.system);
+    return NULL;
+}
+
+static const char *differing_timing(const result_row *base, const result_row *next, bool met_load) {
+    if (base->method != next->method)
+        return keep("the ways of timing differ: %s, then %s", method_names[base->method],
+                    method_names[next->method]);
+    if (rows_use_cpu_time(base, next)) return NULL;
+    if (met_load) return "only the wall clock can time these rows, and other programs were running";
+    if (isnan(base->other_load) || isnan(next->other_load))
+        return "only the wall clock can time these rows, and a file does not say how busy the "
+               "machine was";
+    return NULL;
+}
+
+void saved_revise(result_row *row, const results *base, const results *next) {
+    row_change *change = &row->change;
+    const result_row *before = change->base;
+    const bool met_load = row_met_load(before, base->machine) || row_met_load(row, next->machine);
+    const char *difference = differing_instances(before, row);
+    const bool same_sample = !difference && before->instances == row->instances &&
+                             before->cells == row->cells;
+    if (same_sample && before->digest != row->digest) {
+        *change = (row_change){.base = before, .verdict = CHANGE_WRONG};
+        change->note = keep("the digests differ: %016" PRIx64 ", then %016" PRIx64, before->digest,
+                            row->digest);
+        return;
+    }
+    if (!difference) difference = differing_machines(base->machine, next->machine);
+    if (!difference) difference = differing_timing(before, row, met_load);
+    if (difference) {
+        change->verdict = CHANGE_NOT_COMPARABLE;
+        change->note = difference;
+        return;
+    }
+    const double drift = met_load ? BUSY_DRIFT : QUIET_DRIFT;
+    const bool may_be_drift = change->ratio.low <= drift && change->ratio.high >= 1 / drift;
+    if (may_be_drift && change->verdict != CHANGE_NONE) change->verdict = CHANGE_TOO_NOISY;
 }

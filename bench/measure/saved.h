@@ -1,4 +1,4 @@
-/* Choosing and matching the rows of result files, for a comparison. */
+/* Setting rows from different runs against each other. */
 #ifndef SAVED_H
 #define SAVED_H
 
@@ -7,11 +7,13 @@
 /* Keeps only the rows to compare: those of `kernel`, or if that is NULL those of the file's
  * solutions, or else of `auto`, or else of its other kernels. Sweeps of the suite are left out. */
 void saved_choose(results *file, const char *kernel);
-
-/* The row of `others` to compare with `row`, or NULL. `file` holds `row`. */
-const bench_row *saved_match(const results *file, const bench_row *row, const results *others);
-
 /* Whether two workloads differ in their flags at most. */
 bool same_workload_name(const char *one, const char *other);
+/* The row of `others` to compare with `row`, or NULL. `file` holds `row`. */
+const result_row *saved_match(const results *file, const result_row *row, const results *others);
+
+/* Revises the change of `row`, whose run was `next`, for what its interval cannot see: that the two
+ * runs were of other instances, machines or ways of timing, or met other programs. */
+void saved_revise(result_row *row, const results *base, const results *next);
 
 #endif

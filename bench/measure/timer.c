@@ -1,62 +1,152 @@
+/* A row's session, and what becomes of the row when its solver gets a verdict. */
 #include "measure/timer.h"
-#include <inttypes.h>
-#include <stdio.h>
+#include "check/checker.h"
 
-void timer_unload(timer *row) {
-    solver_unload(row->session);
-    row->session = NULL;
+static const solver_info *about(const timer *row) {
+    return solver_about(row->request.solver);
 }
 
-void timer_drop(rounds *self, timer *row, const char *note) {
-    row->active = false;
-    row->row.samples = 0;
-    row->row.note = results_keep(self->all, note);
-    timer_unload(row);
+static run_limits limits_of(const measurement *self, const timer *row) {
+    run_limits limits = self->plan->limits;
+    limits.cores = row->request.threads;
+    return limits;
 }
 
-void timer_fail(rounds *self, timer *row, const char *cause) {
-    timer_drop(self, row, cause);
-    row->row.failed = true;
-    results_warn(self->all, "%s: %s failed its check on %" PRIu64 " thread%s: %s",
-                 self->input->name, row->row.solver, row->row.threads, plural(row->row.threads),
-                 row->row.note);
-    if (row->row.role == ROLE_SOLUTION)
-        results_warn(self->all, "`gridmill stress %s` can find a small input that %s fails",
-                     self->input->problem->name, row->row.solver);
-}
-
-bool timer_may_fail(const rounds *self, const timer *row) {
+bool timer_may_fail(const measurement *self, const timer *row) {
     return row->row.role == ROLE_SOLUTION && self->input->from_suite && self->input->beyond_contest;
 }
 
-static void take_verdict(rounds *self, timer *row) {
-    const outcome *got = &row->got.outcome;
-    check failure = {0};
-    char note[sizeof failure.cause + 64];
-    check_outcome(&failure, got);
-    snprintf(note, sizeof note, "beyond the contest's limits: %s", failure.cause);
-    if (got->verdict == VERDICT_DECLINED)
-        timer_drop(self, row, got->detail.data);
-    else if (got->verdict == VERDICT_TIME_LIMIT && row->task.limit > 0)
-        timer_drop(self, row, "too slow for --budget");
-    else if (timer_may_fail(self, row))
-        timer_drop(self, row, note);
-    else
-        timer_fail(self, row, failure.cause);
+/* ---- Verdicts ---- */
+
+static void drop(timer *row, const char *note) {
+    row->active = false;
+    row->row.repetitions = 0;
+    row->row.note = note;
+    timer_close(row);
 }
 
-gm_status timer_run(rounds *self, timer *row, task_mode mode, double seconds) {
-    if (!row->session && !(row->session = solver_load(row->solver, self->input)))
-        return gm_fail_memory(self->error);
-    solver_task task = row->task;
-    task.mode = row->row.role == ROLE_READ ? TASK_READ : mode;
-    task.seconds = seconds;
-    if (solver_run(row->session, task, &row->got, self->error)) {
-        if (self->error->status != GM_STOPPED && !self->error->place.file &&
-            !solver_about(row->solver)->is_own)
-            self->error->place.file = row->row.solver;
-        return self->error->status;
+static const char *describe(const outcome *got) {
+    g_autofree char *text = outcome_describe(got);
+    return g_intern_string(text);
+}
+
+/* Takes over the instance that it failed, which may be empty. */
+static void blame(measurement *self, timer *row, const char *cause, owned_instance *failed) {
+    drop(row, cause);
+    row->row.failed = true;
+    const unsigned threads = row->request.threads;
+    const char *where = threads > 1 ? keep(" on %u threads", threads) : "";
+    results_warn(self->all, "%s: %s failed its check%s: %s", self->input->name, row->row.solver,
+                 where, cause);
+    if (!self->plan->faults || !failed->instance.problem) return;
+    for (size_t i = 0; i < self->plan->faults->len; i++) {
+        const fault *known = g_ptr_array_index(self->plan->faults, i);
+        if (known->solver == row->request.solver) return;
     }
-    if (row->got.outcome.verdict) take_verdict(self, row);
-    return GM_OK;
+    fault *found = g_new(fault, 1);
+    *found = (fault){.solver = row->request.solver, .instance = *failed};
+    *failed = (owned_instance){0};
+    g_ptr_array_add(self->plan->faults, found);
+}
+
+static bool can_be_fresher(const timer *row) {
+    return row->row.method != about(row)->fresh_method;
+}
+
+/* Many right solutions never reset their globals, or never free. */
+static bool try_fresh(measurement *self, timer *row, const gm_instance *failed) {
+    g_auto(outcome) fresh = {0};
+    const bool is_known = failed->problem != NULL;
+    if (is_known &&
+        !checker_solve(row->request.solver, failed, limits_of(self, row), &fresh, self->error))
+        return false;
+    if (fresh.verdict)
+        outcome_move(&row->last.outcome, &fresh);
+    else
+        self->needs_fresh = keep("%s is right from fresh state, but not when it is called again "
+                                 "and again in one process (%s)",
+                                 row->row.solver, describe(&row->last.outcome));
+    return true;
+}
+
+static bool take_fault(measurement *self, timer *row) {
+    const timing *last = &row->last;
+    g_auto(owned_instance) failed = {0};
+    const bool has_position = last->position != NO_POSITION;
+    if (has_position && !input_instance_at(row->sample, last->position, &failed, self->error))
+        return false;
+    if (can_be_fresher(row) && !try_fresh(self, row, &failed.instance)) return false;
+    if (self->needs_fresh) return false;
+
+    const char *cause = describe(&last->outcome);
+    if (timer_may_fail(self, row)) {
+        drop(row, keep("beyond the contest's limits: %s", cause));
+        return true;
+    }
+    if (!checker_confirm(row->sample, last, self->error)) return false;
+    if (has_position)
+        cause = keep("%s, on %s", cause, input_name_instance(row->sample, last->position));
+    blame(self, row, cause, &failed);
+    return true;
+}
+
+static bool take_verdict(measurement *self, timer *row) {
+    const outcome *got = &row->last.outcome;
+    session_close(g_steal_pointer(&row->session));
+    if (got->verdict == VERDICT_DECLINED)
+        drop(row, g_intern_string(got->detail));
+    else if (got->verdict == VERDICT_TIME_LIMIT && row->has_budget)
+        drop(row, "too slow for --budget");
+    else
+        return take_fault(self, row);
+    return true;
+}
+
+bool timer_try_small_cases(measurement *self, timer *row) {
+    g_auto(outcome) got = {0};
+    g_auto(owned_instance) failed = {0};
+    if (!checker_try_small_cases(row->request.solver, self->input->problem, self->plan->limits, &got,
+                                 &failed, self->error))
+        return false;
+    if (got.verdict) blame(self, row, keep("%s, on a small case", describe(&got)), &failed);
+    return true;
+}
+
+/* ---- The session ---- */
+
+void timer_close(timer *row) {
+    session_close(g_steal_pointer(&row->session));
+    input_free(g_steal_pointer(&row->sample));
+}
+
+bool timer_open(measurement *self, timer *row, timer_setup setup) {
+    timer_close(row);
+    row->sample = input_sample(self->input, setup.sample_size, setup.draw, self->error);
+    if (!row->sample) return false;
+    const session_plan plan = {.input = row->sample,
+                               .limits = limits_of(self, row),
+                               .budget = setup.budget,
+                               .fresh = self->fresh,
+                               .each = setup.each};
+    row->has_budget = setup.budget > 0;
+    row->session = session_open(row->request.solver, plan);
+    return true;
+}
+
+static bool finish_passes(measurement *self, timer *row, bool succeeded) {
+    gm_error *error = self->error;
+    if (!succeeded) {
+        const bool needs_place = error->status != GM_STOPPED && !error->place.file;
+        if (needs_place) error->place.file = row->row.solver;
+        return false;
+    }
+    return !row->last.outcome.verdict || take_verdict(self, row);
+}
+
+bool timer_warm_up(measurement *self, timer *row) {
+    return finish_passes(self, row, session_warm_up(row->session, &row->last, self->error));
+}
+
+bool timer_time(measurement *self, timer *row, double seconds) {
+    return finish_passes(self, row, session_time(row->session, seconds, &row->last, self->error));
 }

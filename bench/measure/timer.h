@@ -1,49 +1,69 @@
-/* One row while it is being timed, and what the rows of an input share. Private to the rounds. */
+/* One row while it is being measured, and what the rows of an input share. Private to measure/. */
 #ifndef TIMER_H
 #define TIMER_H
 
-#include "check/checker.h"
-#include "random.h"
-#include "measure/rounds.h"
+#include "measure/measure.h"
 
-enum { MOST_TURNS = STATS_MAX_SAMPLES };
-
-#define LONG_PASS 0.25 /* seconds. Such a row keeps its process, and so needs only one warm-up */
+enum { MAX_TURNS = STATS_MAX_SAMPLES };
+enum { MIN_ROUNDS = 7 }; /* with fewer, two saved runs of the full suite could give no verdict */
 
 typedef struct timer {
-    solver *solver;
+    row_request request;
+    result_row row;
+    bool active;       /* it is still being timed */
+    bool is_duplicate; /* of an earlier row, and so left out */
+
+    uint64_t sample_size;
+    input *sample; /* that its session has loaded */
     session *session;
-    solver_task task;
-    solver_result got;
-    bench_row row;
-    bool active;        /* it is still being timed */
-    double start, pass; /* what it takes to start and warm up; and one pass, overheads included */
-    double wall[MOST_TURNS], cpu[MOST_TURNS]; /* ns a cell, in each turn of this round */
+    bool has_budget; /* that session has */
+    timing last;
+    /* By the wall clock, overheads included: to start and warm up, and to make a pass. */
+    double start_seconds, pass_seconds;
+    double wall[MAX_TURNS], cpu[MAX_TURNS]; /* ns a cell, in each turn of this round */
 } timer;
 
-typedef struct rounds {
-    const rounds_plan *plan;
+typedef struct measurement {
+    const measure_plan *plan;
     const input *input;
     results *all;
     gm_error *error;
     timer *timers, *end;
-    size_t *order;
-    checker checker;
-    gm_random random;
+    bool fresh;
     bool one_at_a_time; /* memory does not hold a block for every row */
-} rounds;
+    /* Set, with the reason, when a solution fails warm but not from fresh state. That ends this
+     * measurement, which is then made again. */
+    const char *needs_fresh;
+} measurement;
 
-/* Runs the row's task, starting its process if need be. A bad verdict drops the row. */
-gm_status timer_run(rounds *self, timer *row, task_mode mode, double seconds);
-/* Ends its process. */
-void timer_unload(timer *row);
-/* Both stop timing it. The first is no fault of the solver's. */
-void timer_drop(rounds *self, timer *row, const char *note);
-void timer_fail(rounds *self, timer *row, const char *cause);
+/* ---- timer.c. A function that meets a verdict makes the timer inactive, and returns true. ---- */
+
+/* How to open a session. */
+typedef struct timer_setup {
+    uint64_t sample_size, draw;
+    double budget;
+    bool each;
+} timer_setup;
+
+/* Replaces its session by one on that sample. Nothing runs yet. */
+bool timer_open(measurement *self, timer *row, timer_setup setup);
+/* session_warm_up() and session_time(), into `last`. */
+bool timer_warm_up(measurement *self, timer *row);
+bool timer_time(measurement *self, timer *row, double seconds);
+void timer_close(timer *row);
+/* Tries a solution on the judge's small cases. */
+bool timer_try_small_cases(measurement *self, timer *row);
 /* A solution need only keep to the contest's limits, unless the user asked for more. */
-bool timer_may_fail(const rounds *self, const timer *row);
+bool timer_may_fail(const measurement *self, const timer *row);
 
-/* Fixes each row's instances, checks its answers, and estimates its times. */
-gm_status trial_run(rounds *self);
+/* ---- The stages, in order ---- */
+
+/* Checks each solver, fixes the size of its sample, and estimates its times. */
+bool run_trial(measurement *self);
+/* Times an extra row that would hold up the rounds, in the session of its trial, and makes it
+ * inactive. */
+bool time_apart_if_slow(measurement *self, timer *row);
+bool measure_latency(measurement *self, timer *row);
+bool play_rounds(measurement *self);
 
 #endif

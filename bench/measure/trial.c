@@ -1,130 +1,173 @@
 /* The trial comes before the rounds. Its times are not reported: they only serve to plan them. */
-#include "os/program.h"
-#include "measure/latency.h"
 #include "measure/timer.h"
 #include <inttypes.h>
 #include <math.h>
-#include <string.h>
 
-enum { FASTEST_GROWTH = 16, PASSES_A_ROW = 100, PASSES_A_BUDGET = 32 };
+enum { MAX_GROWTH = 32, PASSES_A_ROUND = 8 };
 
-static double seconds_since(uint64_t start) {
-    return (double)gm_max(gm_now_ns() - start, 1) / 1e9;
+/* Seconds. A pass of the first length has more branches than a predictor can memorise. One of the
+ * second need not be made twice just to learn its time. */
+#define SHORTEST_PASS 0.004
+#define LONG_PASS 0.1
+
+/* ---- How many instances ---- */
+
+/* Starts a session, and learns what that and a pass take. */
+static bool try_sample(measurement *self, timer *row, timer_setup setup) {
+    const uint64_t opened = gm_now_ns();
+    if (!timer_open(self, row, setup) || !timer_warm_up(self, row)) return false;
+    if (!row->active) return true;
+    row->sample_size = row->sample->count;
+    row->start_seconds = seconds_since(opened);
+    row->pass_seconds = row->last.outcome.ns / 1e9;
+    if (row->pass_seconds >= LONG_PASS) return true;
+    const uint64_t again = gm_now_ns();
+    if (!timer_time(self, row, 0)) return false;
+    row->pass_seconds = seconds_since(again);
+    return true;
 }
 
-static gm_status solve_first(rounds *self, timer *row, uint64_t instances) {
-    const bool starting = !row->session;
-    const uint64_t since = gm_now_ns();
-    row->task.instances = instances;
-    const gm_status status = timer_run(self, row, TASK_SOLVE, 0);
-    /* Reported times leave out start-up and the cost of a call, but the plan needs both. */
-    const double elapsed = seconds_since(since);
-    row->pass = solver_about(row->solver)->kernel || starting ? fmax(row->got.outcome.ns, 1) / 1e9
-                                                              : elapsed;
-    if (starting) row->start = fmax(elapsed - row->pass, 0);
-    return status;
+static double budget_of(const measurement *self, const timer *row) {
+    const bool is_optional = row->row.role == ROLE_BASELINE || timer_may_fail(self, row);
+    return is_optional ? self->plan->budget : 0;
 }
 
-/* Finds how many instances take about `seconds`. It grows in steps, because a few cold instances
- * say little about the speed of many. */
-static gm_status fit(rounds *self, timer *row, double seconds) {
-    const uint64_t most = self->input->count, threads = row->task.threads;
-    /* So few that a branch predictor could learn them would flatter a solver. */
-    const uint64_t fewest = gm_ceil_div(FEW_CELLS * threads, self->input->cells / most);
-    uint64_t next = gm_min(threads, most);
-    if (!solver_about(row->solver)->kernel && solve_first(self, row, next))
-        return self->error->status;
-    while (row->active) {
-        if (solve_first(self, row, next)) return self->error->status;
-        const double each = row->pass / (double)next;
-        const double wanted = fmax(seconds / each, fmin((double)fewest, LONG_PASS / each));
-        if (next == most || wanted < fmin(1.5 * (double)next, (double)most)) break;
-        next = (uint64_t)fmin(wanted, (double)next * FASTEST_GROWTH);
-        next = next < most ? gm_ceil_div(next, threads) * threads : most;
-        next = gm_min(next, most);
+/* Finds how many instances make a short pass, so that the rows can take many turns. It grows in
+ * steps, because a few instances say little about the speed of many. */
+static bool fit_sample(measurement *self, timer *row) {
+    const measure_plan *plan = self->plan;
+    const double seconds =
+        fmax(plan->seconds / (double)plan->max_rounds / PASSES_A_ROUND, SHORTEST_PASS);
+    const uint64_t threads = row->request.threads;
+    timer_setup setup = {.sample_size = threads, .budget = budget_of(self, row)};
+    for (;;) {
+        if (!try_sample(self, row, setup)) return false;
+        if (!row->active || row->sample_size == self->input->count) return true;
+        const double growth = fmin(seconds / row->pass_seconds, MAX_GROWTH);
+        if (growth < 1.5) return true;
+        setup.sample_size = gm_ceil_div((uint64_t)ceil(growth * (double)row->sample_size), threads);
+        setup.sample_size *= threads;
+        if (!timer_may_fail(self, row)) setup.budget = 0;
     }
-    return GM_OK;
 }
 
-static bool shares_instances(const rounds *self, const timer *row) {
-    return self->plan->same_instances || row->row.role == ROLE_SOLUTION;
+/* A process costs as much to start for a few instances as for all, so a sample would be unfair. */
+static bool takes_all(const measurement *self, const timer *row) {
+    if (row->row.method == METHOD_BATCH) return true;
+    return row->row.role == ROLE_ENGINE && !self->plan->same_sample;
 }
 
-static gm_status choose_instances(rounds *self, timer *row) {
-    const rounds_plan *plan = self->plan;
-    progress_show("%s: trying %s", self->input->name, row->row.label);
-    if (row->row.role == ROLE_BASELINE || timer_may_fail(self, row)) row->task.limit = plan->budget;
-    gm_status status;
-    if (shares_instances(self, row))
-        status =
-            fit(self, row,
-                plan->seconds / (plan->same_instances ? PASSES_A_ROW : (double)plan->most_rounds));
-    else if (row->row.role == ROLE_BASELINE && plan->budget > 0)
-        status = fit(self, row, plan->budget / PASSES_A_BUDGET);
-    else
-        status = solve_first(self, row, self->input->count);
-    if (!timer_may_fail(self, row)) row->task.limit = 0;
-    if (self->one_at_a_time) timer_unload(row);
-    return status;
+static bool shares_sample(const measurement *self, const timer *row) {
+    return !takes_all(self, row) && (self->plan->same_sample || row->row.role == ROLE_SOLUTION);
 }
 
-static gm_status check_answers(rounds *self, timer *row) {
-    bench_row *about = &row->row;
-    about->instances = row->task.instances;
-    about->cells = self->input->cells;
-    if (about->role == ROLE_READ) return GM_OK;
-    if (!row->session && !(row->session = solver_load(row->solver, self->input)))
-        return gm_fail_memory(self->error);
-    about->chosen = results_keep(self->all, row->got.kernels);
-    about->threads = row->got.threads;
-    about->cells = row->got.cells;
-    about->digest = row->got.digest;
-    check result;
-    if (checker_check(&self->checker, row->solver, row->session, row->task, &row->got, &result,
-                      self->error))
-        return self->error->status;
-    if (result.failed) {
-        timer_fail(self, row, result.cause);
-        return GM_OK;
-    }
-    about->share_left = row->got.share_left;
-    about->checked_by = results_keep(self->all, result.by);
-    about->reference_on = results_keep(self->all, result.reference_on);
-    return self->plan->latency ? latency_measure(row->session, row->task, self->input, self->all,
-                                                 about, self->error)
-                               : GM_OK;
-}
+/* ---- Checks ---- */
 
-/* Where fewer threads ran than were asked for, an earlier row may be the very same. */
-static void note_threads(rounds *self, timer *row) {
-    if (!row->active || row->row.threads == row->task.threads) return;
-    results_warn(self->all,
-                 "%s: %" PRIu64 " threads were asked for, but only %" PRIu64 " ran: the instances "
-                 "are too few to share, or OMP_THREAD_LIMIT is set",
-                 self->input->name, row->task.threads, row->row.threads);
+/* A solver that is asked for on several thread counts is checked on the first of them. */
+static const timer *earlier_row(const measurement *self, const timer *row) {
     for (const timer *other = self->timers; other < row; other++)
-        if (other->row.label && !strcmp(other->row.label, row->row.label) &&
-            other->row.threads == row->row.threads) {
-            timer_drop(self, row, "");
-            row->row.label = NULL;
-            return;
-        }
+        if (other->request.solver == row->request.solver) return other;
+    return NULL;
 }
 
-gm_status trial_run(rounds *self) {
-    uint64_t shared = self->input->count;
-    for (timer *row = self->timers; row < self->end; row++) {
-        if (choose_instances(self, row)) return self->error->status;
-        if (row->active && shares_instances(self, row))
-            shared = gm_min(shared, row->task.instances);
+static bool try_row(measurement *self, timer *row) {
+    progress_show("%s: trying %s", self->input->name, row->row.label);
+    const timer *earlier = earlier_row(self, row);
+    if (earlier && !earlier->active) {
+        row->active = false;
+        row->is_duplicate = true;
+        return true;
     }
-    for (timer *row = self->timers; row < self->end; row++) {
-        if (row->active && shares_instances(self, row) && row->task.instances != shared &&
-            solve_first(self, row, shared))
-            return self->error->status;
-        if (row->active && check_answers(self, row)) return self->error->status;
-        note_threads(self, row);
-        if (row->pass < LONG_PASS || self->one_at_a_time) timer_unload(row);
+    const bool needs_small_cases = row->row.role == ROLE_SOLUTION && !earlier;
+    if (needs_small_cases && !timer_try_small_cases(self, row)) return false;
+    if (!row->active) return true;
+    if (takes_all(self, row))
+        return try_sample(self, row, (timer_setup){.sample_size = self->input->count});
+    return fit_sample(self, row);
+}
+
+/* A verdict rests on all that was asked for, however few instances are timed. */
+static bool check_all_instances(measurement *self, timer *row) {
+    const input *in = self->input;
+    const bool was_asked = in->is_explicit && !in->from_suite && !row->request.is_extra;
+    if (!row->active || !was_asked || row->sample_size == in->count) return true;
+    progress_show("%s: checking %s on every instance", in->name, row->row.label);
+    return timer_open(self, row, (timer_setup){.sample_size = in->count}) && timer_time(self, row, 0);
+}
+
+/* ---- The row ---- */
+
+static double share_left(const input *in) {
+    uint64_t left = 0;
+    for (size_t i = 0; i < in->count; i++)
+        left += containers_left(in->problem, g_array_index(in->key.answers, gm_answer, i));
+    return (double)left / (double)in->cells;
+}
+
+static const char *reference_share(const input *in) {
+    if (in->key.by_reference == in->count) return "";
+    if (!in->key.by_reference) return "none of them";
+    return keep("%" PRIu64 " of them", in->key.by_reference);
+}
+
+static void describe_sample(const measurement *self, timer *row) {
+    result_row *about = &row->row;
+    about->instances = row->sample->count;
+    about->cells = row->sample->cells;
+    about->digest = row->sample->key.digest;
+    about->share_left = share_left(row->sample);
+    about->chosen = row->last.kernels;
+    about->threads = row->last.threads;
+    about->checked_by =
+        self->input->key.by_reference ? "reference+verifier+invariants" : "verifier+invariants";
+    about->reference_on = reference_share(self->input);
+}
+
+/* Where fewer threads ran than were asked for, an earlier row may be the very same. Most solutions
+ * have only one thread, so that is no news. */
+static void note_threads(measurement *self, timer *row) {
+    if (row->row.threads == row->request.threads) return;
+    if (row->row.role != ROLE_SOLUTION)
+        results_warn(self->all,
+                     "%s: %u threads were asked for, but only %" PRIu64 " ran: the instances are "
+                     "too few to share, or OMP_THREAD_LIMIT is set",
+                     self->input->name, row->request.threads, row->row.threads);
+    for (const timer *other = self->timers; other < row; other++) {
+        const bool is_same_solver = other->request.solver == row->request.solver;
+        if (!is_same_solver || other->row.threads != row->row.threads) continue;
+        row->active = false;
+        row->is_duplicate = true;
     }
-    return GM_OK;
+}
+
+/* Solvers that are compared with each other get the same instances. */
+static uint64_t shared_sample_size(const measurement *self) {
+    uint64_t size = self->input->count;
+    for (const timer *row = self->timers; row < self->end; row++)
+        if (row->active && shares_sample(self, row)) size = MIN(size, row->sample_size);
+    return size;
+}
+
+static bool settle_row(measurement *self, timer *row, uint64_t shared_size) {
+    const bool must_shrink = shares_sample(self, row) && row->sample_size != shared_size;
+    if (must_shrink && !try_sample(self, row, (timer_setup){.sample_size = shared_size}))
+        return false;
+    if (must_shrink && row->active) describe_sample(self, row);
+    return check_all_instances(self, row);
+}
+
+bool run_trial(measurement *self) {
+    for (timer *row = self->timers; row < self->end; row++) {
+        if (!try_row(self, row)) return false;
+        if (row->active) describe_sample(self, row);
+        if (row->active) note_threads(self, row);
+        if (row->active && row->request.is_extra && !time_apart_if_slow(self, row)) return false;
+        timer_close(row);
+    }
+    const uint64_t shared_size = shared_sample_size(self);
+    for (timer *row = self->timers; row < self->end; row++) {
+        if (row->active && !settle_row(self, row, shared_size)) return false;
+        timer_close(row);
+    }
+    return true;
 }

@@ -3,6 +3,7 @@
 #define FILES_H
 
 #include "os/program.h"
+#include <sys/stat.h>
 
 /* ---- Inputs ---- */
 
@@ -45,14 +46,17 @@ void folder_remove(const char *path);
 
 typedef struct held_file {
     int descriptor;
-    char *path; /* by which a child that is not confined can open it */
+    char *path;          /* by which a child that is not confined can open it */
+    struct stat opened;
 } held_file;
 
 /* A file in memory. */
 held_file *held_file_new(const char *bytes, size_t size, gm_error *error);
 /* A regular file itself, or else a copy of what a pipe gives. "-" is standard input. */
 held_file *held_file_open(const char *path, gm_error *error);
-/* Takes NULL. */
+bool held_file_has_changed(const held_file *file);
+/* The same file for one more owner, who closes it too. Both take NULL. */
+held_file *held_file_share(held_file *file);
 void held_file_close(held_file *file);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(held_file, held_file_close)
 

@@ -51,7 +51,8 @@ void folder_remove(const char *path) {
 /* ---- Held files ---- */
 
 static held_file *hold(int descriptor) {
-    held_file *file = g_new(held_file, 1);
+    held_file *file = g_rc_box_new0(held_file);
+    fstat(descriptor, &file->opened);
     file->descriptor = descriptor;
     file->path = g_strdup_printf("/proc/%ld/fd/%d", (long)getpid(), descriptor);
     return file;
@@ -78,11 +79,27 @@ held_file *held_file_open(const char *path, gm_error *error) {
     return NULL;
 }
 
-void held_file_close(held_file *file) {
-    if (!file) return;
+bool held_file_has_changed(const held_file *file) {
+    struct stat now = {0};
+    fstat(file->descriptor, &now);
+    const struct timespec written = file->opened.st_mtim;
+    const bool same_time =
+        now.st_mtim.tv_sec == written.tv_sec && now.st_mtim.tv_nsec == written.tv_nsec;
+    return !same_time || now.st_size != file->opened.st_size;
+}
+
+held_file *held_file_share(held_file *file) {
+    return file ? g_rc_box_acquire(file) : NULL;
+}
+
+static void release(void *last) {
+    held_file *file = last;
     close(file->descriptor);
     g_free(file->path);
-    g_free(file);
+}
+
+void held_file_close(held_file *file) {
+    if (file) g_rc_box_release_full(file, release);
 }
 
 const char *this_program(void) {

@@ -1,103 +1,118 @@
 /* From a word to a solver of some kind. */
 #include "solver/kind.h"
-#include "os/program.h"
-#include <ctype.h>
-#include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
 /* The first that claims a word gets it. */
-static const solver_kind *const kinds[] = {&kernel_kind,  &command_kind, &library_kind,
-                                           &program_kind, &source_kind,  &revision_kind};
+static const solver_kind *const kinds[] = {&kernel_kind,     &command_kind, &library_kind,
+                                           &executable_kind, &source_kind,  &revision_kind};
 
 /* ---- Settings, as in 'CC=clang CFLAGS=-O1 -fno-inline v2.c' ---- */
 
 static bool is_setting(const char *text) {
-    const char *end = text;
-    while (isalnum((unsigned char)*end) || *end == '_') end++;
-    return end > text && *end == '=' && !isdigit((unsigned char)*text);
+    const size_t name = strspn(text, G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "_");
+    return name && text[name] == '=' && !g_ascii_isdigit(*text);
 }
 
-/* Appends the next word without its quotes, and returns the start of the word after it. */
-static const char *read_word(const char *text, gm_buffer *out) {
-    for (char quote = 0; *text && (quote || *text != ' '); text++)
-        if (quote ? *text == quote : *text == '"' || *text == '\'')
-            quote = (char)(quote ? 0 : *text);
-        else
-            gm_buffer_append(out, text, 1);
-    gm_buffer_append(out, "", 0);
-    return text + strspn(text, " ");
+/* A command is all the rest of the word, and keeps its quotes for its own shell. */
+static const char *find_command(const char *word) {
+    for (const char *space = word; (space = strchr(space, ' ')); space++)
+        if (g_str_has_prefix(space, " cmd:") || g_str_has_prefix(space, " batch:")) return space + 1;
+    return NULL;
 }
 
-/* A value runs on to the next setting, or to the target: the last word, or a command. */
-static bool is_target(const char *text) {
-    gm_buffer word = {0};
-    const bool last = !*read_word(text, &word);
-    gm_buffer_free(&word);
-    return last || command_kind.claims(text);
-}
-
-/* Returns the target, or NULL if there are too many settings. */
-static const char *take_settings(solver *self, const char *text) {
-    if (!is_setting(text) || access(text, F_OK) == 0) return text;
-    gm_buffer word = {0};
-    for (size_t count = 0; text && !is_target(text); word.size = 0) {
-        text = read_word(text, &word);
-        while (!is_setting(text) && !is_target(text)) {
-            gm_buffer_printf(&word, " ");
-            text = read_word(text, &word);
-        }
-        if (count == MAX_SETTINGS || word.failed)
-            text = NULL;
-        else
-            self->settings[count++] = solver_keep(self, "%s", word.data);
+/* A value runs on to the next setting. */
+static GStrv join_values(char *const *words, int count) {
+    g_autoptr(GString) lines = g_string_new(NULL);
+    for (int i = 0; i < count; i++) {
+        if (i) g_string_append_c(lines, is_setting(words[i]) ? '\n' : ' ');
+        g_string_append(lines, words[i]);
     }
-    if (text && !command_kind.claims(text)) {
-        read_word(text, &word);
-        text = word.failed ? NULL : solver_keep(self, "%s", word.data);
+    return g_strsplit(lines->str, "\n", -1);
+}
+
+/* Returns the target. A word that cannot be split is all target, and so names nothing. */
+static const char *split_word(const char *word, GStrv *settings) {
+    const char *command = find_command(word);
+    g_autofree char *head = command ? g_strndup(word, (size_t)(command - word)) : g_strdup(word);
+    g_auto(GStrv) words = NULL;
+    int count = 0;
+    const bool may_have_settings = is_setting(word) && !g_file_test(word, G_FILE_TEST_EXISTS);
+    if (!may_have_settings || !g_shell_parse_argv(head, &count, &words, NULL)) {
+        *settings = join_values(NULL, 0);
+        return g_intern_string(word);
     }
-    self->out_of_memory |= word.failed;
-    gm_buffer_free(&word);
-    return text;
+    *settings = join_values(words, command ? count : count - 1);
+    return g_intern_string(command ? command : words[count - 1]);
+}
+
+const char *solver_word_target(const char *word) {
+    g_auto(GStrv) settings = NULL;
+    return split_word(word, &settings);
+}
+
+const char *solver_word_at(const char *word, const char *revision) {
+    g_auto(GStrv) settings = NULL;
+    const char *target = keep("%s:%s", revision, split_word(word, &settings));
+    if (!*settings) return target;
+    g_autoptr(GString) text = g_string_new(NULL);
+    for (char **setting = settings; *setting; setting++) {
+        g_auto(GStrv) parts = g_strsplit(*setting, "=", 2);
+        g_autofree char *value = g_shell_quote(parts[1]);
+        g_string_append_printf(text, "%s=%s ", parts[0], value);
+    }
+    g_autofree char *quoted = g_shell_quote(target);
+    return keep("%s%s", text->str, quoted);
+}
+
+char **solver_apply_settings(const solver *self, char **environment) {
+    for (char **setting = self->settings; *setting; setting++) {
+        g_auto(GStrv) parts = g_strsplit(*setting, "=", 2);
+        environment = g_environ_setenv(environment, parts[0], parts[1], true);
+    }
+    return environment;
 }
 
 /* ---- The interface ---- */
 
-static gm_status open_kind(solver *self, const char *word, outcome *loading, gm_error *error) {
-    const char *target = take_settings(self, word);
-    if (self->out_of_memory) return gm_fail_memory(error);
-    if (!target)
-        return gm_fail(error, GM_BAD_INPUT, "a solver takes at most %d settings", MAX_SETTINGS);
-    self->kind = self->options.is_source ? &source_kind : NULL;
-    for (size_t i = 0; !self->kind; i++)
-        if (kinds[i]->claims(target)) self->kind = kinds[i];
-    gm_status status = self->kind->open(self, target, loading, error);
-    if (*self->settings && !self->info.is_build) self->info.label = word;
-    if (status == GM_OK && self->out_of_memory) status = gm_fail_memory(error);
-    return status ? status : outcome_status(loading, error);
+solver *solver_new(const solver_kind *kind, const char *word, GStrv settings,
+                   solver_options options) {
+    const build_info unknown = {
+        .version = "", .commit = "", .compiler = "", .flags = "", .instruction_set = ""};
+    solver *self = g_new(solver, 1);
+    *self = (solver){.kind = kind,
+                     .info = {.word = g_intern_string(word),
+                              .label = g_intern_string(word),
+                              .language = "",
+                              .role = ROLE_SOLUTION,
+                              .build = unknown,
+                              .method = METHOD_PROCESS,
+                              .fresh_method = METHOD_PROCESS},
+                     .options = options,
+                     .settings = settings};
+    return self;
 }
 
-gm_status solver_open(solver **opened, const char *word, const solver_options *options,
-                      outcome *loading, gm_error *error) {
-    cpus_unpin();
+solver *solver_open(const char *word, solver_options options, outcome *loading, gm_error *error) {
     outcome_clear(loading);
-    solver *self = *opened = calloc(1, sizeof *self);
-    if (!self) return gm_fail_memory(error);
-    self->options = *options;
-    self->info = (solver_info){word, word, "", .build = {"", "", "", "", ""}};
-    if (open_kind(self, word, loading, error) == GM_OK) return GM_OK;
-    /* Any other place may lie in the solver's own memory. */
-    error->place.file = error->status == GM_STOPPED ? NULL : word;
-    solver_close(self);
-    *opened = NULL;
-    return error->status;
+    GStrv settings;
+    const char *target = split_word(word, &settings);
+    const solver_kind *const *kind = kinds;
+    while (!(*kind)->claims(target)) kind++;
+    g_autoptr(solver) self = solver_new(*kind, word, settings, options);
+    if (!self->kind->open(self, target, loading, error)) {
+        const bool needs_place = error->status != GM_STOPPED && !error->place.file;
+        if (needs_place) error->place.file = self->info.word;
+        return NULL;
+    }
+    if (*settings) self->info.label = self->info.word;
+    return g_steal_pointer(&self);
 }
 
 void solver_close(solver *self) {
     if (!self) return;
-    if (self->kind) self->kind->close(self);
-    gm_arena_free(&self->texts);
-    free(self);
+    self->kind->close(self);
+    g_strfreev(self->settings);
+    g_free(self);
 }
 
 const solver_info *solver_about(const solver *self) {
@@ -108,34 +123,13 @@ bool solver_takes(const solver *self, const gm_problem *problem) {
     return !self->info.problem || self->info.problem == problem;
 }
 
-session *solver_load(solver *self, const input *in) {
-    session *loaded = calloc(1, sizeof *loaded);
-    if (loaded) *loaded = (session){self, .input = in};
-    return loaded;
+engine *solver_engine(const solver *self) {
+    return self->engine;
 }
 
-gm_status solver_run(session *loaded, solver_task task, solver_result *result, gm_error *error) {
-    const solver *self = loaded->solver;
-    outcome_clear(&result->outcome);
-    *result = (solver_result){result->outcome,
-                              .passes = 1,
-                              .threads = 1,
-                              .kernels = self->info.language,
-                              .each_ns = result->each_ns,
-                              .clocks = result->clocks};
-    result->each_ns.size = result->clocks.size = 0;
-    if (self->kind->run(loaded, task, result, error)) return error->status;
-    if (result->each_ns.failed || result->clocks.failed) return gm_fail_memory(error);
-    return outcome_status(&result->outcome, error);
-}
-
-void solver_unload(session *loaded) {
-    if (loaded && loaded->solver->kind->unload) loaded->solver->kind->unload(loaded);
-    free(loaded);
-}
-
-void solver_result_free(solver_result *result) {
-    outcome_free(&result->outcome);
-    gm_buffer_free(&result->each_ns);
-    gm_buffer_free(&result->clocks);
+bool solver_solve(solver *self, const gm_instance *instance, run_limits limits, outcome *result,
+                  gm_error *error) {
+    outcome_clear(result);
+    if (!self->kind->solve(self, instance, limits, result, error)) return false;
+    return check_not_interrupted(error);
 }

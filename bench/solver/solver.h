@@ -71,6 +71,11 @@ solver *solver_open(const char *word, solver_options options, outcome *loading, 
 void solver_close(solver *self);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(solver, solver_close)
 
+/* A word without its settings, such as "f.c". */
+const char *solver_word_target(const char *word);
+/* The word for the same source file as it was at a git revision. */
+const char *solver_word_at(const char *word, const char *revision);
+
 const solver_info *solver_about(const solver *self);
 /* Whether it may have an answer to this problem. */
 bool solver_takes(const solver *self, const gm_problem *problem);

@@ -4,290 +4,356 @@
  * A process of its own gives each measurement fresh memory and its own peak, and lets us abandon a
  * slow kernel, survive one that crashes, and stop at once on Ctrl-C.
  */
-#include "solver/program.h"
-#include "languages/language.h"
+#include "solver/engine/client.h"
 #include "solver/engine/protocol.h"
-#include "os/program.h"
-#include <omp.h>
+#include <inttypes.h>
+#include <jansson.h>
 #include <signal.h>
 #include <stdlib.h>
 #include <string.h>
 
-enum { GREETING_SECONDS = 3 };
+enum { GREETING_SECONDS = 20 };
 
-/* A timed process gets every CPU, and its threads sleep while another process is timed. */
-static const char *const timing_environment[] = {"OMP_WAIT_POLICY=passive",
-                                                 "OMP_DYNAMIC=false",
-                                                 "OMP_PROC_BIND",
-                                                 "OMP_PLACES",
-                                                 "GOMP_CPU_AFFINITY",
-                                                 "GOMP_SPINCOUNT",
-                                                 "KMP_AFFINITY",
-                                                 "KMP_BLOCKTIME",
-                                                 "BENCHMARK_",
-                                                 NULL};
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(json_t, json_decref)
 
-static gm_status start(const solver *self, process *child, const char *const *argv,
-                       gm_error *error) {
-    const char *environment[MAX_SETTINGS + GM_COUNT(timing_environment)];
-    size_t count = 0;
-    for (; self->settings[count]; count++) environment[count] = self->settings[count];
-    memcpy(environment + count, timing_environment, sizeof timing_environment);
-    return process_start(child, &(process_options){argv, .environment = environment}, error);
+/* A session's state. */
+typedef struct connection {
+    process *child;
+    const char *kernels; /* NULL until the first pass has named them */
+    double pass_seconds;
+} connection;
+
+static double number_in(const json_t *object, const char *key) {
+    return json_number_value(json_object_get(object, key));
+}
+
+static const char *text_in(const json_t *object, const char *key) {
+    const char *text = json_string_value(json_object_get(object, key));
+    return text ? g_intern_string(text) : "";
+}
+
+/* ---- The process ---- */
+
+/* Its threads go wherever the system likes, and sleep while another process is timed. */
+static GStrv environment_of(const engine *self) {
+    static const char *const unwanted[] = {"OMP_PROC_BIND",  "OMP_PLACES",   "GOMP_CPU_AFFINITY",
+                                           "GOMP_SPINCOUNT", "KMP_AFFINITY", "KMP_BLOCKTIME"};
+    GStrv environment = g_get_environ();
+    for (size_t i = 0; i < GM_COUNT(unwanted); i++)
+        environment = g_environ_unsetenv(environment, unwanted[i]);
+    environment = g_environ_setenv(environment, "OMP_WAIT_POLICY", "passive", true);
+    environment = g_environ_setenv(environment, "OMP_DYNAMIC", "false", true);
+    return solver_apply_settings(self->solver, environment);
+}
+
+static process *start(const engine *self, const char *const *argv, unsigned threads,
+                      gm_error *error) {
+    g_auto(GStrv) environment = environment_of(self);
+    const process_options options = {
+        .argv = argv, .environment = environment, .cores = threads == 1 ? 1 : 0};
+    return process_start(&options, error);
+}
+
+/* Starts the process, and reads its greeting. */
+static process *connect_to(const engine *self, unsigned threads, gm_error *error) {
+    g_autoptr(process) child = start(self, PROCESS_WORDS(self->path, "block"), threads, error);
+    if (!child) return NULL;
+    child->name = "a timed process";
+    char *greeting;
+    const process_event event = process_read_line(child, 0, &greeting);
+    if (event == PROCESS_LINE) return g_steal_pointer(&child);
+    process_fail(child, event, error);
+    return NULL;
+}
+
+static bool is_host_failure(const process *child, process_event event) {
+    enum { CANNOT_RUN = 126, NOT_FOUND = 127 }; /* as for a missing shared library */
+    const int code = child->exit_code;
+    return event == PROCESS_INTERRUPTED || code == EXIT_SYSTEM || code == CANNOT_RUN ||
+           code == NOT_FOUND;
+}
+
+bool engine_identify(engine *self, gm_error *error) {
+    g_autoptr(process) child = start(self, PROCESS_WORDS(self->path, "block"), 0, error);
+    if (!child) return false;
+    /* With no input, a gridmill greets and ends, and so do most other programs. */
+    const process_event event = process_wait(child, GREETING_SECONDS);
+    if (is_host_failure(child, event)) return process_fail(child, event, error);
+    g_autoptr(json_t) greeting = json_loads(child->out->str, JSON_DISABLE_EOF_CHECK, NULL);
+    if (number_in(greeting, PROTOCOL_KEY) < PROTOCOL_VERSION)
+        return fail(error, GM_BAD_INPUT,
+                    "not a gridmill. To run a program that reads an instance and prints its "
+                    "answer, write cmd:%s",
+                    self->path);
+    const build_info build = {.version = text_in(greeting, "version"),
+                              .commit = text_in(greeting, "commit"),
+                              .compiler = text_in(greeting, "compiler"),
+                              .flags = text_in(greeting, "flags"),
+                              .instruction_set = text_in(greeting, "instruction_set")};
+    if (!*build.instruction_set)
+        return fail(error, GM_BAD_INPUT, "only builds from gridmill 1.1.0 on can be timed");
+    self->solver->info.build = build;
+    return true;
 }
 
 /* ---- One request ---- */
 
 /* SIGKILL is how the system answers a lack of memory, and LLVM's OpenMP aborts without a thread. */
 static bool has_crashed(const process *child) {
-    const int number = child->signal;
-    return (number == SIGSEGV || number == SIGBUS || number == SIGILL || number == SIGFPE ||
-            number == SIGABRT || number == SIGTRAP) &&
-           !strstr(child->err.data, "OMP: Error");
+    static const int signals[] = {SIGSEGV, SIGBUS, SIGILL, SIGFPE, SIGABRT, SIGTRAP};
+    if (strstr(child->err->str, "OMP: Error")) return false;
+    for (size_t i = 0; i < GM_COUNT(signals); i++)
+        if (child->signal == signals[i]) return true;
+    return false;
 }
 
-/* The process gave no reply, through its own fault or the system's. */
-static gm_status judge_silence(process *child, process_event event, double limit, outcome *result,
-                               gm_error *error) {
-    gm_status status = GM_OK;
-    snprintf(child->name, sizeof child->name, "a timed process");
-    if (event == PROCESS_LATE)
+static bool classify_no_reply(const process *child, process_event event, double limit,
+                              outcome *result, gm_error *error) {
+    if (event == PROCESS_LATE) {
         outcome_fail(result, VERDICT_TIME_LIMIT, "no answer after %.3g s", limit);
-    else if (event == PROCESS_ENDED && has_crashed(child))
+        return true;
+    }
+    if (has_crashed(child)) {
+        result->signal = child->signal;
         outcome_fail(result, VERDICT_CRASH, "%s (signal %d)", strsignal(child->signal),
                      child->signal);
-    else if (event == PROCESS_ENDED && child->signal == SIGKILL)
-        status = gm_fail(error, GM_NO_MEMORY, "a timed process was killed, as when out of memory");
-    else
-        status = process_fail(child, event, error);
-    process_close(child);
-    return status;
+        return true;
+    }
+    if (child->signal == SIGKILL)
+        return fail(error, GM_NO_MEMORY, "a timed process was killed, as when out of memory");
+    return process_fail(child, event, error);
 }
 
-/* Takes over `request`. Gives a reply to release, unless there is an error or a verdict. */
-static gm_status ask(process *child, json_t *request, double limit, json_t **reply, outcome *result,
-                     gm_error *error) {
-    gm_buffer text = {0};
-    json_finish(request, JSON_COMPACT, &text);
-    const bool written = !text.failed;
-    if (written) process_send(child, text.data, text.size);
-    gm_buffer_free(&text);
-    *reply = NULL;
-    if (!written) return gm_fail_memory(error);
+static bool classify_refusal(const json_t *reply, outcome *result, gm_error *error) {
+    const char *cause = text_in(reply, "error");
+    const int status = (int)number_in(reply, "status");
+    if (status == GM_BAD_KERNEL) {
+        outcome_fail(result, VERDICT_DECLINED, "%s", cause);
+        return true;
+    }
+    if (status == GM_BAD_INPUT || status == GM_NO_MEMORY)
+        return fail(error, (gm_status)status, "%s", cause);
+    return fail(error, GM_IO_ERROR, "%s", cause);
+}
 
+/* Takes over `request`, and waits `limit` seconds unless that is 0. The reply is of no use if there
+ * is a verdict. */
+static bool ask(process *child, json_t *request, double limit, json_t **reply, outcome *result,
+                gm_error *error) {
+    g_autofree char *text = json_dumps(request, JSON_COMPACT);
+    json_decref(request);
+    process_send(child, text, strlen(text));
+    process_send(child, "\n", 1);
     char *line;
     const process_event event = process_read_line(child, limit, &line);
-    if (event != PROCESS_LINE) return judge_silence(child, event, limit, result, error);
-    if (!(*reply = json_parse(line, strlen(line), "a reply", error)))
-        return error->status == GM_NO_MEMORY
-                   ? GM_NO_MEMORY
-                   : gm_fail(error, GM_IO_ERROR, "a timed process printed: %s", line);
-    const char *cause = json_string_value(json_object_get(*reply, "error"));
-    if (!cause) return GM_OK;
-    const json_int_t said = json_integer_value(json_object_get(*reply, "status"));
-    gm_status status = GM_OK;
-    if (said == GM_BAD_KERNEL)
-        outcome_fail(result, VERDICT_DECLINED, "%s", cause);
-    else
-        status = gm_fail(error, said > GM_OK && said < GM_STOPPED ? (gm_status)said : GM_IO_ERROR,
-                         "%s", cause);
-    json_decref(*reply);
-    *reply = NULL;
-    return status;
+    if (event != PROCESS_LINE) return classify_no_reply(child, event, limit, result, error);
+    *reply = json_loads(line, 0, NULL);
+    if (!*reply) return fail(error, GM_IO_ERROR, "a timed process printed: %s", line);
+    if (json_object_get(*reply, "error")) return classify_refusal(*reply, result, error);
+    return true;
 }
 
-static json_t *request_to(const char *verb) {
-    return json_with(json_object(), "do", json_string(verb));
+/* ---- Sessions ---- */
+
+static unsigned threads_of(const session *loaded) {
+    return loaded->plan.limits.cores ? loaded->plan.limits.cores : gm_default_threads();
 }
 
-/* Starts the process and reads its greeting, for at most `seconds` unless that is 0. */
-static gm_status greet(solver *self, process *child, double seconds, gm_error *error) {
-    enum { CANNOT_RUN = 126, NOT_FOUND = 127 }; /* as for a missing shared library */
-    const program *state = self->state;
-    if (start(self, child, PROCESS_WORDS(state->path, "block"), error)) return error->status;
-    char *line;
-    const process_event event = process_read_line(child, seconds, &line);
-    const int code = child->exit_code;
-    if (event != PROCESS_LINE && (!seconds || event == PROCESS_INTERRUPTED || child->out.failed ||
-                                  code == EXIT_SYSTEM || code == CANNOT_RUN || code == NOT_FOUND))
-        return process_fail(child, event, error);
-    if (event != PROCESS_LINE) line = "";
-    json_t *greeting = json_parse(line, strlen(line), "a greeting", error);
-    if (!greeting && error->status == GM_NO_MEMORY) return GM_NO_MEMORY;
-    const gm_status status =
-        json_integer_value(json_object_get(greeting, PROTOCOL_KEY)) >= PROTOCOL_VERSION
-            ? fields_read(greeting, build_fields, &self->info.build, &self->texts, error)
-            : gm_fail(error, GM_BAD_INPUT,
-                      "not a gridmill, or one too old to be paired. To run a program that reads an "
-                      "instance and prints its answer, write cmd:%s",
-                      state->path);
-    json_decref(greeting);
-    return status;
+static bool load(process *child, const input *in, outcome *result, gm_error *error) {
+    const input_source source = in->source;
+    json_t *request = json_pack("{ss ss ss ss sb}", "do", "load", "workload", source.workload,
+                                "file", source.file, "problem", source.problem, "stream",
+                                source.stream);
+    g_autoptr(json_t) reply = NULL;
+    return ask(child, request, 0, &reply, result, error);
 }
 
-/* ---- Tasks ---- */
-
-static gm_status load(session *loaded, outcome *result, gm_error *error) {
-    if (!loaded->child.pid && greet(loaded->solver, &loaded->child, 0, error)) return error->status;
-    json_t *reply,
-        *request = fields_write(request_to("load"), source_fields, &loaded->input->source);
-    const gm_status status = ask(&loaded->child, request, 0, &reply, result, error);
-    json_decref(reply);
-    return status;
+static bool connect_session(session *loaded, outcome *result, gm_error *error) {
+    if (loaded->state) return true;
+    connection *state = loaded->state = g_new0(connection, 1);
+    state->child = connect_to(loaded->solver->engine, threads_of(loaded), error);
+    return state->child && load(state->child, loaded->plan.input, result, error);
 }
 
-static void read_lists(const json_t *reply, solver_result *result) {
-    const json_t *each = json_object_get(reply, "each_ns"),
-                 *threads = json_object_get(reply, "phase_ns");
-    for (size_t i = 0; i < json_array_size(each); i++)
-        gm_buffer_append(&result->each_ns, &(double){json_number_value(json_array_get(each, i))},
-                         sizeof(double));
-    for (size_t i = 0; i < json_array_size(threads); i++) {
-        gm_phase_clock clock = {0};
-        for (gm_phase phase = 0; phase < GM_PHASES; phase++)
-            clock.ns[phase] =
-                (uint64_t)json_number_value(json_array_get(json_array_get(threads, i), phase));
-        gm_buffer_append(&result->clocks, &clock, sizeof clock);
-    }
-}
-
-static gm_status read_reply(solver *self, const json_t *reply, bool timed, solver_result *result,
-                            gm_error *error) {
-    read_lists(reply, result);
-    if (!timed) return fields_read(reply, solved_fields, result, &self->texts, error);
-    if (json_is_false(json_object_get(reply, "steady")))
-        outcome_fail(&result->outcome, VERDICT_WRONG_ANSWER,
-                     "its answers change from pass to pass");
-    if (fields_read(reply, timed_fields, result, NULL, error)) return error->status;
-    return fields_read(json_array_get(json_object_get(reply, "laps"), 0), repetition_fields, result,
-                       NULL, error);
+void engine_end_session(session *loaded) {
+    connection *state = loaded->state;
+    if (state) process_close(state->child);
+    g_free(state);
 }
 
 /* Kernels are linear, so one that takes hundreds of times its usual time a cell has hung. The limit
  * is by the wall clock, and allows for a busy machine. A baseline may be as slow as it likes. */
-static double hang_limit(const session *loaded, solver_task task) {
-    const input *in = loaded->input;
-    const gm_kernel *kernel = gm_kernel_find(in->problem, task.kernel);
+static double wait_limit(const session *loaded, double seconds) {
+    const session_plan *plan = &loaded->plan;
+    if (plan->budget > 0) return plan->budget;
+    const gm_kernel *kernel = gm_kernel_find(plan->input->problem, loaded->solver->engine->kernel);
     if (kernel && kernel->baseline) return 0;
-    const double cells = (double)in->cells / (double)in->count * (double)task.instances;
-    return 2 * loaded->solver->options.limits.seconds + 1 + 8 * task.seconds + 4e-6 * cells;
+    return 2 * plan->limits.seconds + 1 + 8 * seconds + 4e-6 * (double)plan->input->cells;
 }
 
-gm_status program_run(session *loaded, solver_task task, solver_result *result, gm_error *error) {
-    solver *self = loaded->solver;
-    if (!loaded->child.pid && load(loaded, &result->outcome, error)) return error->status;
-    if (result->outcome.verdict) return GM_OK;
-    if (!task.kernel) task.kernel = self->info.kernel;
-    if (!task.limit) task.limit = hang_limit(loaded, task);
-    const bool timed = task.mode != TASK_SOLVE && task.mode != TASK_EACH;
-    json_t *reply, *request = request_to(!timed                   ? "solve"
-                                         : task.mode == TASK_READ ? "read"
-                                                                  : "time");
-    request = fields_write(request, task_fields, &task);
-    request =
-        json_with(json_with(request, "seconds", json_real(task.seconds)), "laps", json_integer(1));
-    request = json_with(request, "each", json_boolean(task.mode == TASK_EACH));
-    request = json_with(request, "phases", json_boolean(task.mode == TASK_PHASES));
-    /* Release 1 does not tell how many threads ran. */
-    result->threads = gm_min(task.threads, (size_t)omp_get_thread_limit());
-    gm_status status = ask(&loaded->child, request, task.limit, &reply, &result->outcome, error);
-    result->outcome.process = loaded->child.pid;
-    if (reply) status = read_reply(self, reply, timed, result, error);
-    json_decref(reply);
-    return status;
+/* Asks for passes over the session's input. `request` says which kind. */
+static bool ask_for_passes(session *loaded, json_t *request, json_t **reply, outcome *result,
+                           gm_error *error) {
+    g_autoptr(json_t) owned = request;
+    if (!connect_session(loaded, result, error)) return false;
+    if (result->verdict) return true;
+    g_autofree char *kernel = g_utf8_make_valid(loaded->solver->engine->kernel, -1);
+    json_object_set_new(request, "kernel", json_string(kernel));
+    json_object_set_new(request, "threads", json_integer(threads_of(loaded)));
+    json_object_set_new(request, "instances", json_integer((json_int_t)loaded->plan.input->count));
+    const double limit = wait_limit(loaded, number_in(request, "seconds"));
+    const connection *state = loaded->state;
+    return ask(state->child, g_steal_pointer(&owned), limit, reply, result, error);
 }
 
-void program_unload(session *loaded) {
-    process_close(&loaded->child);
+static void check_digest(const json_t *reply, const input *in, outcome *result) {
+    const char *text = json_string_value(json_object_get(reply, "digest"));
+    const uint64_t digest = text ? strtoull(text, NULL, 16) : 0;
+    if (json_is_false(json_object_get(reply, "steady")))
+        outcome_fail(result, VERDICT_WRONG_ANSWER, "its answers change from pass to pass");
+    else if (digest != in->key.digest)
+        outcome_fail(result, VERDICT_WRONG_ANSWER,
+                     "its answers' digest is %016" PRIx64 ", not %016" PRIx64, digest,
+                     in->key.digest);
+}
+
+static void read_each(const json_t *reply, timing *result) {
+    const json_t *times = json_object_get(reply, "each_ns");
+    result->each_ns = g_array_new(false, false, sizeof(double));
+    for (size_t i = 0; i < json_array_size(times); i++) {
+        const double ns = json_number_value(json_array_get(times, i));
+        g_array_append_val(result->each_ns, ns);
+    }
+}
+
+/* Takes the reply to "solve", which is one pass by the wall clock, or to "time". */
+static void read_passes(session *loaded, const json_t *reply, timing *result) {
+    connection *state = loaded->state;
+    const json_t *lap = json_array_get(json_object_get(reply, "laps"), 0);
+    outcome *got = &result->outcome;
+    if (lap) {
+        result->passes = (uint64_t)number_in(lap, "passes");
+        got->ns = number_in(lap, "ns");
+        got->cpu_ns = number_in(lap, "cpu_ns");
+        got->peak_bytes = (uint64_t)number_in(reply, "peak_bytes");
+    } else {
+        result->passes = 1;
+        got->ns = got->cpu_ns = number_in(reply, "ns");
+        state->kernels = text_in(reply, "kernels");
+    }
+    if (loaded->plan.each) read_each(reply, result);
+    state->pass_seconds = got->ns / 1e9;
+    result->kernels = state->kernels ? state->kernels : "";
+    result->threads = (unsigned)number_in(reply, "threads");
+    result->process = state->child->pid;
+    check_digest(reply, loaded->plan.input, got);
+}
+
+static json_t *request_to_time(const char *verb, double seconds, size_t laps) {
+    return json_pack("{ss sf si}", "do", verb, "seconds", seconds, "laps", (int)laps);
+}
+
+/* Only "solve" names the kernels, so it makes the first pass. */
+static json_t *next_request(const session *loaded, double seconds) {
+    const connection *state = loaded->state;
+    if (!state || loaded->plan.each)
+        return json_pack("{ss sb}", "do", "solve", "each", loaded->plan.each);
+    /* The stopwatch spends as long again finding out how many passes to make. */
+    const bool is_several = seconds >= 4 * state->pass_seconds;
+    return request_to_time("time", is_several ? seconds / 2 : 0, 1);
+}
+
+bool engine_time(session *loaded, double seconds, timing *result, gm_error *error) {
+    g_autoptr(json_t) reply = NULL;
+    if (!ask_for_passes(loaded, next_request(loaded, seconds), &reply, &result->outcome, error))
+        return false;
+    if (!result->outcome.verdict) read_passes(loaded, reply, result);
+    return true;
+}
+
+static GArray *read_clocks(const json_t *reply) {
+    const json_t *threads = json_object_get(reply, "phase_ns");
+    GArray *clocks = g_array_new(false, false, sizeof(gm_phase_clock));
+    for (size_t i = 0; i < json_array_size(threads); i++) {
+        const json_t *times = json_array_get(threads, i);
+        gm_phase_clock clock = {0};
+        for (size_t phase = 0; phase < GM_PHASES; phase++)
+            clock.ns[phase] = (uint64_t)json_number_value(json_array_get(times, phase));
+        g_array_append_val(clocks, clock);
+    }
+    return clocks;
+}
+
+bool engine_time_phases(session *loaded, double seconds, bool write_answers, timing *result,
+                        engine_phases *phases, gm_error *error) {
+    timing_clear(result);
+    json_t *request = request_to_time("time", seconds, 1);
+    json_object_set_new(request, "phases", json_true());
+    json_object_set_new(request, "write_answers", json_boolean(write_answers));
+    g_autoptr(json_t) reply = NULL;
+    if (!ask_for_passes(loaded, request, &reply, &result->outcome, error)) return false;
+    if (!result->outcome.verdict) read_passes(loaded, reply, result);
+    *phases = (engine_phases){.clocks = read_clocks(reply),
+                              .minor_faults = (uint64_t)number_in(reply, "minor_faults"),
+                              .major_faults = (uint64_t)number_in(reply, "major_faults")};
+    return true;
+}
+
+bool engine_time_reading(const input *in, double seconds, size_t count, double *ns, double *cpu_ns,
+                         gm_error *error) {
+    g_autoptr(solver) own = engine_open_own("auto");
+    session_plan plan = {.input = in, .limits = DEFAULT_LIMITS};
+    plan.limits.cores = 1;
+    g_autoptr(session) loaded = session_open(own, plan);
+    g_auto(outcome) got = {0};
+    g_autoptr(json_t) reply = NULL;
+    if (!ask_for_passes(loaded, request_to_time("read", seconds, count), &reply, &got, error))
+        return false;
+    if (got.verdict) return fail(error, GM_IO_ERROR, "reading %s failed: %s", in->name, got.detail);
+    for (size_t i = 0; i < count; i++) {
+        const json_t *lap = json_array_get(json_object_get(reply, "laps"), i);
+        ns[i] = number_in(lap, "ns");
+        cpu_ns[i] = number_in(lap, "cpu_ns");
+    }
+    return true;
 }
 
 /* ---- One instance ---- */
 
 /* The protocol gives only a digest, so a wrong answer is asked for again in full. */
-static gm_status fetch_answer(const solver *self, const input *in, outcome *result,
-                              gm_error *error) {
-    const program *state = self->state;
-    process child;
-    if (start(self, &child,
-              PROCESS_WORDS(state->path, "solve", "--threads", "1", "--kernel", self->info.kernel,
-                            in->source.file),
-              error))
-        return error->status;
-    process_wait(&child, self->options.limits.seconds);
-    gm_buffer_append(&result->actual, child.out.data, strcspn(child.out.data, "\n"));
-    process_close(&child);
-    result->verdict = VERDICT_WRONG_ANSWER;
-    return GM_OK;
+static bool fetch_answer(const engine *self, const input *in, const gm_instance *instance,
+                         double seconds, outcome *result, gm_error *error) {
+    const char *const *argv = PROCESS_WORDS(self->path, "solve", "--threads", "1", "--kernel",
+                                            self->kernel, in->source.file);
+    g_autoptr(process) child = start(self, argv, 0, error);
+    if (!child) return false;
+    process_wait(child, seconds);
+    g_auto(outcome) again = {0};
+    outcome_check_answer(&again, instance, child->out->str);
+    if (again.verdict) outcome_move(result, &again);
+    return true;
 }
 
-gm_status program_solve(solver *self, const gm_instance *instance, outcome *result,
-                        gm_error *error) {
-    program *state = self->state;
-    inputs one = {0};
-    gm_status status = inputs_add_instance(&one, instance, error);
-    session loaded = {self, one.list, state->child};
-    solver_result got = {.outcome = *result};
-    /* This limit is by the wall clock, so it allows for a busy machine. */
-    const solver_task task = {TASK_TIME, 1, 1, .limit = 2 * self->options.limits.seconds + 1};
-    if (status == GM_OK) status = load(&loaded, &got.outcome, error);
-    if (status == GM_OK && !got.outcome.verdict) status = program_run(&loaded, task, &got, error);
-    state->child = loaded.child;
-    *result = got.outcome;
-    if (status == GM_OK && !result->verdict &&
-        got.digest != gm_digest_term(0, gm_digest_answer(instance->expected)))
-        status = fetch_answer(self, one.list, result, error);
-    inputs_free(&one);
-    return status;
+bool engine_solve(solver *self, const gm_instance *instance, run_limits limits, outcome *result,
+                  gm_error *error) {
+    engine *own = self->engine;
+    if (own->modes)
+        return run_modes_solve(own->modes, own->kernel, instance, limits.skip_threads, result, error);
+
+    g_autoptr(input) one = input_of_instance(instance, error);
+    if (!one) return false;
+    if (!own->child) own->child = connect_to(own, 0, error);
+    if (!own->child || !load(own->child, one, result, error)) return false;
+    limits.cores = 1;
+    connection state = {.child = own->child};
+    session loaded = {.solver = self, .plan = {.input = one, .limits = limits}, .state = &state};
+    g_auto(timing) got = {0};
+    if (!result->verdict) {
+        if (!engine_time(&loaded, 0, &got, error)) return false;
+        outcome_move(result, &got.outcome);
+    }
+    if (outcome_is_wrong(result))
+        return fetch_answer(own, one, instance, limits.seconds, result, error);
+    if (outcome_is_fault(result)) process_close(g_steal_pointer(&own->child));
+    return true;
 }
-
-/* ---- Opening ---- */
-
-gm_status program_open(solver *self, const char *path, gm_error *error) {
-    program *state = self->state = calloc(1, sizeof *state);
-    if (!state) return gm_fail_memory(error);
-    state->path = path;
-    self->info.is_native = true;
-    self->info.is_build = !self->info.kernel;
-    if (self->info.is_build)
-        self->info.kernel = self->options.kernel ? self->options.kernel : "auto";
-    if (self->info.is_own) return self->info.build = this_build(), GM_OK;
-    if (self->options.kernel && strcmp(self->options.kernel, "auto") != 0)
-        self->info.label =
-            solver_keep(self, "%s --kernel %s", self->info.word, self->options.kernel);
-    const gm_status status = greet(self, &state->child, GREETING_SECONDS, error);
-    process_close(&state->child);
-    return status;
-}
-
-void program_close(solver *self) {
-    program *state = self->state;
-    if (state) process_close(&state->child);
-    free(state);
-}
-
-static const char *path_of(char path[4096], const char *target) {
-    const bool on_path = !strcmp(target, "gridmill") && !process_can_start("./gridmill");
-    snprintf(path, 4096, "%s%s", on_path || strchr(target, '/') ? "" : "./", target);
-    return path;
-}
-
-/* The executable bit alone would not do: some file systems give it to every file. */
-static bool claims(const char *target) {
-    char path[4096];
-    if (!process_can_start(path_of(path, target)) || language_of_name(target)) return false;
-    if (!strchr(path, '/')) return true;
-    FILE *file = fopen(path, "re");
-    const int first = file ? fgetc(file) : EOF;
-    if (file) fclose(file);
-    return first == 0x7F || first == '#';
-}
-
-static gm_status open_file(solver *self, const char *target, outcome *loading, gm_error *error) {
-    (void)loading;
-    char path[4096];
-    if (file_declare_input(target, error)) return error->status;
-    return program_open(self, solver_keep(self, "%s", path_of(path, target)), error);
-}
-
-const solver_kind program_kind = {claims,        open_file,   program_close,
-                                  program_solve, program_run, program_unload};

@@ -1,75 +1,119 @@
-/* A git revision, or `.` for the working tree: built in a cache outside the checkout. */
-#include "solver/program.h"
+/*
+ * A git revision of gridmill, or `.` for the working tree, built in a cache outside the checkout.
+ *
+ * Either is a git tree, which git writes into the cache's copy of the sources. It rewrites just the
+ * files whose content differs, so those and no others are compiled again, whatever their times of
+ * change in the checkout say.
+ */
+#include "solver/engine/client.h"
 #include "solver/engine/protocol.h"
-#include "os/program.h"
 #include <errno.h>
 #include <fcntl.h>
-#include <inttypes.h>
-#include <stdlib.h>
+#include <stdio.h>
 #include <string.h>
 #include <sys/file.h>
 #include <unistd.h>
-#include <xxhash.h>
 
-typedef struct job {
-    solver *solver;
-    const char *revision;
+static const char *const source_paths[] = {"CMakeLists.txt", "engine", "gen", "bench"};
+
+typedef struct revision {
+    const char *name;
+    GStrv environment;  /* ours, with the solver's settings */
     const char *top;    /* of the checkout */
-    const char *commit; /* "" for the working tree */
-    const char *folder; /* in the cache, for the sources and objects */
-    const char *program;
+    const char *commit; /* NULL for the working tree */
+    const char *cache;
     gm_error *error;
-} job;
+} revision;
 
-static const char *within(const job *work, const char *name) {
-    return solver_keep(work->solver, "%s/%s", work->folder, name);
+static const char *cached(const revision *self, const char *name) {
+    return keep("%s/%s", self->cache, name);
 }
 
-/* Runs a tool. If `output` is set, it gets the first line that the tool printed. */
-static gm_status run(const job *work, process_options options, const char **output) {
-    if (work->solver->out_of_memory) return gm_fail_memory(work->error);
-    gm_buffer out = {0};
-    const gm_status status = process_run(&options, &out, work->error);
-    if (status == GM_OK && output)
-        *output = solver_keep(work->solver, "%.*s", (int)strcspn(out.data, "\n"), out.data);
-    if (status == GM_IO_ERROR && options.show_errors && out.size) fputs(out.data, stderr);
-    gm_buffer_free(&out);
-    return status;
+/* ---- git ---- */
+
+#define GIT(...)                                                                                   \
+    PROCESS_WORDS("git", "--no-optional-locks", "-c", "core.sparseCheckout=false", "-c",           \
+                  "core.splitIndex=false", "-c", "core.fsmonitor=false", __VA_ARGS__)
+
+/* Returns what it printed, less the last newline, or NULL. */
+static const char *run_git(const revision *self, char *const *environment, const char *const *argv) {
+    g_autoptr(GString) out = g_string_new(NULL);
+    const process_options options = {.argv = argv, .environment = environment, .folder = self->top};
+    if (!process_run(&options, out, self->error)) return NULL;
+    return g_intern_string(g_strchomp(out->str));
 }
 
-/* A tool that ran and said no means that the request was bad. */
-static gm_status require(const job *work, process_options options, const char **output,
-                         const char *otherwise) {
-    const gm_status status = run(work, options, output);
-    return status == GM_IO_ERROR ? gm_fail(work->error, GM_BAD_INPUT, "%s", otherwise) : status;
+/* After git has said no. */
+static bool refuse(const revision *self, const char *cause) {
+    if (!check_not_interrupted(self->error)) return false;
+    return fail(self->error, GM_BAD_INPUT, "%s", cause);
 }
 
-/* ---- Finding the sources ---- */
-
-#define GIT(...) ((process_options){PROCESS_WORDS("git", __VA_ARGS__), .folder = work->top})
-
-static gm_status find_sources(job *work) {
+static bool find_sources(revision *self) {
     if (!process_can_start("git"))
-        return gm_fail(work->error, GM_IO_ERROR, "no such file, and git is not installed");
-    if (require(work, GIT("rev-parse", "--show-toplevel"), &work->top,
-                "no such file, and we are not in a git checkout"))
-        return work->error->status;
-    if (!strcmp(work->revision, "."))
-        return require(work, GIT("grep", "-q", PROTOCOL_KEY, "--", "bench"), NULL,
-                       "this checkout is not of gridmill, or is too old to be paired");
-    const char *name = solver_keep(work->solver, "%s^{commit}", work->revision);
-    if (require(work, GIT("rev-parse", "--verify", "--end-of-options", name), &work->commit,
-                "neither a file, a git revision, kernel:NAME nor cmd:COMMAND"))
-        return work->error->status;
-    return require(work, GIT("grep", "-q", PROTOCOL_KEY, work->commit, "--", "bench"), NULL,
-                   "too old to be paired: it has no `block` command");
+        return fail(self->error, GM_IO_ERROR, "no such file, and git is not installed");
+    self->top = run_git(self, NULL, GIT("rev-parse", "--show-toplevel"));
+    if (!self->top)
+        return refuse(self, keep("no such file, and no git checkout: %s", self->error->cause));
+    if (!g_str_equal(self->name, ".")) {
+        const char *name = keep("%s^{commit}", self->name);
+        self->commit = run_git(self, NULL, GIT("rev-parse", "--verify", "--end-of-options", name));
+        if (!self->commit)
+            return refuse(self, "neither a file, a git revision, kernel:NAME nor cmd:COMMAND");
+    }
+    const char *where = self->commit ? self->commit : "--untracked";
+    if (run_git(self, NULL, GIT("grep", "-q", "-e", PROTOCOL_KEY, where, "--", "bench"))) return true;
+    return refuse(self, "not a revision of gridmill. For a solution of your own, name its file, as "
+                        "in `compare HEAD:src/f.c src/f.c` or `history A..B --solver src/f.c`");
 }
 
-/* ---- The cache ---- */
+/* An index and objects of our own leave the checkout alone. The index starts empty, so that git
+ * reads every file. */
+static const char *store_working_tree(const revision *self, char *const *environment) {
+    const char *index = cached(self, "scratch-index");
+    unlink(index);
+    unlink(keep("%s.lock", index));
+    g_auto(GStrv) storing =
+        g_environ_setenv(g_strdupv((char **)environment), "GIT_INDEX_FILE", index, true);
+    for (size_t i = 0; i < GM_COUNT(source_paths); i++) {
+        const char *path = source_paths[i];
+        if (!g_file_test(keep("%s/%s", self->top, path), G_FILE_TEST_EXISTS)) continue;
+        if (!run_git(self, storing, GIT("add", "--", path))) return NULL;
+    }
+    return run_git(self, storing, GIT("write-tree"));
+}
 
-static const char *setting(const job *work, const char *name) {
-    const char *value = solver_setting(work->solver, name);
-    if (!value) value = getenv(name);
+static bool write_sources(const revision *self) {
+    g_auto(GStrv) environment =
+        g_environ_setenv(g_get_environ(), "GIT_INDEX_FILE", cached(self, "index"), true);
+    unlink(cached(self, "index.lock")); /* left by a run that was killed */
+    const char *tree = self->commit;
+    if (!tree) {
+        const char *objects = cached(self, "objects");
+        environment = g_environ_setenv(environment, "GIT_OBJECT_DIRECTORY", objects, true);
+        if (!folder_make(objects, self->error)) return false;
+        tree = store_working_tree(self, environment);
+    }
+    return tree && run_git(self, environment,
+                           GIT("--work-tree", cached(self, "source"), "read-tree",
+                               "--no-recurse-submodules", "--reset", "-u", tree));
+}
+
+/* As commit.cmake would write it in the checkout. */
+static const char *describe_commit(const revision *self) {
+    if (self->commit) return keep("%.12s", self->commit);
+    const char *head = run_git(self, NULL, GIT("rev-parse", "HEAD"));
+    if (!head) return "unknown";
+    const char *changes = run_git(self, NULL,
+                                  GIT("status", "--porcelain", "--", source_paths[0],
+                                      source_paths[1], source_paths[2], source_paths[3]));
+    return keep("%.12s%s", head, changes && *changes ? "-dirty" : "");
+}
+
+/* ---- Building ---- */
+
+static const char *variable(const revision *self, const char *name) {
+    const char *value = g_environ_getenv(self->environment, name);
     return value ? value : "";
 }
 
@@ -77,78 +121,63 @@ static const char *generator(void) {
     return process_can_start("ninja") ? "Ninja" : "Unix Makefiles";
 }
 
-/* All the commits of a checkout that are built with the same tools share one folder, so that each
- * compiles only the files that differ from the one before. */
-static gm_status make_folder(job *work) {
-    solver *self = work->solver;
-    const bool has_cache = *setting(work, "XDG_CACHE_HOME") == '/';
-    if (!has_cache && *setting(work, "HOME") != '/')
-        return gm_fail(work->error, GM_IO_ERROR, "set HOME or XDG_CACHE_HOME, for its build");
-    const char *const keys[] = {work->top,
-                                generator(),
-                                setting(work, "CC"),
-                                setting(work, "CXX"),
-                                setting(work, "CFLAGS"),
-                                setting(work, "CXXFLAGS"),
-                                setting(work, "LDFLAGS")};
-    uint64_t hash = 0;
-    for (size_t i = 0; i < GM_COUNT(keys); i++)
-        hash = XXH3_64bits_withSeed(keys[i], strlen(keys[i]), hash);
-    work->folder = solver_keep(
-        self, "%s%s/gridmill/%s-%016" PRIx64, setting(work, has_cache ? "XDG_CACHE_HOME" : "HOME"),
-        has_cache ? "" : "/.cache", *work->commit ? "commits" : "worktree", hash);
-    work->program = within(work, *work->commit ? work->commit : "build/gridmill");
-    return self->out_of_memory ? gm_fail_memory(work->error)
-                               : folders_make(within(work, "source/"), work->error);
+/* All the revisions of a checkout that are built with the same tools share one folder. */
+static bool make_cache(revision *self) {
+    static const char *const tools[] = {"CC", "CXX", "CFLAGS", "CXXFLAGS", "LDFLAGS"};
+    g_autoptr(GString) key = g_string_new(keep("%s\n%s", self->top, generator()));
+    for (size_t i = 0; i < GM_COUNT(tools); i++)
+        g_string_append_printf(key, "\n%s", variable(self, tools[i]));
+    g_autofree char *hash = g_compute_checksum_for_string(G_CHECKSUM_SHA1, key->str, -1);
+    g_autofree char *caches = g_canonicalize_filename(g_get_user_cache_dir(), NULL);
+    self->cache = keep("%s/gridmill/%.16s", caches, hash);
+    return folder_make(cached(self, "source"), self->error);
 }
 
-/* ---- Building ---- */
-
-static gm_status compile(const job *work, const char *source) {
-    solver *self = work->solver;
-    complain(EXIT_DONE, "building %s in %s", self->info.word, work->folder);
-    /* CMake would put its own -O3 after CFLAGS, where it wins. */
-    const char *flags = setting(work, "CFLAGS"), *build = within(work, "build");
+static bool compile(const revision *self) {
+    const char *build = cached(self, "build");
+    /* The user's flags come last, where they win. Line tables are for `profile`. */
+    g_autofree char *flags = g_strdup_printf("-O3 -DNDEBUG %s", variable(self, "CFLAGS"));
     process_options options = {
-        PROCESS_WORDS(
-            "cmake", "-S", source, "-B", build, "-G", generator(), "--no-warn-unused-cli",
-            "--log-level=WARNING", "-DCMAKE_BUILD_TYPE=Release", "-DGRIDMILL_INSTALL=OFF",
-            "-DCMAKE_DISABLE_FIND_PACKAGE_MPI=ON", "-DCMAKE_C_FLAGS=",
-            solver_keep(self, "-DCMAKE_C_FLAGS_RELEASE=-O3 -DNDEBUG%s%s", *flags ? " " : "", flags),
-            solver_keep(self, "-DGRIDMILL_COMMIT=%.12s", work->commit)),
-        self->settings, .show_errors = true};
-    if (run(work, options, NULL)) return work->error->status;
+        .argv = PROCESS_WORDS("cmake", "-S", cached(self, "source"), "-B", build, "-G", generator(),
+                              "--no-warn-unused-cli", "--log-level=WARNING",
+                              "-DCMAKE_BUILD_TYPE=Release", "-DGRIDMILL_INSTALL=OFF",
+                              "-DCMAKE_DISABLE_FIND_PACKAGE_MPI=ON", "-DCMAKE_C_FLAGS=-g1",
+                              keep("-DCMAKE_C_FLAGS_RELEASE=%s", g_strchomp(flags)),
+                              keep("-DGRIDMILL_COMMIT=%s", describe_commit(self))),
+        .environment = self->environment,
+        .show_errors = true};
+    if (!process_run(&options, NULL, self->error)) return false;
+
+    g_autoptr(GString) messages = g_string_new(NULL);
     options.argv = PROCESS_WORDS("cmake", "--build", build, "--target", "gridmill", "--parallel",
-                                 solver_keep(self, "%u", gm_default_threads()));
-    return require(work, options, NULL, "it does not compile");
+                                 keep("%u", gm_default_threads()));
+    if (process_run(&options, messages, self->error)) return true;
+    if (messages->len && !interrupted()) notify("%s", g_strchomp(messages->str));
+    return refuse(self, "it does not compile");
 }
 
-/* With an index of our own, git rewrites only the files that differ, and leaves the checkout alone.
- */
-static gm_status build_commit(const job *work) {
-    if (process_can_start(work->program)) return GM_OK;
-    const char *source = within(work, "source");
-    unlink(within(work, "index.lock")); /* left by a run that was killed */
-    process_options checkout = GIT("-c", "core.sparseCheckout=false", "-c", "core.splitIndex=false",
-                                   "-c", "core.fsmonitor=false", "--work-tree", source, "read-tree",
-                                   "--no-recurse-submodules", "--reset", "-u", work->commit);
-    checkout.environment =
-        PROCESS_WORDS(solver_keep(work->solver, "GIT_INDEX_FILE=%s/index", work->folder));
-    if (run(work, checkout, NULL) || compile(work, source)) return work->error->status;
-    if (rename(within(work, "build/gridmill"), work->program) == 0) return GM_OK;
-    return gm_fail(work->error, GM_IO_ERROR, "%.200s: %s", work->program, strerror(errno));
+static bool build(const revision *self, const char *word, const char *program) {
+    if (self->commit && process_can_start(program)) return true;
+    notify("building %s in %s", word, self->cache);
+    if (!write_sources(self) || !compile(self)) return false;
+    if (rename(cached(self, "build/gridmill"), program) == 0) return true;
+    return fail(self->error, GM_IO_ERROR, "%s: %s", program, strerror(errno));
 }
 
-static gm_status open_revision(solver *self, const char *target, outcome *loading,
-                               gm_error *error) {
+/* The program stays open until we end, so that another run's build of the working tree cannot
+ * replace it. */
+static bool open_revision(solver *self, const char *target, outcome *loading, gm_error *error) {
     (void)loading;
-    job work = {self, target, ".", .commit = "", .folder = "", .error = error};
-    if (find_sources(&work) || make_folder(&work)) return error->status;
-    const int lock = open(work.folder, O_RDONLY | O_CLOEXEC); /* two runs at once take turns */
-    if (lock >= 0) flock(lock, LOCK_EX);
-    const gm_status status = *work.commit ? build_commit(&work) : compile(&work, work.top);
-    if (lock >= 0) close(lock);
-    return status ? status : program_open(self, work.program, error);
+    g_auto(GStrv) environment = solver_apply_settings(self, g_get_environ());
+    revision wanted = {.name = target, .environment = environment, .error = error};
+    if (!find_sources(&wanted) || !make_cache(&wanted)) return false;
+    const char *program = cached(&wanted, wanted.commit ? wanted.commit : "working-tree");
+    const int lock = open(wanted.cache, O_RDONLY | O_CLOEXEC); /* two runs at once take turns */
+    flock(lock, LOCK_EX);
+    const bool built = build(&wanted, self->info.word, program);
+    const int held = open(program, O_RDONLY | O_CLOEXEC);
+    close(lock);
+    return built && engine_open_build(self, keep("/proc/%ld/fd/%d", (long)getpid(), held), error);
 }
 
 /* It comes last, and says what else the word could have been. */
@@ -157,5 +186,9 @@ static bool claims(const char *target) {
     return true;
 }
 
-const solver_kind revision_kind = {claims,        open_revision, program_close,
-                                   program_solve, program_run,   program_unload};
+const solver_kind revision_kind = {.claims = claims,
+                                   .open = open_revision,
+                                   .close = engine_close,
+                                   .solve = engine_solve,
+                                   .time = engine_time,
+                                   .end_session = engine_end_session};

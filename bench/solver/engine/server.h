@@ -1,10 +1,10 @@
-/* The answering end of the block protocol, where a gridmill's kernels are timed. */
+/* The answering end of the block protocol: `gridmill block`. */
 #ifndef SERVER_H
 #define SERVER_H
 
-#include "base/base.h"
+#include "os/program.h"
 
-/* Answers requests on standard input until it ends. */
-gm_status server_run(gm_error *error);
+/* Greets, and then answers each line of standard input until that ends. */
+bool server_run(gm_error *error);
 
 #endif

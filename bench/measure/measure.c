@@ -1,0 +1,136 @@
+#include "check/checker.h"
+#include "measure/timer.h"
+
+static void free_fault(void *found) {
+    instance_clear(&((fault *)found)->instance);
+    g_free(found);
+}
+
+GPtrArray *faults_new(void) {
+    return g_ptr_array_new_with_free_func(free_fault);
+}
+
+/* ---- Timers ---- */
+
+static timer timer_for(const measurement *self, row_request request) {
+    const solver_info *about = solver_about(request.solver);
+    result_row row = row_for(self->input);
+    row.role = about->role;
+    row.solver = about->word;
+    row.label = g_intern_string(request.label);
+    row.build = about->build;
+    row.threads = request.threads;
+    row.method = self->fresh ? about->fresh_method : about->method;
+    row.paired = true;
+    return (timer){.request = request, .row = row, .active = true};
+}
+
+static void free_timers(measurement *self) {
+    for (timer *row = self->timers; row < self->end; row++) {
+        timer_close(row);
+        timing_clear(&row->last);
+    }
+    g_free(self->timers);
+}
+
+static void make_timers(measurement *self, const row_request *requests, size_t count) {
+    free_timers(self);
+    self->timers = self->end = g_new(timer, count);
+    for (size_t i = 0; i < count; i++) *self->end++ = timer_for(self, requests[i]);
+}
+
+/* ---- Warnings ---- */
+
+static void warn_of_methods(const measurement *self) {
+    static const char *const descriptions[] = {
+        [METHOD_WARM] = "warm, in one process",
+        [METHOD_FRESH] = "from fresh state at each call",
+        [METHOD_PROCESS] = "as a whole process for each instance, start-up included",
+        [METHOD_BATCH] = "as a whole process, start-up, reading and printing included"};
+    const result_row *first = NULL;
+    for (const timer *row = self->timers; row < self->end; row++) {
+        if (!row->row.repetitions) continue;
+        if (!first) first = &row->row;
+        if (row->row.method != first->method)
+            results_warn(self->all, "their ratio mixes two ways of timing: %s is timed %s, and %s %s",
+                         first->label, descriptions[first->method], row->row.label,
+                         descriptions[row->row.method]);
+    }
+}
+
+static void warn_of_conditions(const measurement *self) {
+    if (self->input->cells < FEW_CELLS)
+        results_warn(self->all,
+                     "%s is small enough for the branch predictor to memorise, so its times may be "
+                     "too low",
+                     self->input->name);
+    warn_of_methods(self);
+    for (const timer *row = self->timers; row < self->end; row++)
+        if (row->row.repetitions && row_met_load(&row->row, self->all->machine))
+            results_warn(self->all, "the machine was busy with other programs, so times by the "
+                                    "wall clock are too high");
+}
+
+/* ---- Measuring ---- */
+
+static bool time_rows(measurement *self) {
+    for (timer *row = self->timers; row < self->end; row++)
+        if (self->plan->latency && row->active && !measure_latency(self, row)) return false;
+    const load_meter meter = load_meter_start();
+    if (!play_rounds(self)) return false;
+    const double load = load_meter_read(meter);
+    for (timer *row = self->timers; row < self->end; row++) row->row.other_load = load;
+    return true;
+}
+
+static bool attempt(measurement *self, const row_request *requests, size_t count, bool timed) {
+    make_timers(self, requests, count);
+    cpus_choose_first();
+    return run_trial(self) && (!timed || time_rows(self));
+}
+
+/* Leaves the timers for the caller to free. */
+static bool run(measurement *self, input *in, const row_request *requests, size_t count,
+                bool timed) {
+    enum { BYTES_A_CELL = 4 }; /* the block, and what a kernel needs beside it */
+    if (!checker_answer_input(in, self->error)) return false;
+    self->input = in;
+    self->fresh = self->plan->fresh;
+    self->one_at_a_time = count * in->cells * BYTES_A_CELL > memory_available() / 2;
+    bool done = attempt(self, requests, count, timed);
+    if (self->needs_fresh) {
+        results_warn(self->all,
+                     "%s. So solutions are timed from fresh state. To have it timed warm, reset its "
+                     "globals at the start of each call, and free what it allocates",
+                     g_steal_pointer(&self->needs_fresh));
+        self->fresh = true;
+        done = attempt(self, requests, count, timed);
+    }
+    if (!done || !input_check_unchanged(in, self->error)) return false;
+    warn_of_conditions(self);
+    for (timer *row = self->timers; row < self->end; row++) {
+        row_summarise(&row->row);
+        if (!row->is_duplicate) results_add(self->all, &row->row);
+    }
+    return true;
+}
+
+bool measure(const measure_plan *plan, input *in, const row_request *requests, size_t count,
+             results *all, gm_error *error) {
+    measurement self = {.plan = plan, .all = all, .error = error};
+    const bool done = !count || run(&self, in, requests, count, true);
+    free_timers(&self);
+    return done;
+}
+
+bool measure_prepare(const measure_plan *plan, input *in, row_request request, input **sample,
+                     results *all, gm_error *error) {
+    measurement self = {.plan = plan, .all = all, .error = error};
+    bool done = run(&self, in, &request, 1, false);
+    if (done && self.timers->active) {
+        *sample = input_sample(in, self.timers->sample_size, 0, error);
+        done = *sample != NULL;
+    }
+    free_timers(&self);
+    return done;
+}

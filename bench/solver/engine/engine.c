@@ -1,0 +1,137 @@
+/* The solvers that are a gridmill at hand: `kernel:NAME` for this program, and executables. */
+#include "build_commit.h"
+#include "build_flags.h"
+#include "languages/language.h"
+#include "solver/engine/client.h"
+#include <stdio.h>
+#include <string.h>
+
+#define KERNEL_PREFIX "kernel:"
+
+build_info this_build(void) {
+    return (build_info){.version = GRIDMILL_VERSION,
+                        .commit = BUILD_COMMIT,
+                        .compiler = BUILD_COMPILER,
+                        .flags = BUILD_FLAGS,
+                        .instruction_set = gm_cpu_name()};
+}
+
+engine *engine_attach(solver *self, const char *path, const char *kernel) {
+    self->engine = g_new(engine, 1);
+    *self->engine =
+        (engine){.solver = self, .path = g_intern_string(path), .kernel = g_intern_string(kernel)};
+    self->info.role = ROLE_ENGINE;
+    self->info.method = self->info.fresh_method = METHOD_WARM;
+    return self->engine;
+}
+
+bool engine_open_build(solver *self, const char *path, gm_error *error) {
+    engine *build = engine_attach(self, path, "auto");
+    build->is_build = true;
+    return engine_identify(build, error);
+}
+
+void engine_close(solver *self) {
+    if (!self->engine) return;
+    process_close(self->engine->child);
+    run_modes_free(self->engine->modes);
+    g_free(self->engine);
+}
+
+const char *engine_kernel(const engine *self) {
+    return self->kernel;
+}
+
+bool engine_is_build(const engine *self) {
+    return self->is_build;
+}
+
+solver *engine_with_kernel(const engine *self, const char *kernel) {
+    const solver *build = self->solver;
+    solver *other =
+        solver_new(&executable_kind, build->info.word, g_strdupv(build->settings), build->options);
+    other->info = build->info;
+    engine_attach(other, self->path, kernel)->is_build = true;
+    if (!g_str_equal(kernel, "auto"))
+        other->info.label = keep("%s --kernel %s", build->info.word, kernel);
+    return other;
+}
+
+/* ---- Kernels ---- */
+
+static bool claims_kernel(const char *target) {
+    return g_str_has_prefix(target, KERNEL_PREFIX);
+}
+
+static bool open_kernel(solver *self, const char *target, outcome *loading, gm_error *error) {
+    (void)loading;
+    const char *name = g_intern_string(target + strlen(KERNEL_PREFIX));
+    const gm_kernel *found = NULL;
+    for (const gm_problem *const *problem = gm_problems; *problem; problem++) {
+        const gm_kernel *kernel = gm_kernel_find(*problem, name);
+        if (!kernel) continue;
+        self->info.problem = found ? NULL : *problem;
+        found = kernel;
+    }
+    if (!found && !g_str_equal(name, "auto") && !g_str_equal(name, "all"))
+        return fail(error, GM_BAD_KERNEL,
+                    "no kernel '%s' on this CPU; 'gridmill kernels' lists them", name);
+
+    engine *own = engine_attach(self, this_program(), name);
+    self->info.label = name;
+    /* Settings such as GRIDMILL_CPU take effect only in another process. */
+    if (*self->settings) return engine_identify(own, error);
+    own->modes = run_modes_new();
+    self->info.build = this_build();
+    if (found && found->baseline) self->info.role = ROLE_BASELINE;
+    return true;
+}
+
+solver *engine_open_own(const char *kernel) {
+    g_auto(outcome) loading = {0};
+    gm_error error;
+    const solver_options options = {.limits = DEFAULT_LIMITS};
+    return solver_open(keep(KERNEL_PREFIX "%s", kernel), options, &loading, &error);
+}
+
+const solver_kind kernel_kind = {.claims = claims_kernel,
+                                 .open = open_kernel,
+                                 .close = engine_close,
+                                 .solve = engine_solve,
+                                 .time = engine_time,
+                                 .end_session = engine_end_session};
+
+/* ---- Executables ---- */
+
+/* Only the bare word `gridmill` is looked up in $PATH. */
+static const char *path_of(const char *target) {
+    if (strchr(target, '/')) return target;
+    if (g_str_equal(target, "gridmill") && !process_can_start("./gridmill")) return target;
+    return keep("./%s", target);
+}
+
+/* The executable bit alone would not do: some file systems give it to every file. A source file
+ * with a #! line is still a source file, if its name says so. */
+static bool claims_executable(const char *target) {
+    const char *path = path_of(target);
+    if (!process_can_start(path) || language_of_name(target)) return false;
+    if (!strchr(path, '/')) return true;
+    char start[4] = "";
+    FILE *file = fopen(path, "re");
+    if (!file) return false;
+    const bool has_start = fread(start, sizeof start, 1, file) == 1;
+    fclose(file);
+    return has_start && (memcmp(start, "\177ELF", 4) == 0 || memcmp(start, "#!", 2) == 0);
+}
+
+static bool open_executable(solver *self, const char *target, outcome *loading, gm_error *error) {
+    (void)loading;
+    return file_declare_input(target, error) && engine_open_build(self, path_of(target), error);
+}
+
+const solver_kind executable_kind = {.claims = claims_executable,
+                                     .open = open_executable,
+                                     .close = engine_close,
+                                     .solve = engine_solve,
+                                     .time = engine_time,
+                                     .end_session = engine_end_session};

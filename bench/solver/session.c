@@ -1,0 +1,107 @@
+/* What timing has in common for every kind of solver. */
+#include "solver/kind.h"
+#include <math.h>
+
+#define WARM_UP_WINDOW 0.025 /* seconds */
+#define WARM_UP_GAIN 0.97    /* a window that is so much faster than all before is no plateau yet */
+
+void timing_clear(timing *result) {
+    outcome_clear(&result->outcome);
+    if (result->each_ns) g_array_unref(result->each_ns);
+    *result = (timing){.position = NO_POSITION};
+}
+
+session *session_open(solver *self, session_plan plan) {
+    if (plan.budget > 0) plan.limits.seconds = plan.budget;
+    session *opened = g_new(session, 1);
+    *opened = (session){.solver = self,
+                        .plan = plan,
+                        .method = plan.fresh ? self->info.fresh_method : self->info.method};
+    return opened;
+}
+
+void session_close(session *self) {
+    if (!self) return;
+    if (self->solver->kind->end_session) self->solver->kind->end_session(self);
+    g_free(self);
+}
+
+/* ---- From fresh state: a pass is one solver_solve() after another ---- */
+
+typedef struct fresh_passes {
+    const session *session;
+    timing *result;
+    uint64_t position;
+    double ns, cpu_ns;
+    uint64_t peak_bytes;
+} fresh_passes;
+
+static bool call_fresh(void *context, const gm_instance *instance, gm_error *error) {
+    fresh_passes *self = context;
+    const session_plan *plan = &self->session->plan;
+    outcome *got = &self->result->outcome;
+    if (got->verdict) return true;
+    if (!solver_solve(self->session->solver, instance, plan->limits, got, error)) return false;
+    if (got->verdict) self->result->position = self->position;
+    if (plan->each) g_array_index(self->result->each_ns, double, self->position) = got->ns;
+    self->position++;
+    self->ns += got->ns;
+    self->cpu_ns += got->cpu_ns;
+    self->peak_bytes = MAX(self->peak_bytes, got->peak_bytes);
+    return true;
+}
+
+static bool time_fresh(const session *self, double seconds, timing *result, gm_error *error) {
+    const input *in = self->plan.input;
+    fresh_passes passes = {.session = self, .result = result};
+    if (self->plan.each)
+        result->each_ns = g_array_set_size(g_array_new(false, true, sizeof(double)), in->count);
+    const uint64_t start = gm_now_ns();
+    do {
+        passes.position = 0;
+        if (!input_visit(in, call_fresh, &passes, error)) return false;
+        result->passes++;
+    } while (!result->outcome.verdict && seconds_since(start) < seconds);
+    result->outcome.ns = passes.ns / (double)result->passes;
+    result->outcome.cpu_ns = passes.cpu_ns / (double)result->passes;
+    result->outcome.peak_bytes = passes.peak_bytes;
+    return true;
+}
+
+/* ---- Timing ---- */
+
+/* A runtime's own threads, such as a garbage collector's, may add a little to one. */
+static unsigned threads_used(const outcome *times, unsigned cores) {
+    const double busy = ceil(times->cpu_ns / fmax(times->ns, 1) - 0.25);
+    return (unsigned)CLAMP(busy, 1, cores ? cores : gm_default_threads());
+}
+
+bool session_time(session *self, double seconds, timing *result, gm_error *error) {
+    timing_clear(result);
+    result->kernels = self->solver->info.language;
+    const bool by_calls = self->method == METHOD_FRESH || self->method == METHOD_PROCESS;
+    const bool timed = by_calls ? time_fresh(self, seconds, result, error)
+                                : self->solver->kind->time(self, seconds, result, error);
+    if (!timed) return false;
+    if (!result->threads) result->threads = threads_used(&result->outcome, self->plan.limits.cores);
+    return check_not_interrupted(error);
+}
+
+/* A JIT compiler speeds code up in steps. So the time counts as steady once the last third of the
+ * warm-up has brought no step. It is counted in the solver's own time, which a busy machine does
+ * not shorten. */
+bool session_warm_up(session *self, timing *result, gm_error *error) {
+    enum { MAX_PATIENCE = 8 }; /* times the runtime's least */
+    const double least = self->method == METHOD_WARM ? self->solver->info.jit_seconds : 0;
+    if (least == 0) return session_time(self, 0, result, error);
+    double spent = 0, last_step = 0, best = INFINITY;
+    while (spent < fmin(fmax(least, 1.5 * last_step), MAX_PATIENCE * least)) {
+        if (!session_time(self, WARM_UP_WINDOW, result, error)) return false;
+        if (result->outcome.verdict) break;
+        const double pass = outcome_own_ns(&result->outcome) / 1e9;
+        spent += fmax(pass * (double)result->passes, WARM_UP_WINDOW / 4);
+        if (pass < WARM_UP_GAIN * best) last_step = spent;
+        best = fmin(best, pass);
+    }
+    return true;
+}
