@@ -18,6 +18,10 @@ const char *figure_of(double value) {
     return keep("%.*f", 2 - (int)floor(log10(rounded)), rounded);
 }
 
+const char *figure_of_factor(double factor) {
+    return keep("%s×", figure_of(factor));
+}
+
 /* In the first of four units, each `step` times the last, that keeps it under 1,000. */
 static const char *figure_in_units(double value, double step, const char *const units[4]) {
     size_t unit = 0;

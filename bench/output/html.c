@@ -22,6 +22,7 @@ static const char style[] =
     "h2 { max-width: none; margin-top: 2.5rem; border-bottom: 1px solid #d5d9e0 }\n"
     "ul { padding-left: 1.25rem }\n"
     ".conclusion { font-size: 1.15rem; font-weight: 600 }\n"
+    ".caption { margin: 2rem 0 -.75rem; font-weight: 600 }\n"
     ".good { color: #0a6b35; font-weight: 600 }\n"
     ".bad { color: #b3261e; font-weight: 600 }\n"
     ".warning { padding: .5rem .75rem; background: #fff4dc; border-left: 4px solid #e69f00 }\n"
@@ -36,6 +37,7 @@ static const char style[] =
     ".number { text-align: right }\n"
     "td.number { white-space: nowrap }\n"
     ".long, td.long { overflow-wrap: anywhere; white-space: normal; min-width: 7em }\n"
+    "small { display: block; color: #5a6373; font-weight: 400 }\n"
     STACK("66rem", ".many")
     STACK("44rem", ".several")
     "@media (max-width: 30rem) { .plot { margin: 1rem -1rem } }\n";
@@ -68,7 +70,19 @@ static const char *size_class(const table *grid) {
     return grid->columns->len > 3 ? "several" : "few";
 }
 
+static void write_cell(const table_column *column, size_t row, GString *out) {
+    const table_cell *cell = column_cell(column, row);
+    const char *text = column_text(column, row);
+    const size_t size = strlen(text) - cell->detail_size;
+    g_autofree char *figure = g_strndup(text, size);
+    put(out, "<td class=\"%s%s%s\" data-heading=\"%s\">%s", alignment_class(column),
+        length_class(figure), tone_classes[cell->mood], column->heading, figure);
+    if (cell->detail_size) put(out, "<small>%s</small>", text + size);
+    put(out, "</td>");
+}
+
 static void write_table(const table *grid, GString *out) {
+    if (grid->caption) put(out, "<p class=\"caption\">%s</p>\n", grid->caption);
     put(out, "<div tabindex=\"0\"><table class=\"%s\">\n<tr>", size_class(grid));
     for (size_t i = 0; i < grid->columns->len; i++) {
         const table_column *column = table_column_at(grid, i);
@@ -77,13 +91,8 @@ static void write_table(const table *grid, GString *out) {
     }
     for (size_t row = 0; row < grid->rows; row++) {
         put(out, "</tr>\n<tr>");
-        for (size_t i = 0; i < grid->columns->len; i++) {
-            const table_column *column = table_column_at(grid, i);
-            const char *text = column_text(column, row);
-            put(out, "<td class=\"%s%s%s\" data-heading=\"%s\">%s</td>", alignment_class(column),
-                length_class(text), tone_classes[column_cell(column, row)->mood], column->heading,
-                text);
-        }
+        for (size_t i = 0; i < grid->columns->len; i++)
+            write_cell(table_column_at(grid, i), row, out);
     }
     put(out, "</tr>\n</table></div>\n");
 }

@@ -33,6 +33,7 @@ static void write_code(const char *code, GString *out) {
 
 static void write_table(const table *grid, GString *out) {
     const size_t count = grid->columns->len;
+    if (grid->caption) write_inline("**", grid->caption, "**\n\n", out);
     for (size_t i = 0; i < count; i++)
         write_inline("| ", table_column_at(grid, i)->heading, " ", out);
     g_string_append(out, "|\n");

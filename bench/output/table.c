@@ -21,6 +21,7 @@ table *table_new(void) {
 
 void table_free(table *grid) {
     if (!grid) return;
+    g_free(grid->caption);
     g_ptr_array_unref(grid->columns);
     g_free(grid);
 }
@@ -57,8 +58,7 @@ static void set_cell(table *grid, const char *heading, bool is_number, const cha
     g_autofree char *text = g_strdup_vprintf(format, arguments);
     table_cell *cell = last_cell(grid, heading, is_number);
     g_free(cell->text);
-    cell->text = printable(text);
-    cell->is_number = is_number;
+    *cell = (table_cell){.text = printable(text), .is_number = is_number, .mood = cell->mood};
 }
 
 void table_text(table *grid, const char *heading, const char *format, ...) {
@@ -75,8 +75,21 @@ void table_number(table *grid, const char *heading, const char *format, ...) {
     va_end(arguments);
 }
 
+void table_detail(table *grid, const char *heading, const char *detail) {
+    table_cell *cell = last_cell(grid, heading, false);
+    if (!cell->text || !*detail) return;
+    g_autofree char *figure = cell->text, *clean = printable(detail);
+    cell->text = g_strdup_printf("%s (%s)", figure, clean);
+    cell->detail_size += strlen(cell->text) - strlen(figure);
+}
+
 void table_tone(table *grid, const char *heading, tone mood) {
     last_cell(grid, heading, false)->mood = mood;
+}
+
+void table_caption(table *grid, const char *caption) {
+    g_free(grid->caption);
+    grid->caption = g_strstrip(printable(caption));
 }
 
 void table_allow_wide(table *grid) {

@@ -159,6 +159,7 @@ static void write_row(terminal *screen, const table *grid, const size_t *widths,
 
 static void write_table(terminal *screen, const table *grid) {
     g_autofree size_t *widths = column_widths(grid);
+    if (grid->caption) write_prose(screen, PLAIN, "", grid->caption);
     write_row(screen, grid, widths, HEADINGS);
     for (size_t row = 0; row < grid->rows; row++) write_row(screen, grid, widths, row);
 }
@@ -197,8 +198,9 @@ static void write_block(terminal *screen, const document_block *block) {
 /* A blank line parts blocks, but for those that belong to the one before. */
 static bool follows_closely(const document_block *before, const document_block *block) {
     if (before->type == BLOCK_HEADING) return block->type != BLOCK_HEADING;
-    if (block->type == BLOCK_CODE) return g_str_has_suffix(before->text, ":");
-    return block->type == BLOCK_ITEM && before->type != BLOCK_TABLE;
+    if (block->type == BLOCK_ITEM && before->type == BLOCK_ITEM) return true;
+    const bool can_be_introduced = block->type == BLOCK_CODE || block->type == BLOCK_ITEM;
+    return can_be_introduced && g_str_has_suffix(before->text, ":");
 }
 
 void write_text(const document *self, bool in_colour, GString *out) {

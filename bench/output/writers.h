@@ -6,7 +6,8 @@
 #include "output/document.h"
 
 typedef struct table_cell {
-    char *text; /* NULL if it was not set */
+    char *text;         /* NULL if it was not set */
+    size_t detail_size; /* the bytes at its end that are from table_detail() */
     bool is_number;
     tone mood;
 } table_cell;
@@ -18,6 +19,7 @@ typedef struct table_column {
 } table_column;
 
 struct table {
+    char *caption; /* or NULL */
     GPtrArray *columns;
     size_t rows;
     bool may_be_wide;

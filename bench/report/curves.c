@@ -1,133 +1,158 @@
 #include "report/curves.h"
+#include "report/words.h"
 #include <inttypes.h>
 #include <math.h>
-#include <stdio.h>
-#include <stdlib.h>
-#include <string.h>
 
-static const char *keep(curves *all, const char *text) {
-    const char *kept = text_keep(&all->texts, text);
-    all->failed |= !kept;
-    return kept ? kept : "";
+static void free_curve(void *pointer) {
+    curve *line = pointer;
+    g_array_unref(line->points);
+    g_free(line);
 }
 
-/* The workload's words, less those that a size sweep changes. */
-static const char *without_size(curves *all, const char *workload) {
-    static const char *const flags[] = {" --size ", " --count "};
-    char words[512];
-    snprintf(words, sizeof words, "%s", workload);
-    for (size_t i = 0; i < GM_COUNT(flags); i++) {
-        char *flag = strstr(words, flags[i]);
-        if (!flag) continue;
-        const char *value = flag + strlen(flags[i]), *rest = value + strcspn(value, " ");
-        memmove(flag, rest, strlen(rest) + 1);
-    }
-    return keep(all, words);
+static void free_sweep(void *pointer) {
+    sweep *along = pointer;
+    g_ptr_array_unref(along->curves);
+    g_free(along);
 }
 
-static void add(curves *all, input_sweep sweep, const bench_row *row, estimate ns_per_cell) {
-    char text[512], *end;
-    curve_point next = {sweep.series, sweep.flag, .label = sweep.value,
-                        .position = strtod(sweep.value, &end), .ns_per_cell = ns_per_cell};
-    if (!strcmp(sweep.flag, "size") && *end) {
-        const double rows = next.position, cols = strtod(end + 1, NULL);
-        snprintf(text, sizeof text, rows == cols ? "%.0f²" : "%.0f×%.0f", rows, cols);
-        next.label = keep(all, text);
-        next.position = rows * cols;
-    } else if (*end) {
-        next.position = NAN;
+static sweep *sweep_for(GPtrArray *sweeps, input_sweep place) {
+    for (size_t i = 0; i < sweeps->len; i++) {
+        sweep *along = sweeps->pdata[i];
+        if (g_str_equal(along->series, place.series) && g_str_equal(along->flag, place.flag))
+            return along;
     }
-    next.solver = keep(all, name_of_row(row).text);
-
-    const curve_point *points = (const curve_point *)all->points.data;
-    const size_t count = all->points.size / sizeof next;
-    next.order[0] = next.order[1] = next.order[2] = count;
-    for (size_t i = count; i-- > 0;) {
-        if (!strcmp(points[i].series, next.series) && !strcmp(points[i].flag, next.flag))
-            next.order[0] = i;
-        if (!strcmp(points[i].solver, next.solver)) next.order[1] = i;
-    }
-    all->failed |= !gm_buffer_append(&all->points, &next, sizeof next);
+    sweep *along = g_new(sweep, 1);
+    *along = (sweep){.series = place.series,
+                     .flag = place.flag,
+                     .curves = g_ptr_array_new_with_free_func(free_curve)};
+    g_ptr_array_add(sweeps, along);
+    return along;
 }
 
-/* Rows that were given no list count as a sweep of sizes. If the run has a suite's size sweep, only
- * its rows do. */
-static void add_rows(curves *all, const results *run) {
+static curve *curve_for(sweep *along, const char *solver) {
+    for (size_t i = 0; i < along->curves->len; i++) {
+        curve *line = along->curves->pdata[i];
+        if (g_str_equal(line->solver, solver)) return line;
+    }
+    curve *line = g_new(curve, 1);
+    *line = (curve){.solver = solver, .points = g_array_new(false, false, sizeof(curve_point))};
+    g_ptr_array_add(along->curves, line);
+    return line;
+}
+
+/* A range of sizes, such as 2..50x2..50, has no one position. */
+static curve_point point_at(input_sweep place) {
+    const curve_point named = {.label = place.value, .position = NAN};
+    g_auto(GStrv) sides = g_strsplit(place.value, "x", 2);
+    uint64_t numbers[2] = {0};
+    for (size_t i = 0; sides[i]; i++)
+        if (!g_ascii_string_to_unsigned(sides[i], 10, 0, UINT64_MAX, &numbers[i], NULL))
+            return named;
+    if (!g_str_equal(place.flag, "size"))
+        return (curve_point){.label = place.value, .position = (double)numbers[0]};
+    const uint64_t rows = numbers[0], cols = numbers[1];
+    if (!rows || !cols) return named;
+    const char *label =
+        rows == cols ? keep("%" PRIu64 "²", rows) : keep("%" PRIu64 "×%" PRIu64, rows, cols);
+    return (curve_point){.label = label, .position = (double)rows * (double)cols};
+}
+
+static void add_point(curve *line, curve_point point) {
+    size_t at = line->points->len;
+    while (at > 0 && g_array_index(line->points, curve_point, at - 1).position > point.position)
+        at--;
+    g_array_insert_val(line->points, at, point);
+}
+
+/* The place of a row that was given no list, among the same workload's other sizes. */
+static input_sweep place_by_size(const result_row *row) {
+    g_autoptr(GRegex) sizing = g_regex_new(" --(size|count) [^ ]*", G_REGEX_RAW, 0, NULL);
+    g_autofree char *series = g_regex_replace_literal(sizing, row->workload, -1, 0, "", 0, NULL);
+    return (input_sweep){.flag = "size",
+                         .value = keep("%" PRIu64 "x%" PRIu64, row->rows, row->cols),
+                         .series = keep("%s", series)};
+}
+
+static bool varies(const sweep *along) {
+    g_autoptr(GPtrArray) labels = g_ptr_array_new();
+    for (size_t i = 0; i < along->curves->len; i++) {
+        const GArray *points = ((const curve *)along->curves->pdata[i])->points;
+        for (size_t j = 0; j < points->len; j++)
+            add_once(labels, g_array_index(points, curve_point, j).label);
+    }
+    return labels->len > 1;
+}
+
+/* The two sides of a comparison may have one label. */
+static const char *name_of_curve(const results *all, const result_row *row) {
+    if (all->kind != RESULTS_COMPARISON) return name_of_row(row);
+    return keep("%s: %s", row->change.base ? "new" : "base", name_of_row(row));
+}
+
+GPtrArray *sweeps_of(const results *all) {
+    /* Where a suite has its own sweep of sizes, its other workloads are no part of that. */
     input_group by_size = GROUP_WORKLOADS;
-    for (size_t i = 0; i < run->count; i++)
-        if (run->rows[i].group == GROUP_SIZE_SWEEP) by_size = GROUP_SIZE_SWEEP;
-    for (const bench_row *row = run->rows; row < run->rows + run->count; row++) {
-        input_sweep sweep = row->sweep;
-        if (!row->samples || (!*sweep.flag && (row->group != by_size || !row->rows))) continue;
-        char size[48];
-        snprintf(size, sizeof size, "%" PRIu64 "x%" PRIu64, row->rows, row->cols);
-        if (!*sweep.flag) sweep = (input_sweep){"size", size, without_size(all, row->workload)};
-        add(all, sweep, row, stats_median_interval(row->ns_per_cell, row->samples, RESULTS_RISK));
+    EACH_ROW (row, rows_in(all->rows))
+        if (row->group == GROUP_SIZE_SWEEP) by_size = GROUP_SIZE_SWEEP;
+
+    GPtrArray *sweeps = g_ptr_array_new_with_free_func(free_sweep);
+    EACH_ROW (row, rows_in(all->rows)) {
+        const bool has_list = *row->sweep.flag, has_size = row->group == by_size && row->rows;
+        if (row->ns_per_cell.value <= 0 || (!has_list && !has_size)) continue;
+        const input_sweep place = has_list ? row->sweep : place_by_size(row);
+        curve_point point = point_at(place);
+        point.ns_per_cell = row->ns_per_cell;
+        add_point(curve_for(sweep_for(sweeps, place), name_of_curve(all, row)), point);
     }
+    for (size_t i = sweeps->len; i > 0; i--)
+        if (!varies(sweeps->pdata[i - 1])) g_ptr_array_remove_index(sweeps, i - 1);
+    return sweeps;
 }
 
-static void add_changes(curves *all, const results *run) {
-    for (const compare_row *row = run->changes; row < run->changes + run->count; row++)
-        for (size_t side = 0; side < SIDES && *row->sweep.flag && row->verdict != CHANGE_WRONG;
-             side++) {
-            const double ns = row->ns_per_cell[side];
-            add(all, row->sweep,
-                &(bench_row){.label = run->sides[side].name, .threads = row->threads},
-                (estimate){ns, ns, ns, false});
-        }
-}
-
-static int by_curve(const void *a, const void *b) {
-    const curve_point *x = a, *y = b;
-    for (size_t i = 0; i < 2; i++)
-        if (x->order[i] != y->order[i]) return x->order[i] < y->order[i] ? -1 : 1;
-    if (x->position < y->position || x->position > y->position)
-        return x->position < y->position ? -1 : 1;
-    return x->order[2] < y->order[2] ? -1 : 1;
-}
-
-curves curves_of(const results *run) {
-    curves all = {0};
-    (run->kind == RESULTS_BENCH ? add_rows : add_changes)(&all, run);
-    if (all.points.size)
-        qsort(all.points.data, all.points.size / sizeof(curve_point), sizeof(curve_point),
-              by_curve);
-    return all;
-}
-
-static bool series_varies(const curves *all, const curve_point *of) {
-    const curve_point *points = (const curve_point *)all->points.data;
-    for (size_t i = 0; i < all->points.size / sizeof *points; i++)
-        if (points[i].order[0] == of->order[0] && strcmp(points[i].label, of->label) != 0)
-            return true;
-    return false;
-}
-
-bool curves_next(const curves *all, curve *line) {
-    if (!all->points.size) return false;
-    const curve_point *end = (const curve_point *)(all->points.data + all->points.size);
-    const curve_point *first =
-        line->points ? line->points + line->count : (const curve_point *)all->points.data;
-    while (first < end && !series_varies(all, first)) first++;
-    *line = (curve){first, 0};
-    while (first + line->count < end &&
-           !memcmp(first[line->count].order, first->order, 2 * sizeof *first->order))
-        line->count++;
-    return line->count;
-}
-
-void curves_free(curves *all) {
-    gm_buffer_free(&all->points);
-    gm_arena_free(&all->texts);
-}
-
-double curve_exponent(curve line, double min_cells) {
+double curve_exponent(const sweep *along, const curve *line, double min_cells) {
+    if (!g_str_equal(along->flag, "size")) return NAN;
     double n = 0, sum_x = 0, sum_y = 0, sum_xx = 0, sum_xy = 0;
-    for (const curve_point *point = line.points; point < line.points + line.count; point++) {
-        if (strcmp(point->flag, "size") != 0 || point->position < min_cells) continue;
-        double x = log(point->position), y = log(point->ns_per_cell.value);
-        n++, sum_x += x, sum_y += y, sum_xx += x * x, sum_xy += x * y;
+    for (size_t i = 0; i < line->points->len; i++) {
+        const curve_point *point = &g_array_index(line->points, curve_point, i);
+        if (isnan(point->position) || point->position < min_cells) continue;
+        const double x = log(point->position), y = log(point->ns_per_cell.value);
+        n++;
+        sum_x += x;
+        sum_y += y;
+        sum_xx += x * x;
+        sum_xy += x * y;
     }
-    double variance = n * sum_xx - sum_x * sum_x;
+    const double variance = n * sum_xx - sum_x * sum_x;
     return variance > 1e-9 ? 1 + (n * sum_xy - sum_x * sum_y) / variance : NAN;
+}
+
+/* Fixed costs pull an exponent below 1 on small grids, so it is given again for large ones. */
+static bool add_growth(table *grid, const sweep *along, const curve *line) {
+    enum { LARGE_CELLS = 1024 * 1024 };
+    const double overall = curve_exponent(along, line, 0);
+    const double large = curve_exponent(along, line, LARGE_CELLS);
+    if (isnan(overall)) return false;
+    table_add_row(grid);
+    table_text(grid, "workload", "%s", along->series);
+    table_text(grid, "solver", "%s", line->solver);
+    table_number(grid, "exponent", "%.2f", overall);
+    if (isnan(large)) return true;
+    table_number(grid, "from 1024² up", "%.2f", large);
+    table_number(grid, "there, 10× the cells takes", "%.1f×", pow(10, large));
+    return true;
+}
+
+void show_growth(document *out, const results *all) {
+    g_autoptr(GPtrArray) sweeps = sweeps_of(all);
+    table *grid = table_new();
+    bool any = false;
+    for (size_t i = 0; i < sweeps->len; i++) {
+        const sweep *along = sweeps->pdata[i];
+        for (size_t j = 0; j < along->curves->len; j++)
+            if (add_growth(grid, along, along->curves->pdata[j])) any = true;
+    }
+    if (any)
+        document_paragraph(out, "An instance's time grows as its cells to the power of the "
+                                "exponent; 1 is linear.");
+    document_table(out, grid);
 }

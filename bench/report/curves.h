@@ -3,36 +3,32 @@
 #define CURVES_H
 
 #include "measure/results.h"
+#include "output/document.h"
 
 typedef struct curve_point {
-    const char *series, *flag; /* the workload less the flag that varies, and that flag */
-    const char *solver;        /* with its threads */
-    const char *label;         /* the flag's value */
-    double position;           /* the same as a number, a size as its cells; NaN if it is a name */
+    const char *label; /* the flag's value */
+    double position;   /* the same as a number, a size as its cells; NaN if it is a name */
     estimate ns_per_cell;
-    size_t order[3]; /* of its series, its solver and itself, by first appearance */
 } curve_point;
 
-/* The points of one series and solver, by rising position. A slow solver may have only one. */
 typedef struct curve {
-    const curve_point *points;
-    size_t count;
+    const char *solver; /* with its threads */
+    GArray *points;     /* by rising position. A slow solver may have only one */
 } curve;
 
-typedef struct curves {
-    gm_buffer points;
-    gm_arena texts;
-    bool failed; /* out of memory */
-} curves;
+typedef struct sweep {
+    const char *series, *flag; /* the workload less the flag that varies, and that flag */
+    GPtrArray *curves;
+} sweep;
 
-/* Rows that were given no list are taken to vary in size. Borrows the results. */
-curves curves_of(const results *run);
-/* Moves `line`, which starts zeroed, to the next curve. Those of one series come together. */
-bool curves_next(const curves *all, curve *line);
-void curves_free(curves *all);
+/* Every sweep that has more than one value. Rows that were given no list are taken to vary in size.
+ * Free it with g_ptr_array_unref(). */
+GPtrArray *sweeps_of(const results *all);
 
 /* The e for which an instance's time best follows cells^e, by least squares on logarithms. NaN
- * unless the curve has two sizes of at least `min_cells`. */
-double curve_exponent(curve line, double min_cells);
+ * unless the sweep is of sizes, and the curve has two of at least `min_cells`. */
+double curve_exponent(const sweep *along, const curve *line, double min_cells);
+/* A table of those, if there are any. */
+void show_growth(document *out, const results *all);
 
 #endif

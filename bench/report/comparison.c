@@ -1,0 +1,201 @@
+/* A comparison: NEW against BASE. */
+#include "output/figures.h"
+#include "report/changes.h"
+#include "report/notes.h"
+#include "report/show.h"
+#include "report/words.h"
+#include <inttypes.h>
+
+bool has_ratio(const result_row *row) {
+    const change_verdict verdict = row->change.verdict;
+    return row->change.base && verdict != CHANGE_WRONG && verdict != CHANGE_NOT_COMPARABLE;
+}
+
+void table_verdict(table *grid, const char *heading, const result_row *row, const char *text) {
+    const change_verdict verdict = row->change.verdict;
+    table_text(grid, heading, "%s", text);
+    if (verdict == CHANGE_FASTER) table_tone(grid, heading, TONE_GOOD);
+    if (verdict == CHANGE_SLOWER || verdict == CHANGE_WRONG) table_tone(grid, heading, TONE_BAD);
+}
+
+/* NEW's rows, each of which leads to BASE's. */
+static GPtrArray *changes_in(const results *all) {
+    GPtrArray *changes = g_ptr_array_new();
+    EACH_ROW (row, rows_in(all->rows))
+        if (row->change.base) g_ptr_array_add(changes, (void *)row);
+    return changes;
+}
+
+/* ---- The conclusion ---- */
+
+/* The label that all of a side's rows have, or "". */
+static const char *label_of_side(const results *all, int side) {
+    g_autoptr(GPtrArray) labels = g_ptr_array_new();
+    EACH_ROW (row, rows_in(all->rows))
+        if (row->change.base) add_once(labels, side == NEW ? row->label : row->change.base->label);
+    return labels->len == 1 ? labels->pdata[0] : "";
+}
+
+/* A side goes by its solver's short label, where that tells it from the other side. */
+static const char *name_of_side(const results *all, int side) {
+    const char *label = label_of_side(all, side);
+    const char *other = label_of_side(all, side == NEW ? BASE : NEW);
+    const bool labels_tell = *label && *other && !g_str_equal(label, other);
+    const char *name = labels_tell ? label : all->sides[side].name;
+    return g_str_equal(name, ".") ? "the working tree" : name;
+}
+
+/* The rows that have one verdict. */
+typedef struct tally {
+    size_t count;
+    const char *where; /* "" if they are all the rows */
+    gain_range gains;
+} tally;
+
+static tally tally_of(const results *all, change_verdict verdict) {
+    g_autoptr(GPtrArray) changes = changes_in(all);
+    tally found = {.where = ""};
+    EACH_ROW (row, rows_in(changes)) {
+        if (row->change.verdict != verdict) continue;
+        found.count++;
+        if (has_ratio(row))
+            gain_range_add(&found.gains, 1 / row->change.ratio.value, row, row->change.base);
+    }
+    if (found.count < changes->len)
+        found.where = keep(" in %zu of %u rows", found.count, changes->len);
+    return found;
+}
+
+/* A file of 1.1.0 does not say which side it was. */
+static const char *name_of_failed(const results *all) {
+    g_autoptr(GPtrArray) names = g_ptr_array_new();
+    EACH_ROW (row, rows_in(all->rows))
+        if (row->failed) add_once(names, name_of_side(all, row->change.base ? NEW : BASE));
+    return names->len ? join_names(names) : "One side";
+}
+
+void show_comparison_conclusion(document *out, const results *all) {
+    const char *base = name_of_side(all, BASE), *changed = name_of_side(all, NEW);
+    const tally wrong = tally_of(all, CHANGE_WRONG), slower = tally_of(all, CHANGE_SLOWER);
+    const tally faster = tally_of(all, CHANGE_FASTER), same = tally_of(all, CHANGE_NONE);
+    const tally noisy = tally_of(all, CHANGE_TOO_NOISY);
+    const tally unlike = tally_of(all, CHANGE_NOT_COMPARABLE);
+    if (wrong.count)
+        document_conclusion(out, TONE_BAD, "%s FAILED the check%s.", name_of_failed(all),
+                            wrong.where);
+    if (slower.count)
+        document_conclusion(out, TONE_BAD, "%s is %s%s.", changed,
+                            describe_gains(slower.gains, base), slower.where);
+    if (faster.count)
+        document_conclusion(out, TONE_GOOD, "%s is %s%s.", changed,
+                            describe_gains(faster.gains, base), faster.where);
+    if (wrong.count || slower.count || faster.count) return;
+
+    if (same.count)
+        document_conclusion(out, TONE_NEUTRAL, "%s is as fast as %s, to within %g%%%s.", changed,
+                            base, 100 * all->threshold, same.where);
+    if (noisy.count)
+        document_conclusion(out, TONE_NEUTRAL, "The times are too noisy to tell %s from %s%s.",
+                            changed, base, noisy.where);
+    if (unlike.count)
+        document_conclusion(out, TONE_NEUTRAL, "%s and %s were not measured alike%s.", base,
+                            changed, unlike.where);
+    if (!all->rows->len) document_conclusion(out, TONE_NEUTRAL, "Nothing was compared.");
+}
+
+/* ---- The table ---- */
+
+/* "a", or "a to b". */
+static const char *describe_change(const char *before, const char *after) {
+    return g_str_equal(before, after) ? after : keep("%s to %s", before, after);
+}
+
+/* Near 1, three digits would hide a change of a fraction of the threshold. */
+static const char *figure_of_change(double ratio) {
+    return ratio >= 1 && ratio < 10 ? keep("%.3f", ratio) : figure_of(ratio);
+}
+
+static void add_times(table *grid, const result_row *row, bool verbose) {
+    const result_row *sides[SIDES] = {[BASE] = row->change.base, [NEW] = row};
+    const char *const headings[SIDES] = {[BASE] = "base", [NEW] = "new"};
+    for (size_t side = 0; side < SIDES; side++)
+        table_number(grid, headings[side], "%s", figure_of_row_time(sides[side]));
+    for (size_t side = 0; side < SIDES; side++) {
+        const bool is_shown = verbose && sides[side]->instances_per_second > 0;
+        table_number(grid, keep("%s ns/cell", headings[side]), "%s",
+                     is_shown ? figure_of(sides[side]->ns_per_cell.value) : "");
+    }
+}
+
+static void add_ratio(table *grid, const result_row *row) {
+    table_number(grid, "new/base", "%s", "");
+    table_number(grid, "95% interval", "%s", "");
+    if (!has_ratio(row)) return;
+    const estimate ratio = row->change.ratio;
+    table_number(grid, "new/base", "%s%s", figure_of_change(ratio.value),
+                 method_mark(row, row->change.base));
+    if (ratio.sure)
+        table_number(grid, "95% interval", "%s-%s", figure_of_change(ratio.low),
+                     figure_of_change(ratio.high));
+    else
+        table_number(grid, "95% interval", "too few rounds");
+}
+
+static void show_differences(document *out, row_list changes) {
+    g_autoptr(GPtrArray) notes = g_ptr_array_new();
+    EACH_ROW (row, changes)
+        if (row->change.verdict == CHANGE_NOT_COMPARABLE && *row->change.note)
+            add_once(notes, row->change.note);
+    for (size_t i = 0; i < notes->len; i++)
+        document_item(out, "Not comparable: %s", (const char *)notes->pdata[i]);
+}
+
+void show_comparison_table(document *out, const results *all, bool verbose) {
+    g_autoptr(GPtrArray) changes = changes_in(all);
+    const bool names_solvers = !*label_of_side(all, BASE) || !*label_of_side(all, NEW);
+    bool names_threads = verbose;
+    EACH_ROW (row, rows_in(changes))
+        if (row->threads > 1) names_threads = true;
+
+    table *grid = table_new();
+    if (verbose) table_allow_wide(grid);
+    EACH_ROW (row, rows_in(changes)) {
+        const result_row *base = row->change.base;
+        table_add_row(grid);
+        table_text(grid, "workload", "%s", name_of_input(row));
+        if (names_solvers)
+            table_text(grid, "solver", "%s", describe_change(base->label, row->label));
+        if (verbose) table_text(grid, "what ran", "%s", describe_change(base->chosen, row->chosen));
+        if (names_threads) table_number(grid, "threads", "%" PRIu64, row->threads);
+        add_times(grid, row, verbose);
+        add_ratio(grid, row);
+        table_verdict(grid, "verdict", row, change_names[row->change.verdict]);
+    }
+    document_table(out, grid);
+    show_differences(out, rows_in(changes));
+    show_notes(out, all);
+    show_methods(out, all);
+}
+
+const char *describe_pairing(const results *all) {
+    const char *pairing = all->paired ? "The sides took turns in shuffled rounds."
+                                      : "The sides were not timed together, so the intervals leave "
+                                        "out any drift of the machine.";
+    return keep("%s A verdict needs a change of more than %g%%.", pairing, 100 * all->threshold);
+}
+
+void show_sides(document *out, const results *all) {
+    for (size_t side = 0; side < SIDES; side++) {
+        const char *build = describe_build(all->sides[side].build);
+        document_item(out, "%s: %s%s", side == BASE ? "Base" : "New", all->sides[side].name,
+                      *build ? keep(" (%s)", build) : "");
+    }
+    document_item(out, "Machine: %s", describe_machine(all->machine));
+}
+
+void show_comparison(document *out, const results *all, bool verbose) {
+    show_comparison_conclusion(out, all);
+    show_comparison_table(out, all, verbose);
+    document_paragraph(out, "%s %s", describe_pairing(all), describe_verification(all));
+    show_sides(out, all);
+}

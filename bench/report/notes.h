@@ -1,0 +1,19 @@
+/* What follows a table of results: how its rows were timed, checked and built. */
+#ifndef REPORT_NOTES_H
+#define REPORT_NOTES_H
+
+#include "output/document.h"
+#include "report/rows.h"
+
+/* Unless all rows were timed warm, says how each was, and explains method_mark(). */
+void show_methods(document *out, const results *all);
+/* Says why each row that has no times has none. */
+void show_notes(document *out, const results *all);
+/* Who agreed with the answers, in a sentence or two; "" if the rows do not say. */
+const char *describe_verification(const results *all);
+/* The same for each solver of an input. */
+void show_checks(document *out, row_list input);
+/* The machine, and how gridmill and each other solver were built. */
+void show_origin(document *out, const results *all);
+
+#endif
