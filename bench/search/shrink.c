@@ -1,27 +1,49 @@
 /*
  * Greedy descent cuts out requests, rows and columns, in ever finer pieces, and then blanks cells.
  * It stalls in local minima, so it is restarted: in turn from a fresh small case, and from a random
- * walk among the failing neighbours of the best so far.
+ * walk among the failing neighbours of the best so far. The result is small, not provably smallest.
  */
 #include "search/shrink.h"
-#include "random.h"
-#include "solver/user/watch.h"
-#include "os/program.h"
-#include <math.h>
+#include "check/checker.h"
 #include <string.h>
+#include <sys/resource.h>
 
-enum { IDLE_RESTARTS = 6, FRESH_CASES = 150, WALK_STEPS = 60, MAX_BLANKED = 100, REPEATS = 20 };
-enum { FAR_FROM_ANY_LIMIT = 200 }; /* cells */
-static const double hasty_seconds = 0.25, checking_seconds = 2, late_margin = 1.5;
+enum {
+    IDLE_RESTARTS = 6, /* in a row without gain, which end the search */
+    FRESH_CASES = 150,
+    WALK_STEPS = 60,
+    MAX_BLANKED_CELLS = 100,
+    TINY_CELLS = 200, /* no sound solution needs much stack or memory for so few */
+    REPEATS = 20
+};
+
+#define HASTY_SECONDS 0.25   /* the time limit while shrinking */
+#define CHECKING_SECONDS 2.0 /* for each step after the search */
+#define LATE_MARGIN 1.5      /* by which a shrunk input must break the time limit */
+
+bool subject_try(const subject *tried, const gm_instance *instance, outcome *result,
+                 gm_error *error) {
+    outcome_clear(result);
+    return checker_solve(tried->solver, instance, tried->limits, result, error) &&
+           check_not_interrupted(error);
+}
+
+void finding_clear(finding *found) {
+    instance_clear(&found->input);
+    outcome_clear(&found->result);
+    outcome_clear(&found->at_request);
+    *found = (finding){0};
+}
 
 typedef struct shrinker {
-    tester *tester;
+    subject tried;
     finding *best;
-    bounds limits;
-    double time_limit;
+    owned_instance current, candidate;
+    outcome last;
     uint64_t deadline;
     gm_random random;
-    sample current, candidate;
+    gm_error *error;
+    bool has_error; /* then nothing more is tried */
 } shrinker;
 
 static void allow(shrinker *self, double seconds) {
@@ -29,24 +51,33 @@ static void allow(shrinker *self, double seconds) {
 }
 
 static bool may_go_on(const shrinker *self) {
-    return !self->tester->status && gm_now_ns() < self->deadline;
+    return !self->has_error && gm_now_ns() < self->deadline;
 }
 
-static void limit_time(const shrinker *self, double seconds) {
-    solver_limits_of(self->tester->solver)->seconds = seconds;
+static size_t cells_of(const owned_instance *owned) {
+    return owned->instance.rows * owned->instance.cols;
 }
 
-/* An exception's text starts with its type, which is part of the kind. */
-static bool fails_alike(const shrinker *self, const gm_instance *instance) {
-    const outcome *wanted = &self->best->result, *got = &self->tester->result;
-    if (!tester_fails(self->tester, instance, NULL) || got->verdict != wanted->verdict)
-        return false;
-    return got->verdict != VERDICT_EXCEPTION ||
-           !strncmp(got->detail.data, wanted->detail.data, strcspn(wanted->detail.data, ":"));
+static size_t weight(const owned_instance *owned) {
+    return cells_of(owned) + 3 * owned->instance.request_count;
 }
 
-static size_t weight(const sample *of) {
-    return of->cells.size + 3 * of->requests.size;
+static bool fails(shrinker *self, const gm_instance *instance) {
+    if (self->has_error) return false;
+    self->has_error = !subject_try(&self->tried, instance, &self->last, self->error);
+    return !self->has_error && outcome_is_fault(&self->last);
+}
+
+static bool fails_alike(shrinker *self, const gm_instance *instance) {
+    const outcome *wanted = &self->best->result;
+    if (!fails(self, instance) || self->last.verdict != wanted->verdict) return false;
+    return g_strcmp0(self->last.exception_type, wanted->exception_type) == 0;
+}
+
+/* `failing` is what was tried last. */
+static void keep_as_best(shrinker *self, const owned_instance *failing) {
+    instance_copy(&self->best->input, &failing->instance);
+    outcome_move(&self->best->result, &self->last);
 }
 
 /* Moves to the candidate if it fails too. */
@@ -54,72 +85,64 @@ static bool try_candidate(shrinker *self) {
     const gm_instance *best = &self->best->input.instance;
     progress_show("found a fault; shrunk to %zux%zu so far", best->rows, best->cols);
     if (!fails_alike(self, &self->candidate.instance)) return false;
-    sample_swap(&self->current, &self->candidate);
+    instance_copy(&self->current, &self->candidate.instance);
     return true;
 }
 
-/* Like try_candidate(), and keeps it as the best unless that is lighter. */
+/* The same, and keeps it as the best unless that is lighter. */
 static bool try_step(shrinker *self) {
     if (!try_candidate(self)) return false;
-    if (weight(&self->current) <= weight(&self->best->input)) {
-        /* It is no larger, but it may have another shape. */
-        sample copy = {0}, *kept = &self->best->input;
-        bool copied = tester_ok(self->tester, sample_copy(&copy, &self->current.instance));
-        sample_free(copied ? kept : &copy);
-        if (copied) *kept = copy, outcome_swap(&self->tester->result, &self->best->result);
-    }
+    if (weight(&self->current) <= weight(&self->best->input)) keep_as_best(self, &self->current);
     return true;
 }
 
-static bool propose(shrinker *self, axis along, gm_span cut) {
-    return may_go_on(self) &&
-           tester_ok(self->tester,
-                     sample_cut(&self->candidate, &self->current.instance, along, cut));
-}
-
-static bool propose_copy(shrinker *self) {
-    return propose(self, AXIS_ROWS, (gm_span){0});
-}
-
-/* ---- Descent ---- */
+/* ---- Descent. Each function returns whether it made progress. ---- */
 
 /* Tries to do without each run of `piece` along an axis, the last first. */
 static bool cut_pieces(shrinker *self, axis along, size_t piece) {
+    const gm_instance *current = &self->current.instance;
+    const size_t least = limits_of_scope(current->problem, self->tried.scope).min[along];
     bool progress = false;
-    for (size_t end = axis_size(&self->current.instance, along); end >= piece; end -= piece)
-        if (axis_size(&self->current.instance, along) >= self->limits.min[along] + piece)
-            progress |= propose(self, along, (gm_span){end - piece, piece}) && try_step(self);
+    for (size_t end = axis_size(current, along); end >= piece && may_go_on(self); end -= piece) {
+        if (axis_size(current, along) < least + piece) break;
+        instance_cut(&self->candidate, current, along,
+                     (gm_span){.first = end - piece, .count = piece});
+        if (try_step(self)) progress = true;
+    }
     return progress;
 }
 
+/* After any progress, coarse cuts are worth another try first. */
 static bool cut_all(shrinker *self) {
-    bool progress = false, finest = false;
-    for (size_t parts = 2; !finest; parts *= 2) {
-        finest = true;
+    bool progress = false;
+    size_t largest_piece = SIZE_MAX;
+    for (size_t parts = 2; largest_piece > 1 && !progress; parts *= 2) {
+        largest_piece = 1;
         for (axis along = 0; along < AXES; along++) {
-            size_t piece = gm_max(1, axis_size(&self->current.instance, along) / parts);
-            progress |= cut_pieces(self, along, piece);
-            finest &= piece == 1;
+            const size_t piece = gm_max(1, axis_size(&self->current.instance, along) / parts);
+            if (cut_pieces(self, along, piece)) progress = true;
+            largest_piece = MAX(largest_piece, piece);
         }
-        if (progress) break; /* coarse cuts are worth another try first */
     }
     return progress;
 }
 
 /* Makes cranes forklifts, and cells like the first one. That reads better, and frees more cuts. */
 static bool blank_all(shrinker *self) {
+    const owned_instance *current = &self->current;
     bool progress = false;
-    for (size_t i = 0; i < self->current.requests.size; i++) {
-        if (!(self->current.requests.data[i] & GM_CRANE) || !propose_copy(self)) continue;
-        self->candidate.requests.data[i] &= GM_LETTER_MASK;
-        progress |= try_step(self);
+    for (size_t i = 0; i < current->instance.request_count && may_go_on(self); i++) {
+        if (!(current->requests[i] & GM_CRANE)) continue;
+        instance_copy(&self->candidate, &current->instance);
+        self->candidate.requests[i] &= GM_LETTER_MASK;
+        if (try_step(self)) progress = true;
     }
-    for (size_t i = 1; i < self->current.cells.size && self->current.cells.size <= MAX_BLANKED;
-         i++) {
-        char blank = self->current.cells.data[0];
-        if (self->current.cells.data[i] == blank || !propose_copy(self)) continue;
-        self->candidate.cells.data[i] = blank;
-        progress |= try_step(self);
+    if (cells_of(current) > MAX_BLANKED_CELLS) return progress;
+    for (size_t i = 1; i < cells_of(current) && may_go_on(self); i++) {
+        if (current->cells[i] == current->cells[0]) continue;
+        instance_copy(&self->candidate, &current->instance);
+        self->candidate.cells[i] = current->cells[0];
+        if (try_step(self)) progress = true;
     }
     return progress;
 }
@@ -128,164 +151,183 @@ static void descend(shrinker *self) {
     while (cut_all(self) || blank_all(self)) continue;
 }
 
-/* ---- Restarts ---- */
+/* ---- Restarts. Each returns whether it found another failing instance. ---- */
 
 static bool start_afresh(shrinker *self) {
     const gm_problem *problem = self->best->input.instance.problem;
-    uint64_t seed = gm_random_next(&self->random);
-    gm_workload origin;
+    const uint64_t seed = gm_random_next(&self->random);
     for (uint64_t number = 0; number < FRESH_CASES && may_go_on(self); number++) {
-        self->tester->status = case_make(&self->candidate, &origin, problem, self->limits, seed,
-                                         number, self->tester->error);
+        case_make(&self->candidate, problem, self->tried.scope, seed, number);
         if (try_step(self)) return true;
     }
     return false;
 }
 
-/* A letter of the instance, or now and then any. */
-static char draw_letter(shrinker *self) {
-    const char *alphabet = self->current.instance.problem->alphabet;
-    const gm_buffer *cells = &self->current.cells;
-    if (gm_random_below(&self->random, 4))
-        return cells->data[gm_random_below(&self->random, cells->size)];
-    return alphabet[gm_random_below(&self->random, strlen(alphabet))];
+/* Changes a cell or a request, mostly to a letter that the instance has. */
+static void change_one_letter(owned_instance *changed, gm_random *random) {
+    const char *alphabet = changed->instance.problem->alphabet;
+    const size_t cells = cells_of(changed);
+    char letter = changed->cells[gm_random_below(random, cells)];
+    if (random_one_in(random, 4)) letter = alphabet[gm_random_below(random, strlen(alphabet))];
+    const size_t spot = gm_random_below(random, cells + changed->instance.request_count);
+    if (spot < cells) {
+        changed->cells[spot] = letter;
+        return;
+    }
+    changed->requests[spot - cells] = (uint8_t)(letter - 'A');
+    if (random_one_in(random, 2)) changed->requests[spot - cells] |= GM_CRANE;
 }
 
 static bool wander(shrinker *self) {
     bool moved = false;
-    if (!tester_ok(self->tester, sample_copy(&self->current, &self->best->input.instance)))
-        return false;
-    for (size_t step = 0; step < WALK_STEPS && propose_copy(self); step++) {
-        sample *next = &self->candidate;
-        size_t spot = gm_random_below(&self->random, next->cells.size + next->requests.size);
-        char letter = draw_letter(self);
-        if (spot < next->cells.size)
-            next->cells.data[spot] = letter;
-        else
-            next->requests.data[spot - next->cells.size] =
-                (char)((letter - 'A') | GM_CRANE * (step % 2));
-        moved |= try_candidate(self);
+    instance_copy(&self->current, &self->best->input.instance);
+    for (size_t step = 0; step < WALK_STEPS && may_go_on(self); step++) {
+        instance_copy(&self->candidate, &self->current.instance);
+        change_one_letter(&self->candidate, &self->random);
+        if (try_candidate(self)) moved = true;
     }
     return moved;
 }
 
 static void search(shrinker *self) {
     descend(self);
-    for (unsigned restart = 0, idle = 0; idle < IDLE_RESTARTS && may_go_on(self); restart++) {
-        size_t before = weight(&self->best->input);
-        if (restart % 2 ? wander(self) : start_afresh(self)) descend(self);
+    unsigned idle = 0;
+    for (unsigned restart = 0; idle < IDLE_RESTARTS && may_go_on(self); restart++) {
+        const size_t before = weight(&self->best->input);
+        bool moved;
+        if (restart % 2 == 0)
+            moved = start_afresh(self);
+        else
+            moved = wander(self);
+        if (moved) descend(self);
         idle = weight(&self->best->input) < before ? 0 : idle + 1;
     }
+}
+
+/* ---- Faults of time, stack and memory ---- */
+
+/* Waiting out the limit at each step would take minutes. So we shrink under a hasty limit, and keep
+ * the result only if it breaks the real one with room to spare. A hang shrinks that way, while a
+ * solution that is merely slow keeps its input. */
+static void shrink_late(shrinker *self) {
+    const double limit = self->tried.limits.seconds;
+    finding *real = self->best;
+    g_auto(finding) hasty = {.result.verdict = VERDICT_TIME_LIMIT};
+    instance_copy(&hasty.input, &real->input.instance);
+    self->best = &hasty;
+    self->tried.limits.seconds = MIN(HASTY_SECONDS, limit);
+    search(self);
+    self->best = real;
+    self->tried.limits.seconds = LATE_MARGIN * limit;
+    if (weight(&hasty.input) >= weight(&real->input)) return;
+    if (!fails_alike(self, &hasty.input.instance)) return;
+    keep_as_best(self, &hasty.input);
+    outcome_fail(&real->result, VERDICT_TIME_LIMIT, "no answer after %g s", limit);
+}
+
+/* Shrinks with a larger stack, if the system allows one, so that the result overflows the usual
+ * stack reliably. Returns false if no tiny case fails. */
+static bool shrink_tiny(shrinker *self) {
+    const uint64_t usual_mib = self->tried.limits.stack_mib;
+    const uint64_t larger_mib = usual_mib + usual_mib / 8 + 1;
+    struct rlimit allowed = {0};
+    getrlimit(RLIMIT_STACK, &allowed);
+    if (larger_mib <= allowed.rlim_max >> 20) self->tried.limits.stack_mib = larger_mib;
+
+    bool found = cells_of(&self->current) <= TINY_CELLS;
+    if (found) found = fails_alike(self, &self->current.instance);
+    if (!found) found = start_afresh(self) && weight(&self->current) <= weight(&self->best->input);
+    if (found) search(self);
+    self->tried.limits.stack_mib = usual_mib;
+    return found;
+}
+
+static void enlarge(shrinker *self) {
+    const gm_problem *problem = self->best->input.instance.problem;
+    const case_scope scope = MIN(self->tried.scope, SCOPE_BEYOND);
+    for (size_t i = 0; i < extreme_case_count(problem, scope) && may_go_on(self); i++) {
+        case_make(&self->candidate, problem, scope, 1, SMALL_CASES + i);
+        if (cells_of(&self->candidate) <= cells_of(&self->best->input)) continue;
+        if (!fails_alike(self, &self->candidate.instance)) continue;
+        keep_as_best(self, &self->candidate);
+        return;
+    }
+}
+
+/* The smallest input that exhausts the stack or the memory only just does, and may pass the next
+ * time. So we shrink only from a tiny failing case, as of endless recursion. Without one we go the
+ * other way, to an extreme case. */
+static void shrink_exhausted(shrinker *self, run_limits real_limits) {
+    const bool may_change = may_go_on(self);
+    if (shrink_tiny(self)) return;
+    self->best->is_kept_large = true;
+    if (!may_change) return;
+    self->tried.limits = real_limits;
+    allow(self, CHECKING_SECONDS);
+    enlarge(self);
 }
 
 /* ---- What else the report needs ---- */
 
 static void repeat(shrinker *self) {
     finding *best = self->best;
-    for (allow(self, checking_seconds); best->repeats < REPEATS && may_go_on(self);) {
-        bool failed = fails_alike(self, &best->input.instance);
-        if (self->tester->status) return;
-        best->repeats++;
-        best->failures += failed;
+    allow(self, CHECKING_SECONDS);
+    while (best->repeats < REPEATS && may_go_on(self)) {
+        if (fails_alike(self, &best->input.instance)) best->failures++;
+        if (!self->has_error) best->repeats++;
     }
 }
 
 static void find_bad_request(shrinker *self) {
     finding *best = self->best;
     gm_instance prefix = best->input.instance;
-    size_t all = prefix.request_count;
-    allow(self, checking_seconds);
+    const size_t all = prefix.request_count;
+    allow(self, CHECKING_SECONDS);
     for (prefix.request_count = 1; prefix.request_count < all; prefix.request_count++) {
         if (!may_go_on(self)) return;
-        if (!tester_fails(self->tester, &prefix, NULL)) continue;
-        outcome_swap(&self->tester->result, &best->at_request);
+        if (!fails(self, &prefix)) continue;
+        outcome_move(&best->at_request, &self->last);
         break;
     }
-    if (all && !self->tester->status) best->bad_request = prefix.request_count;
+    if (!self->has_error) best->bad_request = MIN(prefix.request_count, all);
 }
 
-/* Waiting out the limit at each step would take minutes. So we shrink under a hasty limit, and keep
- * the result only if it breaks the real one with room to spare. */
-static void shrink_late(shrinker *self) {
-    finding *real = self->best, hasty = {.result.verdict = VERDICT_TIME_LIMIT};
-    self->best = &hasty;
-    limit_time(self, fmin(hasty_seconds, self->time_limit));
-    if (tester_ok(self->tester, sample_copy(&hasty.input, &real->input.instance))) search(self);
-    limit_time(self, late_margin * self->time_limit);
-    if (weight(&hasty.input) < weight(&real->input) && fails_alike(self, &hasty.input.instance)) {
-        sample_swap(&real->input, &hasty.input);
-        outcome_swap(&self->tester->result, &real->result);
-        gm_buffer_clear(&real->result.detail);
-        gm_buffer_printf(&real->result.detail, "no answer after %g s", self->time_limit);
+static void shrink_any_other(shrinker *self) {
+    const run_limits real_limits = self->tried.limits;
+    const outcome *result = &self->best->result;
+    /* A candidate that hangs has failed in another way, and is not worth waiting for. */
+    self->tried.limits.seconds = MIN(HASTY_SECONDS + 2 * result->ns / 1e9, real_limits.seconds);
+    if (result->verdict == VERDICT_MEMORY_LIMIT || result->stack_overflow)
+        shrink_exhausted(self, real_limits);
+    else
+        search(self);
+    self->tried.limits = real_limits;
+    repeat(self);
+    find_bad_request(self);
+}
+
+bool shrink(subject tried, const gm_instance *failing, outcome *result, double seconds,
+            finding *best, gm_error *error) {
+    best->found = (gm_instance){.problem = failing->problem,
+                                .rows = failing->rows,
+                                .cols = failing->cols,
+                                .request_count = failing->request_count};
+    outcome_move(&best->result, result);
+    if (!failing->grid.cells) {
+        best->input.instance = best->found;
+        return true;
     }
-    limit_time(self, self->time_limit);
-    finding_free(&hasty);
-    self->best = real;
-}
-
-/* Large frames bring even a tiny case to the edge, so each step must overflow a larger stack. */
-static bool shrink_tiny(shrinker *self) {
-    uint64_t *stack_mib = &solver_limits_of(self->tester->solver)->stack_mib;
-    const uint64_t usual = *stack_mib, larger = usual + usual / 8 + 1;
-    if (stack_allowed_kib(larger) == larger << 10) *stack_mib = larger;
-    const bool found = (self->current.cells.size <= FAR_FROM_ANY_LIMIT &&
-                        fails_alike(self, &self->current.instance)) ||
-                       (start_afresh(self) && weight(&self->current) <= weight(&self->best->input));
-    if (found) search(self);
-    *stack_mib = usual;
-    return found;
-}
-
-/* The smallest input that exhausts the stack or the memory only just does, and may pass the next
- * time. So we shrink only from a tiny failing case, as of endless recursion. Without one we go the
- * other way, to an extreme case. */
-static void shrink_exhausted(shrinker *self) {
-    const size_t cells = self->current.cells.size;
-    const bool may_change = may_go_on(self);
-    if (shrink_tiny(self)) return;
-    if (may_change) allow(self, checking_seconds); /* the search may have used up its time */
-    gm_workload origin;
-    for (uint64_t i = 0; i < CASES_EXTREME && may_go_on(self); i++) {
-        limit_time(self, self->time_limit);
-        self->tester->status = case_make(&self->candidate, &origin, self->current.instance.problem,
-                                         self->limits, 1, CASES_SMALL + i, self->tester->error);
-        if (self->candidate.cells.size <= cells || !fails_alike(self, &self->candidate.instance))
-            continue;
-        sample_swap(&self->best->input, &self->candidate);
-        outcome_swap(&self->tester->result, &self->best->result);
-        break;
-    }
-    self->best->is_kept_large = true;
-}
-
-void shrink(tester *trying, const gm_instance *failing, shrink_plan plan, finding *best) {
-    shrinker self = {trying, best, plan.limits, solver_limits_of(trying->solver)->seconds,
-                     .random = gm_random_seed(1)};
-    for (axis along = 0; along < AXES; along++) best->found[along] = axis_size(failing, along);
-    outcome_swap(&trying->result, &best->result);
-    allow(&self, plan.seconds);
-    if (!tester_ok(trying,
-                   sample_copy(&best->input, failing) && sample_copy(&self.current, failing))) {
-        sample_free(&best->input);
-    } else if (best->result.verdict == VERDICT_TIME_LIMIT) {
+    shrinker self = {.tried = tried, .best = best, .random = gm_random_seed(1), .error = error};
+    self.tried.limits.skip_threads = !best->result.needs_threads;
+    instance_copy(&best->input, failing);
+    instance_copy(&self.current, failing);
+    allow(&self, seconds);
+    if (best->result.verdict == VERDICT_TIME_LIMIT)
         shrink_late(&self);
-    } else {
-        /* A candidate that hangs has failed in another way, and is not worth waiting for. */
-        limit_time(&self, fmin(hasty_seconds + 2 * plan.case_seconds, self.time_limit));
-        if (best->result.verdict == VERDICT_MEMORY_LIMIT || outcome_overflowed(&best->result))
-            shrink_exhausted(&self);
-        else
-            search(&self);
-        limit_time(&self, self.time_limit);
-        repeat(&self);
-        find_bad_request(&self);
-    }
-    sample_free(&self.current);
-    sample_free(&self.candidate);
-}
-
-void finding_free(finding *found) {
-    sample_free(&found->input);
-    outcome_free(&found->result);
-    outcome_free(&found->at_request);
+    else
+        shrink_any_other(&self);
+    instance_clear(&self.current);
+    instance_clear(&self.candidate);
+    outcome_clear(&self.last);
+    return !self.has_error;
 }

@@ -3,223 +3,350 @@
  * neighbours is still shrunk and replayed as an instance alone.
  */
 #include "solver/engine/run_modes.h"
-#include "core/runner.h"
-#include "input/instance.h"
-#include <stdlib.h>
+#include "input/reader.h"
+#include "os/files.h"
+#include "random.h"
 #include <string.h>
 
-enum { SMALL_CELLS = 5000, BATCH_CELLS = 100000, VARIANTS = 9 };
-enum { MANY_THREADS = 4 }; /* or more, up to WAYS_MAX_THREADS, as the grid's size has it */
+enum {
+    MEMBERS = 12,            /* the instance and its variants */
+    MAX_VARIANT_WORK = 5000, /* cells, or requests */
+    MANY_THREADS = 4         /* or more, up to RUN_MODES_MAX_THREADS, as the grid's size has it */
+};
 
-#define REFERENCE_SECONDS 0.1 /* the reference is not tried on an instance that takes longer */
+#define MAX_REFERENCE_SECONDS 0.1 /* "all" leaves the reference out where it would take longer */
 
-typedef struct way {
+typedef enum source { IN_MEMORY, IN_WINDOWS, IN_ORDER, IN_FILE } source;
+
+static const char *const source_names[] = {[IN_MEMORY] = "",
+                                           [IN_WINDOWS] = ", streamed",
+                                           [IN_ORDER] = ", streamed in order",
+                                           [IN_FILE] = ", from a file"};
+
+/* A batch goes round the members, and ends when it has `batch` instances or `cells` cells. */
+typedef struct run_mode {
     unsigned threads;
-    bool streamed, sequential;
-    size_t batch; /* instances, where they are small */
-    size_t band_rows;
-} way;
+    source source;
+    size_t batch, cells;
+    size_t band_rows; /* if set, even a small grid is cut into parts; a different width for each */
+} run_mode;
 
-static const way all_ways[] = {
-    {1, .batch = 1},
-    {1, .batch = VARIANTS},
-    {1, .batch = 1, .streamed = true, .sequential = true},
-    {1, .batch = 1, .band_rows = 1},
-    {1, .batch = 2, .band_rows = 17, .streamed = true},
-    {2, .batch = 600}, /* enough for the runner to share out */
-    {2, .batch = 2, .band_rows = 16, .streamed = true},
-    {3, .batch = 3, .band_rows = 3, .streamed = true, .sequential = true},
-    {MANY_THREADS, .batch = VARIANTS, .band_rows = 7},
+/* The first is the plain one, which gives the outcome its time. */
+static const run_mode modes[] = {
+    {.threads = 1, .batch = 1},
+    {.threads = 1, .batch = 80, .cells = 10000}, /* enough to fill every lane of a vector */
+    {.threads = 1, .batch = 1, .source = IN_ORDER},
+    {.threads = 1, .batch = MEMBERS, .source = IN_FILE},
+    {.threads = 1, .batch = 1, .band_rows = 1},
+    {.threads = 1, .batch = 2, .source = IN_WINDOWS, .band_rows = 17},
+    {.threads = 2, .batch = 600, .cells = 300000}, /* several jobs */
+    {.threads = 2, .batch = 2, .source = IN_WINDOWS, .band_rows = 16},
+    {.threads = 3, .batch = 2, .source = IN_ORDER},
+    {.threads = 3, .batch = 3, .source = IN_ORDER, .band_rows = 3},
+    {.threads = 3, .batch = 600, .cells = 300000, .source = IN_FILE},
+    {.threads = MANY_THREADS, .batch = 1, .source = IN_WINDOWS},
+    {.threads = MANY_THREADS, .batch = MEMBERS, .band_rows = 6},
+    {0},
 };
 
-struct ways {
+/* For an instance that comes streamed, being too large for memory. */
+static const run_mode giant_modes[] = {{.threads = 1, .batch = 1}, {.threads = 3, .batch = 1}, {0}};
+
+struct run_modes {
     gm_worker worker;
-    sample variants[VARIANTS];
-    gm_buffer answers[VARIANTS];
-    gm_runner *runners[MANY_THREADS + 1]; /* by their ways' threads */
+    gm_buffer answers[MEMBERS];
+    gm_runner *runners[MANY_THREADS + 1]; /* by their modes' threads */
 };
 
+/* All the runs of one instance. */
 typedef struct trial {
     gm_feed feed;
-    ways *memory;
+    run_modes *memory;
+    bool skip_threads;
     outcome *result;
-    gm_error *error;
-    gm_status status;
-    bool one_thread, answered;
-    const char *kernel;
-    way how;
-    gm_instance members[VARIANTS]; /* the instance, then its variants */
-    size_t member_count, fed, judged;
+    gm_instance members[MEMBERS];
+    owned_instance variants[MEMBERS];
+    bool answered; /* some kernel took the instance */
+
+    const char *kernel; /* these are of the current run */
+    run_mode mode;
+    size_t fed, judged;
 } trial;
 
-/* ---- Batches ---- */
+/* ---- Variants: the instance's neighbours in a batch ---- */
 
-/* A variant has another answer, so that mixing up two neighbours shows. Most keep the size, to
- * share a vector with the instance; every fourth loses a row or a column. */
-static bool add_variant(trial *self) {
-    const size_t number = self->member_count++;
-    const gm_instance *from = &self->members[number - 1];
-    sample *variant = &self->memory->variants[number];
-    axis along = number % 8 ? AXIS_ROWS : AXIS_COLS;
-    gm_span cut = {0, number % 4 == 0 && axis_size(from, along) > 1};
-    if (!sample_cut(variant, from, along, cut)) return false;
-    const char *alphabet = from->problem->alphabet;
-    for (size_t i = number % variant->cells.size; i < variant->cells.size; i += 7) {
-        const char *next = strchr(alphabet, variant->cells.data[i]) + 1;
-        variant->cells.data[i] = *(*next ? next : alphabet);
+/* Every other variant is a corner of the instance, so that a batch has mixed sizes. */
+static gm_instance shape_of_variant(const gm_instance *instance, size_t number, gm_random *random) {
+    gm_instance shape = *instance;
+    if (number % 2 == 0) {
+        shape.rows -= gm_random_below(random, shape.rows);
+        shape.cols -= gm_random_below(random, shape.cols);
+        shape.request_count -= gm_random_below(random, shape.request_count);
     }
-    self->members[number] = variant->instance;
-    return gm_solve_one(&self->memory->worker, from->problem->kernels, &variant->instance,
-                        &self->memory->answers[number], &self->members[number].expected) == GM_OK;
+    while (shape.rows * shape.cols > MAX_VARIANT_WORK) {
+        if (shape.rows > shape.cols)
+            shape.rows /= 2;
+        else
+            shape.cols /= 2;
+    }
+    shape.request_count = MIN(shape.request_count, MAX_VARIANT_WORK / MIN(shape.rows, shape.cols));
+    return shape;
 }
 
-/* Copies the rows, so that a kernel that keeps them too long reads others. */
-static gm_status pull_copy(const gm_instance *instance, size_t first, size_t count,
-                           gm_buffer *space, gm_rows *rows, gm_error *error) {
-    const gm_rows *grid = instance->source.context;
+/* A variant has other cells and another answer, so that mixing up two neighbours shows. It is small
+ * enough for the reference. */
+static void add_variant(trial *self, size_t number, gm_random *random) {
+    const gm_problem *problem = self->members->problem;
+    const gm_instance shape = shape_of_variant(self->members, number, random);
+    owned_instance *variant = &self->variants[number];
+    instance_copy(variant, &shape);
+    const size_t cells = shape.rows * shape.cols;
+    for (size_t i = 0; i <= cells / 8; i++) {
+        char *cell = &variant->cells[gm_random_below(random, cells)];
+        const char next_letter = strchr(problem->alphabet, *cell)[1];
+        *cell = next_letter ? next_letter : problem->alphabet[0];
+    }
+    gm_instance *member = &self->members[number];
+    *member = variant->instance;
+    if (gm_solve_one(&self->memory->worker, problem->kernels, member,
+                     &self->memory->answers[number], &member->expected) != GM_OK)
+        out_of_memory();
+}
+
+/* A batch that is limited by its cells still has a large instance twice. */
+static size_t batch_size(const trial *self, run_mode mode) {
+    if (!mode.cells) return mode.batch;
+    size_t count = 0;
+    for (size_t cells = 0; count < mode.batch && cells < mode.cells; count++)
+        cells += self->members[count % MEMBERS].rows * self->members[count % MEMBERS].cols;
+    return MAX(count, MEMBERS + 1);
+}
+
+/* ---- Sources ---- */
+
+/* Copies the cells, so that a kernel that keeps them too long reads others. */
+static gm_status copy_window(const gm_instance *instance, gm_span rows, gm_span cols,
+                             gm_buffer *space, gm_rows *window, gm_error *error) {
+    const gm_instance *member = instance->source.context;
     gm_buffer_clear(space);
-    for (size_t row = first; row < first + count; row++)
-        gm_buffer_append(space, grid->cells + row * grid->stride, instance->cols);
-    *rows = (gm_rows){space->data, instance->cols};
+    for (size_t row = rows.first; row < rows.first + rows.count; row++)
+        gm_buffer_append(space, member->grid.cells + row * member->grid.stride + cols.first,
+                         cols.count);
+    *window = (gm_rows){.cells = space->data, .stride = cols.count};
     return space->failed ? gm_fail_memory(error) : GM_OK;
+}
+
+static gm_status copy_rows(const gm_instance *instance, size_t first, size_t count,
+                           gm_buffer *space, gm_rows *rows, gm_error *error) {
+    return copy_window(instance, (gm_span){.first = first, .count = count},
+                       (gm_span){.count = instance->cols}, space, rows, error);
 }
 
 static bool feed_member(gm_feed *feed, gm_arena *arena, gm_instance *instance) {
     (void)arena;
     trial *self = (trial *)feed;
-    if (self->fed == self->how.batch) return false;
-    gm_instance *member = &self->members[self->fed % self->member_count];
+    if (self->fed == self->mode.batch) return false;
+    gm_instance *member = &self->members[self->fed % MEMBERS];
     *instance = *member;
     instance->index = self->fed++;
-    if (self->how.streamed) {
-        instance->grid = (gm_rows){0};
-        instance->source = (gm_row_source){
-            .pull = pull_copy, .context = &member->grid, .sequential = self->how.sequential};
-    }
+    if (self->mode.source == IN_MEMORY) return true;
+    instance->grid = (gm_rows){0};
+    instance->source = (gm_row_source){.pull = copy_rows, .context = member};
+    if (self->mode.source == IN_ORDER)
+        instance->source.sequential = true;
+    else
+        instance->source.window = copy_window;
     return true;
+}
+
+static held_file *write_batch(const trial *self, gm_error *error) {
+    g_auto(gm_buffer) text = {0};
+    for (size_t i = 0; i < self->mode.batch; i++) gm_write_text(&text, &self->members[i % MEMBERS]);
+    check_buffer(&text);
+    return held_file_new(text.data, text.size, error);
 }
 
 /* ---- Verdicts ---- */
 
-static void mark_wrong(const trial *self, const char *cause) {
-    outcome *result = self->result;
-    const way how = self->how;
-    result->needs_threads = how.threads > 1;
-    outcome_fail(result, VERDICT_WRONG_ANSWER, "%skernel %s on %u thread%s", cause, self->kernel,
-                 how.threads, how.threads > 1 ? "s" : "");
-    if (how.streamed) gm_buffer_printf(&result->detail, ", streamed");
-    if (how.band_rows) gm_buffer_printf(&result->detail, ", in bands of %zu", how.band_rows);
-    if (how.batch > 1)
-        gm_buffer_printf(&result->detail, ", at index %zu of a batch of this input and variants",
-                         self->judged);
-    if (self->judged % self->member_count)
-        gm_buffer_printf(&result->detail, "; the answers below are that variant's");
+static void mark_wrong(const trial *self, const char *remark) {
+    const run_mode mode = self->mode;
+    g_autoptr(GString) how = g_string_new(source_names[mode.source]);
+    if (mode.band_rows) g_string_append_printf(how, ", in bands of %zu", mode.band_rows);
+    if (mode.batch > 1)
+        g_string_append_printf(how, ", at index %zu of a batch of this input and variants",
+                               self->judged);
+    if (remark) g_string_append_printf(how, "; %s", remark);
+    outcome_fail(self->result, VERDICT_WRONG_ANSWER, "kernel %s on %u thread%s%s", self->kernel,
+                 mode.threads, plural(mode.threads), how->str);
+    self->result->needs_threads = mode.threads > 1;
 }
 
 /* A wrong answer may claim any number of cycles, so only so much of it is written. */
 static void write_answers(outcome *result, const gm_instance *member, gm_answer got) {
-    gm_buffer_clear(&result->expected);
-    gm_write_answer(&result->expected, member->problem, member->expected);
+    result->expected = answer_as_text(member->problem, member->expected);
+    g_auto(gm_buffer) text = {0};
     if (got.count < 2)
-        gm_buffer_printf(&result->actual, "a malformed answer");
+        gm_buffer_printf(&text, "a malformed answer");
     else
-        member->problem->write_answer(&result->actual, got, &(gm_answer_progress){0},
-                                      2 * result->expected.size + 100);
+        member->problem->write_answer(&text, got, &(gm_answer_progress){0},
+                                      2 * strlen(result->expected) + 100);
+    check_buffer(&text);
+    result->actual = g_strndup(text.data, text.size);
 }
 
-static gm_status check_results(void *context, const gm_result *results, size_t count) {
-    trial *self = context;
-    for (const gm_result *got = results; got < results + count; got++, self->judged++) {
-        const gm_instance *member = &self->members[self->judged % self->member_count];
-        if (got->error && got->error->status == GM_BAD_KERNEL) continue; /* it may decline */
-        if (got->error) return self->status = (*self->error = *got->error).status;
-        self->answered |= member == self->members;
-        if (got->index == self->judged && gm_answers_equal(got->answer, member->expected)) continue;
-        mark_wrong(self, got->index == self->judged ? "" : "results out of order from ");
+static void judge_result(trial *self, const gm_result *got) {
+    const gm_instance *member = &self->members[self->judged % MEMBERS];
+    const bool is_variant = member != self->members;
+    if (got->error) {
+        if (got->error->status == GM_NO_MEMORY) out_of_memory();
+        const bool declined = got->error->status == GM_BAD_KERNEL;
+        if (!declined) mark_wrong(self, got->error->cause);
+        return;
+    }
+    if (!is_variant) self->answered = true;
+    if (got->index != self->judged) {
+        mark_wrong(self, "the results are out of order");
+    } else if (!gm_answers_equal(got->answer, member->expected)) {
+        mark_wrong(self, is_variant ? "the answers below are that variant's" : NULL);
         write_answers(self->result, member, got->answer);
-        return GM_STOPPED;
+    }
+}
+
+static gm_status judge_results(void *context, const gm_result *results, size_t count) {
+    trial *self = context;
+    for (size_t i = 0; i < count; i++) {
+        judge_result(self, &results[i]);
+        if (outcome_is_fault(self->result)) return GM_STOPPED;
+        self->judged++;
     }
     return GM_OK;
 }
 
 /* ---- Running ---- */
 
-static void run_way(trial *self, way how) {
-    const gm_instance *instance = &self->members[0];
-    gm_runner **runner = &self->memory->runners[how.threads];
-    if (how.threads == MANY_THREADS)
-        how.threads +=
-            (instance->rows + instance->cols) / 16 % (WAYS_MAX_THREADS - MANY_THREADS + 1);
-    if (!*runner || gm_runner_threads(*runner) != how.threads) {
-        gm_runner_destroy(*runner);
-        *runner = gm_runner_create(how.threads);
+static gm_runner *runner_for(trial *self, unsigned threads) {
+    gm_runner **runner = &self->memory->runners[threads];
+    if (threads == MANY_THREADS) {
+        const size_t choices = RUN_MODES_MAX_THREADS - MANY_THREADS + 1;
+        threads += (unsigned)((self->members->rows + self->members->cols) / 16 % choices);
     }
-    size_t cells = instance->rows * instance->cols;
-    how.batch = cells > SMALL_CELLS ? 1 : gm_min(how.batch, BATCH_CELLS / (cells + 1));
-    how.band_rows *= gm_ceil_div(instance->rows, 128); /* thousands of bands show nothing more */
-    self->how = how;
-    self->fed = self->judged = 0;
-    gm_run run = {self->kernel, check_results, .context = self, .band_rows = how.band_rows};
-    gm_status status =
-        *runner ? gm_runner_run(*runner, &self->feed, &run, &(gm_totals){0}) : GM_NO_MEMORY;
-    if (status == GM_NO_MEMORY) self->status = gm_fail_memory(self->error);
-    if (status == GM_OK && self->judged != how.batch) mark_wrong(self, "results missing from ");
+    if (*runner && gm_runner_threads(*runner) == threads) return *runner;
+    gm_runner_destroy(*runner);
+    *runner = gm_runner_create(threads);
+    if (!*runner) out_of_memory();
+    return *runner;
 }
 
-/* A baseline is slow and has no fast paths, so the first way is enough for it. `kernel` is NULL for
- * `auto`. */
-static bool is_worth_running(const trial *self, const gm_kernel *kernel, const way *how) {
-    if (how->threads > 1 && self->one_thread) return false;
-    if (!kernel || how == all_ways) return true;
-    return !kernel->baseline && (!how->band_rows || kernel->reduce || kernel->reads_windows);
+static void run_feed(trial *self, gm_runner *runner, gm_feed *feed) {
+    const gm_run run = {.kernel = self->kernel,
+                        .sink = judge_results,
+                        .context = self,
+                        .band_rows = self->mode.band_rows};
+    const gm_status status = gm_runner_run(runner, feed, &run, &(gm_totals){0});
+    if (status == GM_NO_MEMORY) out_of_memory();
+    if (status == GM_OK && self->judged != self->mode.batch)
+        mark_wrong(self, "the number of results is wrong");
 }
 
-/* The first way is the plain one, and gives the outcome its time. */
-static void run_ways(trial *self, const char *name) {
-    const gm_kernel *kernel = gm_kernel_find(self->members->problem, name);
+static bool run_in_mode(trial *self, run_mode mode, gm_error *error) {
+    gm_runner *runner = runner_for(self, mode.threads);
+    self->mode = mode;
+    self->mode.threads = gm_runner_threads(runner);
+    self->mode.batch = batch_size(self, mode);
+    /* Thousands of bands would show nothing more. */
+    self->mode.band_rows *= gm_ceil_div(self->members->rows, 128);
+    self->fed = 0;
+    self->judged = 0;
+    if (mode.source != IN_FILE) {
+        run_feed(self, runner, &self->feed);
+        return true;
+    }
+    g_autoptr(held_file) file = write_batch(self, error);
+    if (!file) return false;
+    const char *path = file->path;
+    gm_reader *reader = gm_reader_open(&path, 1, (gm_reader_options){0});
+    if (!reader) out_of_memory();
+    run_feed(self, runner, gm_reader_feed(reader));
+    gm_reader_close(reader);
+    return true;
+}
+
+static bool can_stream(const gm_kernel *kernel) {
+    return kernel->reduce || kernel->reads_windows;
+}
+
+/* Whether a mode could show more than the plain one did. `kernel` is NULL for `auto`. */
+static bool is_worth_running(const trial *self, const gm_kernel *kernel, run_mode mode) {
+    if (mode.threads > 1 && self->skip_threads) return false;
+    if (!kernel) return true;
+    if (kernel->baseline || mode.source == IN_FILE) return false;
+    const bool needs_streaming = mode.source != IN_MEMORY || mode.band_rows;
+    return can_stream(kernel) || !needs_streaming;
+}
+
+static bool run_kernel(trial *self, const char *name, gm_error *error) {
+    const gm_instance *instance = self->members;
+    const gm_kernel *kernel = gm_kernel_find(instance->problem, name);
+    const bool is_giant = !instance->grid.cells;
+    if (is_giant && kernel && !can_stream(kernel)) return true;
+    const run_mode *mode = is_giant ? giant_modes : modes;
     self->kernel = name;
-    for (size_t i = 0; i < GM_COUNT(all_ways) && !self->status && !self->result->verdict; i++) {
-        const uint64_t start = gm_now_ns();
-        if (is_worth_running(self, kernel, &all_ways[i])) run_way(self, all_ways[i]);
-        if (i == 0) self->result->ns = self->result->cpu_ns = (double)(gm_now_ns() - start);
-    }
+    const uint64_t start = gm_now_ns();
+    if (!run_in_mode(self, *mode, error)) return false;
+    self->result->ns = (double)(gm_now_ns() - start);
+    self->result->cpu_ns = self->result->ns;
+    for (mode++; mode->threads && !outcome_is_fault(self->result); mode++)
+        if (is_worth_running(self, kernel, *mode) && !run_in_mode(self, *mode, error)) return false;
+    return true;
 }
 
-static void run_every_kernel(trial *self) {
+static bool run_every_kernel(trial *self, gm_error *error) {
     const gm_instance *instance = self->members;
     const gm_problem *problem = instance->problem;
-    const bool slow = problem->reference_seconds(instance->rows * instance->cols,
-                                                 instance->request_count) > REFERENCE_SECONDS;
-    for (const gm_kernel *kernel = problem->kernels + slow; kernel->name; kernel++)
-        if (gm_kernel_runs_here(kernel) && (!kernel->accepts || kernel->accepts(instance)))
-            run_ways(self, kernel->name);
-    run_ways(self, "auto");
+    const gm_kernel *kernel = problem->kernels;
+    const double reference_seconds =
+        problem->reference_seconds(instance->rows * instance->cols, instance->request_count);
+    if (reference_seconds > MAX_REFERENCE_SECONDS) kernel++;
+    for (; kernel->name; kernel++) {
+        const bool accepts = !kernel->accepts || kernel->accepts(instance);
+        if (!accepts || !gm_kernel_runs_here(kernel)) continue;
+        if (!run_kernel(self, kernel->name, error)) return false;
+        if (outcome_is_fault(self->result)) return true;
+    }
+    return run_kernel(self, "auto", error);
 }
 
-gm_status ways_solve(ways **memory, const char *kernel, const gm_instance *instance,
-                     bool one_thread, outcome *result, gm_error *error) {
-    if (!*memory && !(*memory = calloc(1, sizeof **memory))) return gm_fail_memory(error);
-    trial self = {{.next = feed_member}, *memory, result, error, .one_thread = one_thread};
-    self.members[self.member_count++] = *instance;
-    while (instance->rows * instance->cols <= SMALL_CELLS && self.member_count < VARIANTS)
-        if (!add_variant(&self)) return gm_fail_memory(error);
-    if (!strcmp(kernel, "all"))
-        run_every_kernel(&self);
+bool run_modes_solve(run_modes *memory, const char *kernel, const gm_instance *instance,
+                     bool skip_threads, outcome *result, gm_error *error) {
+    trial self = {.feed = {.next = feed_member},
+                  .memory = memory,
+                  .skip_threads = skip_threads,
+                  .result = result,
+                  .members = {*instance}};
+    gm_random random = gm_random_seed(instance->rows << 32 | instance->cols);
+    if (instance->grid.cells)
+        for (size_t number = 1; number < MEMBERS; number++) add_variant(&self, number, &random);
+
+    bool ran;
+    if (g_str_equal(kernel, "all"))
+        ran = run_every_kernel(&self, error);
     else
-        run_ways(&self, kernel);
-    if (!self.status && !self.answered && !result->verdict)
+        ran = run_kernel(&self, kernel, error);
+    if (ran && !self.answered && !outcome_is_fault(result))
         outcome_fail(result, VERDICT_DECLINED, "kernel '%s' cannot take a %s grid of %zux%zu",
                      kernel, instance->problem->name, instance->rows, instance->cols);
-    return self.status;
+    for (size_t i = 0; i < MEMBERS; i++) instance_clear(&self.variants[i]);
+    return ran;
 }
 
-void ways_free(ways *memory) {
+run_modes *run_modes_new(void) {
+    return g_new0(run_modes, 1);
+}
+
+void run_modes_free(run_modes *memory) {
     if (!memory) return;
     gm_worker_free(&memory->worker);
-    for (size_t i = 0; i < VARIANTS; i++) {
-        gm_buffer_free(&memory->answers[i]);
-        sample_free(&memory->variants[i]);
-    }
+    for (size_t i = 0; i < MEMBERS; i++) gm_buffer_free(&memory->answers[i]);
     for (size_t i = 0; i < GM_COUNT(memory->runners); i++) gm_runner_destroy(memory->runners[i]);
-    free(memory);
+    g_free(memory);
 }
