@@ -1,75 +1,93 @@
 #include "output/picture/render.h"
 #include "cli/cli.h"
 #include "input/reader.h"
+#include "output/picture/frame.h"
 #include <inttypes.h>
 
-static int draw(const gm_instance *instance, size_t pixels, const char *path) {
-    rendering view = {.pixels = pixels};
-    gm_buffer png = {0};
-    gm_error error;
-    gm_status status = render(&view, instance, &error);
-    if (!status && !picture_write_png(&view.image, &png)) status = gm_fail_memory(&error);
-    if (!status) status = file_save(path, png.data, png.size, &error);
-    if (!status && *view.note) complain(EXIT_DONE, "the grid is %s; see --pixels", view.note);
-    gm_buffer_free(&png);
-    render_free(&view);
-    return status ? complain_of(&error) : EXIT_DONE;
+typedef struct drawing {
+    uint64_t index;
+    size_t pixels;
+    const char *path;
+} drawing;
+
+static bool draw(const gm_instance *instance, drawing wanted, gm_error *error) {
+    const char *note = "";
+    g_autoptr(picture) image = NULL;
+    if (instance->problem == &gm_light)
+        image = render_light(instance, wanted.pixels, &note, error);
+    else
+        image = render_forklift(instance, wanted.pixels, &note, error);
+    if (!image) return false;
+
+    g_autoptr(GBytes) png = picture_to_png(image);
+    size_t size;
+    const void *bytes = g_bytes_get_data(png, &size);
+    if (!file_save(wanted.path, &frame_file_kind, bytes, size, error)) return false;
+    if (*note) notify("the grid is %s; see --pixels", note);
+    return true;
 }
 
-static int draw_from(gm_feed *feed, uint64_t index, size_t pixels, const char *path) {
-    gm_arena arena = {0};
-    gm_instance instance;
-    uint64_t seen = 0;
-    do {
+/* Reads no further than that instance. */
+static bool draw_from(gm_feed *feed, drawing wanted, gm_error *error) {
+    g_auto(gm_arena) arena = {0};
+    for (uint64_t seen = 0;; seen++) {
         gm_arena_reset(&arena);
-        instance = (gm_instance){0};
-    } while (feed->next(feed, &arena, &instance) && !instance.error && seen++ < index);
-    if (seen > index && feed->complete && !instance.source.pull)
-        feed->complete(feed, &arena, &instance);
+        gm_instance instance = {0};
+        if (!feed->next(feed, &arena, &instance))
+            return fail(error, GM_BAD_INPUT,
+                        "there is no instance %" PRIu64 ": the input holds %" PRIu64
+                        ", numbered from 0",
+                        wanted.index, seen);
+        const bool is_wanted = seen == wanted.index && !instance.error;
+        const bool is_unfinished = feed->complete && !instance.source.pull;
+        if (is_wanted && is_unfinished) feed->complete(feed, &arena, &instance);
+        if (instance.error) {
+            *error = *instance.error;
+            return false;
+        }
+        if (is_wanted) return draw(&instance, wanted, error);
+    }
+}
 
-    int exit_status;
-    if (instance.error)
-        exit_status = complain_of(instance.error);
-    else if (seen > index)
-        exit_status = draw(&instance, pixels, path);
-    else
-        exit_status = complain(EXIT_BAD_INPUT,
-                               "there is no instance %" PRIu64 ": the input holds %" PRIu64
-                               ", numbered from 0",
-                               index, seen);
-    gm_arena_free(&arena);
+static int draw_generated(const gm_workload *workload, drawing wanted) {
+    gm_error error;
+    gm_workload_feed generator = gm_feed_workload(workload);
+    return draw_from(&generator.feed, wanted, &error) ? EXIT_DONE : complain_of(&error);
+}
+
+static int draw_file(const char *path, const gm_problem *problem, drawing wanted) {
+    gm_error error;
+    gm_reader *reader = gm_reader_open(&path, 1, (gm_reader_options){.problem = problem});
+    if (!reader) out_of_memory();
+    const bool drawn = draw_from(gm_reader_feed(reader), wanted, &error);
+    const int exit_status = drawn ? EXIT_DONE : complain_of(&error);
+    gm_reader_close(reader);
     return exit_status;
 }
 
 static int run(const cli_args *args) {
-    const char *generate = cli_text(args, "generate", NULL), *path = cli_text(args, "out", NULL);
-    const char *input = args->operand_count ? args->operands[0] : "-";
+    const char *generate = cli_text(args, "generate", NULL);
+    const char *file = args->operand_count ? args->operands[0] : "-";
     const gm_problem *problem = cli_problem(args, cli_text(args, "problem", NULL));
-    uint64_t index = cli_integer(args, "index", 0, INT64_MAX, 0);
-    size_t pixels = cli_integer(args, "pixels", 64, 8192, 1024);
+    const drawing wanted = {.index = cli_integer(args, "index", 0, INT64_MAX, 0),
+                            .pixels = cli_integer(args, "pixels", 64, FRAME_MAX_PIXELS, 1024),
+                            .path = cli_text(args, "out", NULL)};
     gm_workload workload = {0};
     if (generate)
         workload = cli_workload(args, generate);
     else
         cli_no_workload(args);
     if (generate && args->operand_count) cli_refuse(args, "give a file or --generate, not both");
-    if (generate && (index || workload.count > 1))
+    if (generate && (wanted.index || workload.count > 1))
         cli_refuse(args, "a picture shows one instance; --first chooses a generated one");
     cli_exclude(args, "generate", "problem");
-    if (!path) cli_refuse(args, "name the picture with --out FILE.png");
+    if (!wanted.path) cli_refuse(args, "name the picture with --out FILE.png");
 
     gm_error error;
-    if (file_check_writable(path, &error)) return complain_of(&error);
-    if (generate) {
-        gm_workload_feed generator = gm_feed_workload(&workload);
-        return draw_from(&generator.feed, 0, pixels, path);
-    }
-    if (file_declare_input(input, &error)) return complain_of(&error);
-    gm_reader *reader = gm_reader_open(&input, 1, (gm_reader_options){.problem = problem});
-    if (!reader) return complain_of_memory();
-    int exit_status = draw_from(gm_reader_feed(reader), index, pixels, path);
-    gm_reader_close(reader);
-    return exit_status;
+    if (!generate && !file_declare_input(file, &error)) return complain_of(&error);
+    if (!file_check_output(wanted.path, &frame_file_kind, &error)) return complain_of(&error);
+    if (generate) return draw_generated(&workload, wanted);
+    return draw_file(file, problem, wanted);
 }
 
 static const cli_option options[] = {

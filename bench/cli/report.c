@@ -1,41 +1,35 @@
 #include "report/report.h"
 #include "cli/cli.h"
-#include "os/process.h"
-#include <stdlib.h>
-#include <string.h>
+#include "measure/file.h"
 
-static gm_status write_report(const cli_args *args, results *files, const char **names,
-                              const char *path, gm_error *error) {
+static void clear_file(void *file) {
+    results_free(((report_file *)file)->run);
+}
+
+static bool write_report(const cli_args *args, const char *path, gm_error *error) {
+    g_autoptr(GArray) files = g_array_new(false, false, sizeof(report_file));
+    g_array_set_clear_func(files, clear_file);
     for (size_t i = 0; i < args->operand_count; i++) {
-        if (results_load(&files[i], args->operands[i], error)) return error->status;
-        names[i] = results_keep(&files[i], args->operands[i]);
-        if (files[i].out_of_memory) return gm_fail_memory(error);
+        const char *name = args->operands[i];
+        const report_file file = {.name = name, .run = results_load(name, error)};
+        if (!file.run) return false;
+        g_array_append_val(files, file);
     }
-    if (file_check_writable(path, error)) return error->status;
-    if (!process_can_start("gnuplot"))
-        return gm_fail(error, GM_IO_ERROR,
-                       "gnuplot draws the plots, and it is not in $PATH; on Debian or Ubuntu, "
-                       "install gnuplot-nox");
-    page report = {.path = path};
-    report_files(&report, files, names, args->operand_count);
-    return page_save(&report, error);
+    if (!file_check_output(path, document_file_kind(path), error)) return false;
+
+    g_autoptr(document) report = document_new();
+    document_heading(report, 1, "gridmill results");
+    report_files(report, (const report_file *)files->data, files->len);
+    return document_save(report, path, error);
 }
 
 static int run(const cli_args *args) {
     const char *path = cli_text(args, "out", NULL);
     if (!path) cli_refuse(args, "name the report with --out FILE.html or --out FILE.md");
-    const char *extension = strrchr(path, '.'); /* `--out *.json` would overwrite a result */
-    if (extension && !strcmp(extension, ".json"))
+    if (g_str_has_suffix(path, ".json"))
         cli_refuse(args, "--out names the report, not a result file such as %s", path);
-    results *files = calloc(args->operand_count, sizeof *files);
-    const char **names = calloc(args->operand_count, sizeof *names);
     gm_error error;
-    gm_status status =
-        files && names ? write_report(args, files, names, path, &error) : gm_fail_memory(&error);
-    for (size_t i = 0; files && i < args->operand_count; i++) results_free(&files[i]);
-    free(files);
-    free(names);
-    return status ? complain_of(&error) : EXIT_DONE;
+    return write_report(args, path, &error) ? EXIT_DONE : complain_of(&error);
 }
 
 static const cli_option options[] = {

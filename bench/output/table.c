@@ -32,6 +32,10 @@ void table_add_row(table *grid) {
         g_array_set_size(table_column_at(grid, i)->cells, grid->rows);
 }
 
+bool table_is_empty(const table *grid) {
+    return grid->rows == 0;
+}
+
 static table_column *declare_column(table *grid, const char *heading, bool is_number) {
     g_autofree char *clean = printable(heading);
     for (size_t i = 0; i < grid->columns->len; i++)

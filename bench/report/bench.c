@@ -30,25 +30,25 @@ static bool is_survey(const results *all) {
 }
 
 /* A solver's rows on more threads share the line of its first. */
-static bool has_line(row_list input, const result_row *row, bool survey) {
+static bool has_line(row_list peers, const result_row *row, bool survey) {
     if (row->failed) return true;
-    if (row->role == ROLE_READ || with_fewer_threads(input, row)) return false;
+    if (row->role == ROLE_READ || with_fewer_threads(peers, row)) return false;
     return is_under_test(row) || !survey;
 }
 
-static const result_row *find_fastest(row_list input) {
+static const result_row *find_fastest(row_list peers) {
     const result_row *best = NULL;
-    EACH_ROW (row, input) {
-        if (row->role == ROLE_READ || !leads_solver(input, row)) continue;
+    EACH_ROW (row, peers) {
+        if (row->role == ROLE_READ || !leads_solver(peers, row)) continue;
         if (!best || row_speedup(row, best).value > 1) best = row;
     }
     return best;
 }
 
-static const char *describe_thread_gains(row_list input, const result_row *first) {
+static const char *describe_thread_gains(row_list peers, const result_row *first) {
     g_autoptr(GString) text = g_string_new(NULL);
-    EACH_ROW (row, input) {
-        if (with_fewer_threads(input, row) != first) continue;
+    EACH_ROW (row, peers) {
+        if (with_fewer_threads(peers, row) != first) continue;
         g_string_append_printf(text, "%s%s%s on %" PRIu64, text->len ? ", " : "",
                                figure_of_factor(row_speedup(row, first).value),
                                method_mark(row, first), row->threads);
@@ -56,7 +56,7 @@ static const char *describe_thread_gains(row_list input, const result_row *first
     return keep("%s", text->str);
 }
 
-static void add_figures(table *grid, row_list input, const result_row *row) {
+static void add_figures(table *grid, row_list peers, const result_row *row) {
     const char *const headings[] = {TIME, THROUGHPUT, BEST, REFERENCE, THREADS};
     for (size_t i = 0; i < G_N_ELEMENTS(headings); i++) table_number(grid, headings[i], "%s", "");
     if (!row_is_timed(row)) {
@@ -65,37 +65,37 @@ static void add_figures(table *grid, row_list input, const result_row *row) {
     }
     table_number(grid, TIME, "%s", figure_of_row_time(row));
     table_number(grid, THROUGHPUT, "%s", figure_of(1e3 / row->ns_per_cell.value));
-    const result_row *best = has_rivals(input) ? find_fastest(input) : NULL;
+    const result_row *best = has_rivals(peers) ? find_fastest(peers) : NULL;
     if (best == row) {
         table_number(grid, BEST, "fastest");
         table_tone(grid, BEST, TONE_GOOD);
     } else if (best) {
         table_ratio(grid, BEST, row_speedup(best, row).value, best, row);
     }
-    const result_row *reference = find_reference(input);
+    const result_row *reference = find_reference(peers);
     if (reference && reference != row)
         table_ratio(grid, REFERENCE, row_speedup(row, reference).value, row, reference);
-    table_number(grid, THREADS, "%s", describe_thread_gains(input, row));
+    table_number(grid, THREADS, "%s", describe_thread_gains(peers, row));
 }
 
 /* A column that would say the same on every line is said once, above the table. */
 void show_overview(document *out, const results *all) {
     const bool survey = is_survey(all), one_input = count_inputs(all) == 1;
     g_autoptr(GPtrArray) solvers = g_ptr_array_new();
-    EACH_INPUT (input, all)
-        EACH_ROW (row, input)
-            if (has_line(input, row, survey)) add_once(solvers, name_of_row(row));
+    EACH_INPUT (peers, all)
+        EACH_ROW (row, peers)
+            if (has_line(peers, row, survey)) add_once(solvers, name_of_row(row));
     const bool one_solver = survey && solvers->len == 1 && !results_have_failure(all);
 
     table *grid = table_new();
-    EACH_INPUT (input, all) {
-        if (one_input) table_caption(grid, describe_input(input));
-        EACH_ROW (row, input) {
-            if (!has_line(input, row, survey)) continue;
+    EACH_INPUT (peers, all) {
+        if (one_input) table_caption(grid, describe_input(peers));
+        EACH_ROW (row, peers) {
+            if (!has_line(peers, row, survey)) continue;
             table_add_row(grid);
             if (!one_input) table_text(grid, "workload", "%s", name_of_input(row));
             if (!one_solver) table_text(grid, "solver", "%s", name_of_row(row));
-            add_figures(grid, input, row);
+            add_figures(grid, peers, row);
         }
     }
     document_table(out, grid);
@@ -104,11 +104,11 @@ void show_overview(document *out, const results *all) {
 /* ---- Every row ---- */
 
 /* Rows are set against each baseline, and against the first other solver if it has rivals. */
-static GPtrArray *find_bases(row_list input) {
+static GPtrArray *find_bases(row_list peers) {
     GPtrArray *bases = g_ptr_array_new();
-    bool wants_rival = has_rivals(input);
-    EACH_ROW (row, input) {
-        if (!leads_solver(input, row)) continue;
+    bool wants_rival = has_rivals(peers);
+    EACH_ROW (row, peers) {
+        if (!leads_solver(peers, row)) continue;
         const bool is_first_rival = wants_rival && is_under_test(row);
         if (is_first_rival) wants_rival = false;
         if (is_first_rival || row->role == ROLE_BASELINE) g_ptr_array_add(bases, (void *)row);
@@ -126,7 +126,7 @@ static void add_speedup(table *grid, const char *heading, const result_row *row,
     table_detail(grid, heading, figure_of_interval(speedup));
 }
 
-static void add_every_column(table *grid, row_list input, const result_row *row,
+static void add_every_column(table *grid, row_list peers, const result_row *row,
                              const GPtrArray *bases) {
     table_text(grid, "solver", "%s", row->role == ROLE_READ ? name_of_row(row) : row->label);
     const bool chose = row->role != ROLE_READ && !g_str_equal(row->chosen, row->label);
@@ -144,7 +144,7 @@ static void add_every_column(table *grid, row_list input, const result_row *row,
         if (is_same_solver(row, base)) is_own_or_later = true;
         add_speedup(grid, keep("vs %s", base->label), row, is_own_or_later ? NULL : base);
     }
-    add_speedup(grid, "vs fewest threads", row, with_fewer_threads(input, row));
+    add_speedup(grid, "vs fewest threads", row, with_fewer_threads(peers, row));
     table_number(grid, "memory", "%s",
                  row->peak_bytes ? figure_of_bytes((double)row->peak_bytes) : "");
     table_number(grid, "timed on", "%s",
@@ -152,17 +152,17 @@ static void add_every_column(table *grid, row_list input, const result_row *row,
 }
 
 void show_every_row(document *out, const results *all) {
-    EACH_INPUT (input, all) {
-        g_autoptr(GPtrArray) bases = find_bases(input);
+    EACH_INPUT (peers, all) {
+        g_autoptr(GPtrArray) bases = find_bases(peers);
         table *grid = table_new();
         table_allow_wide(grid);
-        EACH_ROW (row, input) {
+        EACH_ROW (row, peers) {
             table_add_row(grid);
-            add_every_column(grid, input, row, bases);
+            add_every_column(grid, peers, row, bases);
         }
-        table_caption(grid, describe_input(input));
+        table_caption(grid, describe_input(peers));
         document_table(out, grid);
-        show_checks(out, input);
+        show_checks(out, peers);
     }
 }
 

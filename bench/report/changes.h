@@ -11,6 +11,8 @@ void show_comparison_table(document *out, const results *all, bool verbose);
 const char *describe_pairing(const results *all);
 /* What each side is, and the machine. */
 void show_sides(document *out, const results *all);
+/* Whether each side has the same solver in all its rows. */
+bool has_one_pair(const results *all);
 /* Whether a row of a comparison or a history has a ratio that means something. */
 bool has_ratio(const result_row *row);
 

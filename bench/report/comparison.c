@@ -7,15 +7,15 @@
 #include <inttypes.h>
 
 bool has_ratio(const result_row *row) {
-    const change_verdict verdict = row->change.verdict;
-    return row->change.base && verdict != CHANGE_WRONG && verdict != CHANGE_NOT_COMPARABLE;
+    const change_verdict finding = row->change.verdict;
+    return row->change.base && finding != CHANGE_WRONG && finding != CHANGE_NOT_COMPARABLE;
 }
 
 void table_verdict(table *grid, const char *heading, const result_row *row, const char *text) {
-    const change_verdict verdict = row->change.verdict;
+    const change_verdict finding = row->change.verdict;
     table_text(grid, heading, "%s", text);
-    if (verdict == CHANGE_FASTER) table_tone(grid, heading, TONE_GOOD);
-    if (verdict == CHANGE_SLOWER || verdict == CHANGE_WRONG) table_tone(grid, heading, TONE_BAD);
+    if (finding == CHANGE_FASTER) table_tone(grid, heading, TONE_GOOD);
+    if (finding == CHANGE_SLOWER || finding == CHANGE_WRONG) table_tone(grid, heading, TONE_BAD);
 }
 
 /* NEW's rows, each of which leads to BASE's. */
@@ -36,11 +36,15 @@ static const char *label_of_side(const results *all, int side) {
     return labels->len == 1 ? labels->pdata[0] : "";
 }
 
+bool has_one_pair(const results *all) {
+    return *label_of_side(all, BASE) && *label_of_side(all, NEW);
+}
+
 /* A side goes by its solver's short label, where that tells it from the other side. */
 static const char *name_of_side(const results *all, int side) {
     const char *label = label_of_side(all, side);
     const char *other = label_of_side(all, side == NEW ? BASE : NEW);
-    const bool labels_tell = *label && *other && !g_str_equal(label, other);
+    const bool labels_tell = has_one_pair(all) && !g_str_equal(label, other);
     const char *name = labels_tell ? label : all->sides[side].name;
     return g_str_equal(name, ".") ? "the working tree" : name;
 }
@@ -52,11 +56,11 @@ typedef struct tally {
     gain_range gains;
 } tally;
 
-static tally tally_of(const results *all, change_verdict verdict) {
+static tally tally_of(const results *all, change_verdict finding) {
     g_autoptr(GPtrArray) changes = changes_in(all);
     tally found = {.where = ""};
     EACH_ROW (row, rows_in(changes)) {
-        if (row->change.verdict != verdict) continue;
+        if (row->change.verdict != finding) continue;
         found.count++;
         if (has_ratio(row))
             gain_range_add(&found.gains, 1 / row->change.ratio.value, row, row->change.base);
@@ -152,7 +156,7 @@ static void show_differences(document *out, row_list changes) {
 
 void show_comparison_table(document *out, const results *all, bool verbose) {
     g_autoptr(GPtrArray) changes = changes_in(all);
-    const bool names_solvers = !*label_of_side(all, BASE) || !*label_of_side(all, NEW);
+    const bool names_solvers = !has_one_pair(all);
     bool names_threads = verbose;
     EACH_ROW (row, rows_in(changes))
         if (row->threads > 1) names_threads = true;

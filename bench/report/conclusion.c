@@ -39,8 +39,8 @@ typedef struct duel {
 
 static duel duel_of(const results *all, const char *label, const char *base_label) {
     duel found = {0};
-    EACH_INPUT (input, all) {
-        const result_row *row = find_solver(input, label), *base = find_solver(input, base_label);
+    EACH_INPUT (peers, all) {
+        const result_row *row = find_solver(peers, label), *base = find_solver(peers, base_label);
         if (!row || !base || row == base) continue;
         const estimate gain = row_speedup(row, base);
         gain_range_add(&found.gains, gain.value, row, base);
@@ -58,8 +58,8 @@ static const char *describe_duel(duel found, const char *base) {
 
 static const char *describe_times(const results *all, const char *label) {
     double least = INFINITY, greatest = 0;
-    EACH_INPUT (input, all) {
-        const result_row *row = find_solver(input, label);
+    EACH_INPUT (peers, all) {
+        const result_row *row = find_solver(peers, label);
         if (!row) continue;
         least = fmin(least, 1e9 / row->instances_per_second);
         greatest = fmax(greatest, 1e9 / row->instances_per_second);
@@ -70,9 +70,9 @@ static const char *describe_times(const results *all, const char *label) {
 
 /* Said only where the table also has the solver on more threads. */
 static const char *describe_fewest_threads(const results *all, const char *label) {
-    EACH_INPUT (input, all)
-        EACH_ROW (row, input) {
-            const result_row *first = with_fewer_threads(input, row);
+    EACH_INPUT (peers, all)
+        EACH_ROW (row, peers) {
+            const result_row *first = with_fewer_threads(peers, row);
             if (first && first->threads == 1 && g_str_equal(row->label, label))
                 return " on one thread";
         }
@@ -92,11 +92,11 @@ static const char *describe_alone(const results *all, const char *label) {
 /* ---- Several solvers ---- */
 
 /* NULL unless at least two of them were timed on this input. */
-static const result_row *winner_of(row_list input, const GPtrArray *contenders) {
+static const result_row *winner_of(row_list peers, const GPtrArray *contenders) {
     const result_row *best = NULL;
     size_t timed = 0;
     for (size_t i = 0; i < contenders->len; i++) {
-        const result_row *row = find_solver(input, contenders->pdata[i]);
+        const result_row *row = find_solver(peers, contenders->pdata[i]);
         if (!row) continue;
         timed++;
         if (!best || row_speedup(row, best).value > 1) best = row;
@@ -106,8 +106,8 @@ static const result_row *winner_of(row_list input, const GPtrArray *contenders) 
 
 static size_t count_wins(const results *all, const GPtrArray *contenders, const char *label) {
     size_t wins = 0;
-    EACH_INPUT (input, all) {
-        const result_row *winner = winner_of(input, contenders);
+    EACH_INPUT (peers, all) {
+        const result_row *winner = winner_of(peers, contenders);
         if (winner && g_str_equal(winner->label, label)) wins++;
     }
     return wins;

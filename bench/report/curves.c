@@ -29,13 +29,13 @@ static sweep *sweep_for(GPtrArray *sweeps, input_sweep place) {
     return along;
 }
 
-static curve *curve_for(sweep *along, const char *solver) {
+static curve *curve_for(sweep *along, const char *name) {
     for (size_t i = 0; i < along->curves->len; i++) {
         curve *line = along->curves->pdata[i];
-        if (g_str_equal(line->solver, solver)) return line;
+        if (g_str_equal(line->solver, name)) return line;
     }
     curve *line = g_new(curve, 1);
-    *line = (curve){.solver = solver, .points = g_array_new(false, false, sizeof(curve_point))};
+    *line = (curve){.solver = name, .points = g_array_new(false, false, sizeof(curve_point))};
     g_ptr_array_add(along->curves, line);
     return line;
 }
@@ -91,10 +91,8 @@ static const char *name_of_curve(const results *all, const result_row *row) {
 
 GPtrArray *sweeps_of(const results *all) {
     /* Where a suite has its own sweep of sizes, its other workloads are no part of that. */
-    input_group by_size = GROUP_WORKLOADS;
-    EACH_ROW (row, rows_in(all->rows))
-        if (row->group == GROUP_SIZE_SWEEP) by_size = GROUP_SIZE_SWEEP;
-
+    const input_group by_size =
+        has_group(all, GROUP_SIZE_SWEEP) ? GROUP_SIZE_SWEEP : GROUP_WORKLOADS;
     GPtrArray *sweeps = g_ptr_array_new_with_free_func(free_sweep);
     EACH_ROW (row, rows_in(all->rows)) {
         const bool has_list = *row->sweep.flag, has_size = row->group == by_size && row->rows;
@@ -127,31 +125,29 @@ double curve_exponent(const sweep *along, const curve *line, double min_cells) {
 }
 
 /* Fixed costs pull an exponent below 1 on small grids, so it is given again for large ones. */
-static bool add_growth(table *grid, const sweep *along, const curve *line) {
+static void add_growth(table *grid, const sweep *along, const curve *line) {
     enum { LARGE_CELLS = 1024 * 1024 };
     const double overall = curve_exponent(along, line, 0);
     const double large = curve_exponent(along, line, LARGE_CELLS);
-    if (isnan(overall)) return false;
+    if (isnan(overall)) return;
     table_add_row(grid);
     table_text(grid, "workload", "%s", along->series);
     table_text(grid, "solver", "%s", line->solver);
     table_number(grid, "exponent", "%.2f", overall);
-    if (isnan(large)) return true;
+    if (isnan(large)) return;
     table_number(grid, "from 1024² up", "%.2f", large);
     table_number(grid, "there, 10× the cells takes", "%.1f×", pow(10, large));
-    return true;
 }
 
 void show_growth(document *out, const results *all) {
     g_autoptr(GPtrArray) sweeps = sweeps_of(all);
     table *grid = table_new();
-    bool any = false;
     for (size_t i = 0; i < sweeps->len; i++) {
         const sweep *along = sweeps->pdata[i];
         for (size_t j = 0; j < along->curves->len; j++)
-            if (add_growth(grid, along, along->curves->pdata[j])) any = true;
+            add_growth(grid, along, along->curves->pdata[j]);
     }
-    if (any)
+    if (!table_is_empty(grid))
         document_paragraph(out, "An instance's time grows as its cells to the power of the "
                                 "exponent; 1 is linear.");
     document_table(out, grid);

@@ -14,10 +14,10 @@ const result_row *oldest_commit(const result_row *row) {
 
 /* ---- The conclusion ---- */
 
-static const result_row *largest_step(const results *all, change_verdict verdict) {
+static const result_row *largest_step(const results *all, change_verdict finding) {
     const result_row *largest = NULL;
     EACH_ROW (row, rows_in(all->rows)) {
-        if (!has_ratio(row) || row->change.verdict != verdict) continue;
+        if (!has_ratio(row) || row->change.verdict != finding) continue;
         const double size = fabs(log(row->change.ratio.value));
         if (!largest || size > fabs(log(largest->change.ratio.value))) largest = row;
     }
@@ -94,11 +94,11 @@ void show_history_tables(document *out, const results *all, bool verbose) {
     bool names_threads = verbose;
     EACH_ROW (row, rows_in(all->rows))
         if (row->threads > 1) names_threads = true;
-    EACH_INPUT (input, all) {
+    EACH_INPUT (peers, all) {
         table *grid = table_new();
         if (verbose) table_allow_wide(grid);
-        EACH_ROW (row, input) add_commit(grid, row, names_threads, verbose);
-        table_caption(grid, describe_input(input));
+        EACH_ROW (row, peers) add_commit(grid, row, names_threads, verbose);
+        table_caption(grid, describe_input(peers));
         document_table(out, grid);
     }
     show_notes(out, all);

@@ -43,8 +43,8 @@ static const char *method_of(const result_row *row) {
 }
 
 static bool mixes_methods(const results *all) {
-    EACH_INPUT (input, all) {
-        g_autoptr(GPtrArray) methods = distinct_phrases(input, method_of);
+    EACH_INPUT (peers, all) {
+        g_autoptr(GPtrArray) methods = distinct_phrases(peers, method_of);
         if (methods->len > 1) return true;
     }
     return false;
@@ -104,9 +104,9 @@ typedef struct verification {
     size_t by_verifier, by_reference, partly_by_reference; /* of those inputs */
 } verification;
 
-static void count_checks(row_list input, verification *count) {
+static void count_checks(row_list peers, verification *count) {
     bool any = false, verifier = true, reference = true, partly = true;
-    EACH_ROW (row, input) {
+    EACH_ROW (row, peers) {
         if (!has_time(row) || !*row->checked_by) continue;
         any = true;
         if (!was_checked_by(row, "verifier")) verifier = false;
@@ -132,7 +132,7 @@ static const char *describe_reference_share(verification count) {
 /* Before there was a verifier, a second kernel solved what the reference could not. */
 const char *describe_verification(const results *all) {
     verification count = {0};
-    EACH_INPUT (input, all) count_checks(input, &count);
+    EACH_INPUT (peers, all) count_checks(peers, &count);
     if (!count.inputs) return "";
     const char *answers = results_have_failure(all) ? "Every timed answer" : "Every answer";
     const char *share = describe_reference_share(count);
@@ -161,13 +161,13 @@ static const char *checkers_of(const result_row *row) {
     return join_names(names);
 }
 
-void show_checks(document *out, row_list input) {
-    g_autoptr(GPtrArray) phrases = distinct_phrases(input, checkers_of);
+void show_checks(document *out, row_list peers) {
+    g_autoptr(GPtrArray) phrases = distinct_phrases(peers, checkers_of);
     g_autoptr(GString) text = g_string_new(NULL);
     for (size_t i = 0; i < phrases->len; i++) {
         const char *checkers = phrases->pdata[i];
         g_string_append_printf(text, "The answers of %s were checked by %s. ",
-                               names_for(input, checkers_of, checkers, label_of), checkers);
+                               names_for(peers, checkers_of, checkers, label_of), checkers);
     }
     if (text->len) document_paragraph(out, "%s", text->str);
 }

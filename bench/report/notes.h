@@ -12,7 +12,7 @@ void show_notes(document *out, const results *all);
 /* Who agreed with the answers, in a sentence or two; "" if the rows do not say. */
 const char *describe_verification(const results *all);
 /* The same for each solver of an input. */
-void show_checks(document *out, row_list input);
+void show_checks(document *out, row_list peers);
 /* The machine, and how gridmill and each other solver were built. */
 void show_origin(document *out, const results *all);
 

@@ -1,237 +1,195 @@
 #include "report/report.h"
-#include "report/scaling.h"
+#include "report/bench.h"
+#include "report/changes.h"
+#include "report/notes.h"
+#include "report/sections.h"
 #include "report/show.h"
+#include "report/words.h"
 #include <inttypes.h>
-#include <stdio.h>
-#include <string.h>
 
-/* ---- A benchmark ---- */
-
-/* The first timed row of a role among the rows of `of`'s workload; of one kernel, unless NULL. */
-static const bench_row *find_row(const results *run, const bench_row *of, row_role role,
-                                 const char *kernel) {
-    for (const bench_row *row = run->rows; row < run->rows + run->count; row++)
-        if (row->samples && row->role == role && row->group == of->group &&
-            !strcmp(row->workload, of->workload) && (!kernel || !strcmp(row->label, kernel)))
-            return row;
-    return NULL;
+/* The run without a suite's sweeps of sizes and threads, unless it has nothing else. */
+static results *main_rows(const results *run) {
+    const bool is_filtered = has_group(run, GROUP_WORKLOADS);
+    results *chosen = results_new(RESULTS_BENCH);
+    EACH_ROW (row, rows_in(run->rows))
+        if (!is_filtered || row->group == GROUP_WORKLOADS || row->failed) results_add(chosen, row);
+    return chosen;
 }
 
-static bool is_plain_row(const bench_row *row) {
-    return row->samples && row->group == GROUP_WORKLOADS && !*row->sweep.flag;
-}
+/* ---- The summary ---- */
 
-static bool is_under_test(const bench_row *row) {
-    return row->samples && (row->role == ROLE_ENGINE || row->role == ROLE_SOLUTION);
-}
-
-/* Only where several solvers compete: the speed-ups tell all about a single one. */
-static void report_times(page *report, const results *run) {
-    plot chart = {.value_title = "ns per cell: less is faster"};
-    for (size_t first = 0, count; first < run->count; first += count) {
-        const bench_row *rows = run->rows + first, *one = NULL;
-        count = results_workload_rows(run, first);
-        bool several = false;
-        for (const bench_row *row = rows; row < rows + count; row++) {
-            if (!is_plain_row(row) || !is_under_test(row)) continue;
-            several |= one && strcmp(one->label, row->label) != 0;
-            one = row;
+/* On the most threads that any row has. */
+static void summarise_threads(document *out, const results *run) {
+    uint64_t most = 1;
+    EACH_ROW (row, rows_in(run->rows))
+        if (row_is_timed(row)) most = MAX(most, row->threads);
+    gain_range gains = {0};
+    EACH_INPUT (peers, run)
+        EACH_ROW (row, peers) {
+            const result_row *first = with_fewer_threads(peers, row);
+            if (first && first->threads == 1 && row->threads == most)
+                gain_range_add(&gains, row_speedup(row, first).value, row, first);
         }
-        for (const bench_row *row = rows; several && row < rows + count; row++)
-            if (is_under_test(row))
-                plot_add(&chart, row->workload, name_of_row(row).text, 0,
-                         stats_median_interval(row->ns_per_cell, row->samples, RESULTS_RISK));
-    }
-    if (chart.points.size) {
-        page_heading(report, 2, "Solvers side by side");
-        page_say(report, "Bars are 95%% intervals, where there are enough samples for one.");
-    }
-    page_plot(report, &chart, "solvers", "Time per cell of each solver");
+    if (gains.count)
+        document_item(out, "%" PRIu64 " threads are %s.", most, describe_gains(gains, "one"));
 }
 
-static void report_speedups(page *report, const results *run) {
-    plot chart = {"speed-up over the baseline on one thread", .unit = "×", .parity = true};
-    const bench_row *end = run->rows + run->count;
-    for (const bench_row *base = run->rows; base < end; base++) {
-        if (!is_plain_row(base) || base != find_row(run, base, ROLE_BASELINE, base->label))
-            continue;
-        gm_buffer title = {0};
-        report->text.failed |= !gm_buffer_printf(&title, "%s vs %s", base->workload, base->label);
-        for (const bench_row *row = base; row < end && !title.failed; row++)
-            if (is_under_test(row) && row->group == base->group &&
-                !strcmp(row->workload, base->workload))
-                plot_add(&chart, title.data, name_of_row(row).text, 0, row_speedup(row, base));
-        gm_buffer_free(&title);
-    }
-    if (chart.points.size) {
-        page_heading(report, 2, "Speed-up");
-        page_say(report,
-                 "The reference is the obvious algorithm, and plain is forklift's textbook "
-                 "incremental one. Bars are 95%% intervals, where there are enough samples "
-                 "for one. A baseline that is missing from a workload was not timed on it.");
-    }
-    page_plot(report, &chart, "speedup", "Speed-up per workload");
+static void summarise_bench(document *out, const results *run) {
+    g_autoptr(results) chosen = main_rows(run);
+    show_bench_conclusion(out, chosen);
+    summarise_threads(out, chosen);
 }
 
-static void report_latency(page *report, const results *run) {
-    plot chart = {.value_title = "microseconds for one instance"};
-    for (const bench_row *row = run->rows; row < run->rows + run->count; row++) {
-        if (!*row->latency.slowest || !is_under_test(row)) continue;
-        static const char *const names[] = {"median", "99th percentile", "worst"};
-        const double ns[] = {row->latency.median_ns, row->latency.p99_ns, row->latency.worst_ns};
-        gm_buffer title = {0};
-        report->text.failed |=
-            !gm_buffer_printf(&title, "%s: %s", row->workload, name_of_row(row).text);
-        for (size_t i = 0; i < GM_COUNT(ns) && !title.failed; i++)
-            plot_add(&chart, title.data, names[i], 0, exactly(ns[i] / 1000));
-        gm_buffer_free(&title);
-    }
-    if (chart.points.size) {
-        page_heading(report, 2, "Latency");
-        page_say(report, "Each instance was timed by itself. The tables at the end name the "
-                         "slowest one.");
-    }
-    page_plot(report, &chart, "latency", "The median, 99th percentile and worst time");
+/* The first of the files has all their rows and warnings. */
+static void summarise(document *out, const report_file *files, size_t count) {
+    const results *run = files->run;
+    if (run->kind == RESULTS_COMPARISON)
+        show_comparison_conclusion(out, run);
+    else if (*run->history)
+        show_history_conclusion(out, run);
+    else
+        summarise_bench(out, run);
+    const char *verification = describe_verification(run);
+    if (*verification) document_item(out, "%s", verification);
+    for (size_t i = 0; i < count; i++)
+        document_item(out, "From %s, measured at %s.", files[i].name, files[i].run->date);
+    document_item(out, "Machine: %s", describe_machine(run->machine));
+
+    for (size_t i = 0; i < count; i++)
+        if (!files[i].run->complete)
+            document_warning(out, "the run in %s did not finish, so some rows are missing.",
+                             files[i].name);
+    for (size_t i = 0; i < run->warnings->len; i++)
+        document_warning(out, "%s", (const char *)run->warnings->pdata[i]);
 }
 
-static void report_reading(page *report, const results *run) {
-    table grid = {0};
-    table_text_column(&grid, "workload");
-    table_text_column(&grid, "kernel");
-    table_number_column(&grid, "solving, ns/cell");
-    table_number_column(&grid, "reading, ns/cell");
-    table_number_column(&grid, "solving/reading");
-    size_t headings = grid.cells.size;
-    for (const bench_row *row = run->rows; row < run->rows + run->count; row++) {
-        if (!is_plain_row(row) || row->role != ROLE_READ) continue;
-        const bench_row *engine = find_row(run, row, ROLE_ENGINE, NULL);
-        if (!engine) continue;
-        table_cell(&grid, "%s", row->workload);
-        table_cell(&grid, "%s", name_of_row(engine).text);
-        table_cell(&grid, "%s", figure_of(row_ns_per_cell(engine)).text);
-        table_cell(&grid, "%s", figure_of(row_ns_per_cell(row)).text);
-        table_cell(&grid, "%s", figure_of(row_speedup(row, engine).value).text);
-    }
-    if (grid.cells.size > headings) {
-        page_heading(report, 2, "The cost of reading the input");
-        page_say(report,
-                 "One thread that only reads the same instances from memory is the limit for "
-                 "a kernel that must look at every cell.");
-        page_table(report, &grid);
-    }
-    report->text.failed |= grid.cells.failed;
-    gm_buffer_free(&grid.cells);
+/* ---- The method ---- */
+
+/* Of all the ratios that two rows of one input could give. */
+static const char *describe_clock(const results *run) {
+    bool by_cpu = false, by_wall = false;
+    EACH_INPUT (peers, run)
+        EACH_ROW (one, peers)
+            EACH_ROW (other, peers) {
+                if (one == other || !one->repetitions || !other->repetitions) continue;
+                if (rows_use_cpu_time(one, other))
+                    by_cpu = true;
+                else
+                    by_wall = true;
+            }
+    if (by_cpu && by_wall)
+        return "A ratio of two rows that ran on one thread and never waited is by processor time, "
+               "which leaves out other programs' turns. Every other ratio is by the wall clock.";
+    if (by_cpu) return "Ratios are by processor time, which leaves out other programs' turns.";
+    return by_wall ? "Ratios are by the wall clock." : "";
 }
 
-static void report_bench(page *report, const results *run) {
-    for (const bench_row *row = run->rows; row < run->rows + run->count; row++)
-        if (row->failed)
-            page_say(report, "Warning: %s on %s FAILED: %s", name_of_row(row).text, row->workload,
-                     row->note);
-    for (const char *line = run->warnings, *end; (end = strchr(line, '\n')); line = end + 1)
-        page_say(report, "Warning: %.*s", (int)(end - line), line);
-    if (*run->history) {
-        report_history(report, run);
+static const char *describe_rounds(const results *run) {
+    bool paired = true;
+    EACH_ROW (row, rows_in(run->rows))
+        if (row_is_timed(row) && !row->paired) paired = false;
+    if (paired)
+        return "A workload's rows took turns in shuffled rounds. A ratio is the median of the "
+               "rounds' ratios, with the sign test's 95% interval.";
+    return "The rows ran one after another. A ratio is that of two medians, and its 95% "
+           "Mann-Whitney interval leaves out any drift of the machine.";
+}
+
+static void report_method(const report_part *part) {
+    const results *run = part->run;
+    const bool is_comparison = run->kind == RESULTS_COMPARISON;
+    report_section(part, "Machine and method");
+    if (is_comparison)
+        show_sides(part->out, run);
+    else
+        show_origin(part->out, run);
+    document_paragraph(part->out,
+                       "Instances are made or read before the clock starts. A time is the median "
+                       "of a row's repetitions, by the wall clock. %s %s",
+                       is_comparison ? describe_pairing(run) : describe_rounds(run),
+                       describe_clock(run));
+    document_paragraph(part->out,
+                       "A figure in brackets, or a bar in a plot, is a 95%% interval. It "
+                       "is left out where the repetitions are too few for one.");
+}
+
+/* ---- The sections ---- */
+
+static void report_bench(const report_part *part) {
+    g_autoptr(results) chosen = main_rows(part->run);
+    if (!chosen->rows->len) return;
+    report_section(part, "Overview");
+    show_overview(part->out, chosen);
+    show_notes(part->out, part->run);
+    show_methods(part->out, part->run);
+    report_solvers(part);
+    report_speedups(part);
+    report_sweeps(part);
+    report_threads(part);
+    report_latency(part);
+    report_reading(part);
+    report_method(part);
+    report_section(part, "Every row");
+    document_paragraph(part->out,
+                       "A column \"vs X\" says how many times as fast as X a row is. Memory is the "
+                       "peak beyond the input. \"Timed on\" counts the instances of a row that was "
+                       "too slow for them all.");
+    show_every_row(part->out, part->run);
+}
+
+static void report_run(const report_part *part) {
+    if (part->run->kind == RESULTS_COMPARISON) {
+        report_comparison(part);
+        report_sweeps(part);
+        report_method(part);
+    } else if (*part->run->history) {
+        report_history(part);
+        report_method(part);
     } else {
-        report_times(report, run);
-        report_speedups(report, run);
-        report_sweeps(report, run);
-        report_threads(report, run);
-        report_latency(report, run);
-        report_reading(report, run);
+        report_bench(part);
     }
-
-    page_heading(report, 2, "Machine and method");
-    show_origin(run, TABLE_MARKDOWN, &report->text);
-    page_say(report,
-             "Instances are made or read before the timer starts. A figure is the median "
-             "wall-clock time of a row's samples. %s "
-             "Each row's answers were checked by digest, as the table says. Memory is the peak "
-             "beyond the input.",
-             run->count && run->rows->paired
-                 ? "A workload's rows took turns in shuffled rounds. A speed-up is the median of "
-                   "the rounds' ratios, with the sign test's 95% interval."
-                 : "The rows ran one after another. A speed-up is the ratio of two medians, and "
-                   "its Mann-Whitney interval leaves out any drift of the machine.");
-
-    page_heading(report, 2, "Every row");
-    for (size_t first = 0; first < run->count; first += results_workload_rows(run, first))
-        show_workload(run, first, TABLE_MARKDOWN, &report->text);
 }
 
-/* ---- A comparison ---- */
+/* ---- Several files ---- */
 
-static void report_comparison(page *report, const results *run) {
-    plot ratios = {"new time / base time: below 1 is faster", .parity = true};
-    plot times = {.value_title = "ns per cell"};
-    for (const compare_row *row = run->changes; row < run->changes + run->count; row++) {
-        if (row->verdict == CHANGE_WRONG) {
-            page_say(report, "Warning: the answers differ on %s.", row->workload);
-            continue;
-        }
-        gm_buffer label = {0};
-        gm_buffer_printf(&label, row->threads > 1 ? "%s, %" PRIu64 " threads" : "%s", row->workload,
-                         row->threads);
-        report->text.failed |= label.failed;
-        if (!label.failed) {
-            plot_add(&ratios, label.data, "new/base", 0, row->ratio);
-            plot_add(&times, label.data, "base", 0, exactly(row->ns_per_cell[BASE]));
-            plot_add(&times, label.data, "new", 0, exactly(row->ns_per_cell[NEW]));
-        }
-        gm_buffer_free(&label);
-    }
-    page_heading(report, 2, "Before and after");
-    show_comparison(run, TABLE_MARKDOWN, &report->text);
-    if (ratios.points.size) page_say(report, "Bars are 95%% intervals.");
-    page_plot(report, &ratios, "change", "The new time over the base time");
-    page_plot(report, &times, "before-after", "Time per cell before and after");
-    report_sweeps(report, run);
+static bool is_plain_bench(const results *run) {
+    return run->kind == RESULTS_BENCH && !*run->history;
 }
-
-/* ---- Files ---- */
 
 static bool continues_run(const results *run, const results *next) {
-    const char *same[][2] = {{run->machine.cpu, next->machine.cpu},
-                             {run->machine.system, next->machine.system},
-                             {run->build.version, next->build.version},
-                             {run->build.commit, next->build.commit},
-                             {run->build.instruction_set, next->build.instruction_set},
-                             {run->build.compiler, next->build.compiler},
-                             {run->build.flags, next->build.flags}};
-    bool continues = run->kind == RESULTS_BENCH && next->kind == RESULTS_BENCH &&
-                     run->machine.cores == next->machine.cores && !*run->history && !*next->history;
-    for (size_t i = 0; i < GM_COUNT(same); i++) continues &= !strcmp(same[i][0], same[i][1]);
-    for (size_t i = 0; continues && i < run->count; i++)
-        for (size_t j = 0; j < next->count; j++)
-            continues &= run->rows[i].group != next->rows[j].group ||
-                         strcmp(run->rows[i].workload, next->rows[j].workload) != 0;
-    return continues;
+    if (!is_plain_bench(run) || !is_plain_bench(next)) return false;
+    if (!g_str_equal(describe_machine(run->machine), describe_machine(next->machine))) return false;
+    if (!g_str_equal(describe_build(run->build), describe_build(next->build))) return false;
+    EACH_ROW (row, rows_in(run->rows))
+        EACH_ROW (other, rows_in(next->rows))
+            if (row->group == other->group && g_str_equal(row->workload, other->workload))
+                return false;
+    return true;
 }
 
-static void append_run(results *run, const results *next) {
-    for (size_t i = 0; i < next->count; i++) results_add_row(run, &next->rows[i]);
-    for (const char *line = next->warnings, *end; (end = strchr(line, '\n')); line = end + 1)
-        results_warn(run, "%.*s", (int)(end - line), line);
-}
-
-void report_files(page *report, results *files, const char *const *names, size_t count) {
-    page_heading(report, 1, "gridmill results");
-    for (size_t first = 0, end; first < count; first = end) {
-        results *run = &files[first];
-        for (end = first + 1; end < count && continues_run(run, &files[end]); end++)
-            append_run(run, &files[end]);
-        report->text.failed |= run->out_of_memory;
-
-        if (end - first < count) {
-            report->depth = 1;
-            page_heading(report, 1, "%s%s", names[first], end - first > 1 ? " and more" : "");
-        }
-        for (size_t i = first; i < end; i++) {
-            page_say(report, "From %s, measured at %s on %s.", names[i], files[i].date,
-                     files[i].machine.cpu);
-            if (!files[i].complete)
-                page_say(report, "Warning: that run did not finish, so some rows are missing.");
-        }
-        (run->kind == RESULTS_BENCH ? report_bench : report_comparison)(report, run);
+/* Gives the first file the rows of those that continue it. Returns how many files that makes. */
+static size_t join_files(const report_file *files, size_t count) {
+    size_t joined = 1;
+    for (; joined < count && continues_run(files->run, files[joined].run); joined++) {
+        const results *next = files[joined].run;
+        EACH_ROW (row, rows_in(next->rows)) results_add(files->run, row);
+        for (size_t i = 0; i < next->warnings->len; i++)
+            results_warn(files->run, "%s", (const char *)next->warnings->pdata[i]);
     }
+    return joined;
+}
+
+void report_files(document *out, const report_file *files, size_t count) {
+    g_autoptr(document) sections = document_new();
+    g_autoptr(GHashTable) headings = g_hash_table_new(g_str_hash, g_str_equal);
+    size_t joined = 0;
+    for (size_t first = 0; first < count; first += joined) {
+        joined = join_files(files + first, count - first);
+        summarise(out, files + first, joined);
+        report_part part = {.out = sections, .run = files[first].run, .headings = headings};
+        if (joined < count)
+            part.name = keep("%s%s", files[first].name, joined > 1 ? " and more" : "");
+        report_run(&part);
+    }
+    document_append(out, sections);
 }

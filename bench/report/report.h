@@ -2,11 +2,17 @@
 #ifndef REPORT_H
 #define REPORT_H
 
-#include "output/page.h"
 #include "measure/results.h"
+#include "output/document.h"
 
-/* Benchmarks of different workloads on one machine and build, named one after another, are shown as
- * one run: the first of them takes the rows of the rest. `names` are in valid UTF-8. */
-void report_files(page *report, results *files, const char *const *names, size_t count);
+typedef struct report_file {
+    const char *name;
+    results *run;
+} report_file;
+
+/* A summary of each run, and then each one's sections. Benchmarks of different workloads on one
+ * machine and build, named one after another, count as one run: the first takes the others' rows.
+ */
+void report_files(document *out, const report_file *files, size_t count);
 
 #endif

@@ -13,30 +13,31 @@ typedef struct row_list {
     for (const result_row *const *row##_at = (list).begin, *row;                                   \
          row##_at != (list).end && (row = *row##_at); row##_at++)
 
-/* `input` is the row_list of each input in turn. */
-#define EACH_INPUT(input, all)                                                                     \
-    for (row_list input = next_input(all, (row_list){0}); input.begin;                             \
-         input = next_input(all, input))
+/* `peers` is each input's rows in turn. */
+#define EACH_INPUT(peers, all)                                                                     \
+    for (row_list peers = next_input(all, (row_list){0}); peers.begin;                             \
+         peers = next_input(all, peers))
 
 row_list rows_in(const GPtrArray *rows);
 /* A zeroed list comes before the first, and after the last. */
-row_list next_input(const results *all, row_list input);
+row_list next_input(const results *all, row_list peers);
 size_t count_inputs(const results *all);
+bool has_group(const results *all, input_group group);
 
 /* Whether it is of a solver that the run is about, and neither a baseline nor mere reading. */
 bool is_under_test(const result_row *row);
 bool is_same_solver(const result_row *one, const result_row *other);
 
 /* Each gives the first timed row of its kind, which has the fewest threads, or NULL. */
-const result_row *find_solver(row_list input, const char *label);
-const result_row *find_role(row_list input, solver_role role);
-const result_row *find_reference(row_list input);
+const result_row *find_solver(row_list peers, const char *label);
+const result_row *find_role(row_list peers, solver_role role);
+const result_row *find_reference(row_list peers);
 
 /* Whether it is its solver's first timed row. */
-bool leads_solver(row_list input, const result_row *row);
+bool leads_solver(row_list peers, const result_row *row);
 /* Whether the timed rows under test are of more than one solver. */
-bool has_rivals(row_list input);
+bool has_rivals(row_list peers);
 /* The solver's first row, if this one is timed on more threads than that. Otherwise NULL. */
-const result_row *with_fewer_threads(row_list input, const result_row *row);
+const result_row *with_fewer_threads(row_list peers, const result_row *row);
 
 #endif

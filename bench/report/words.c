@@ -39,9 +39,9 @@ const char *name_of_row(const result_row *row) {
 }
 
 /* Of the rows that know it, the one that solved the most instances tells best. */
-static const char *describe_share_left(row_list input) {
+static const char *describe_share_left(row_list peers) {
     const result_row *widest = NULL;
-    EACH_ROW (row, input) {
+    EACH_ROW (row, peers) {
         const bool is_ours = row->role == ROLE_BASELINE || row->role == ROLE_ENGINE;
         const bool is_wider = !widest || row->instances > widest->instances;
         if (is_ours && is_wider && row_is_timed(row)) widest = row;
@@ -50,11 +50,11 @@ static const char *describe_share_left(row_list input) {
     return keep(", %.0f%% of the containers left", 100 * widest->share_left);
 }
 
-const char *describe_input(row_list input) {
-    const result_row *row = *input.begin;
+const char *describe_input(row_list peers) {
+    const result_row *row = *peers.begin;
     const char *size = row->rows ? keep(" of %" PRIu64 "×%" PRIu64, row->rows, row->cols) : "";
     return keep("%s: %s instance%s%s%s", name_of_input(row), figure_of_count(row->block),
-                plural(row->block), size, describe_share_left(input));
+                plural(row->block), size, describe_share_left(peers));
 }
 
 const char *describe_machine(machine_info machine) {

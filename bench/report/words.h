@@ -18,7 +18,7 @@ const char *name_of_input(const result_row *row);
 /* Its solver, with its threads if it has several. */
 const char *name_of_row(const result_row *row);
 /* Such as "light-small: 1,000 instances of 8×8". */
-const char *describe_input(row_list input);
+const char *describe_input(row_list peers);
 const char *describe_machine(machine_info machine);
 /* Of one instance; or of a cell, where a saved comparison knows no more. "" if it is not timed. */
 const char *figure_of_row_time(const result_row *row);

@@ -1,22 +1,28 @@
 #include "output/picture/picture.h"
-#include <ctype.h>
 #include <math.h>
 #include <png.h>
-#include <stdlib.h>
 
 static uint8_t between(uint8_t from, uint8_t to, double share) {
     return (uint8_t)lround(from + (to - from) * share);
 }
 
 colour colour_between(colour from, colour to, double share) {
-    return (colour){between(from.red, to.red, share), between(from.green, to.green, share),
-                    between(from.blue, to.blue, share)};
+    return (colour){.red = between(from.red, to.red, share),
+                    .green = between(from.green, to.green, share),
+                    .blue = between(from.blue, to.blue, share)};
 }
 
-bool picture_start(picture *image, size_t width, size_t height, colour background) {
-    *image = (picture){width, height, malloc(width * height * sizeof(colour))};
-    if (image->pixels) picture_box(image, 0, 0, width, height, background);
-    return image->pixels;
+picture *picture_new(size_t width, size_t height, colour background) {
+    picture *image = g_new(picture, 1);
+    *image = (picture){.width = width, .height = height, .pixels = g_new(colour, width * height)};
+    picture_box(image, 0, 0, width, height, background);
+    return image;
+}
+
+void picture_free(picture *image) {
+    if (!image) return;
+    g_free(image->pixels);
+    g_free(image);
 }
 
 void picture_box(picture *image, size_t x, size_t y, size_t width, size_t height, colour ink) {
@@ -26,7 +32,7 @@ void picture_box(picture *image, size_t x, size_t y, size_t width, size_t height
 }
 
 static double clamp(double value, double max) {
-    return value < 0 ? 0 : value > max ? max : value;
+    return fmin(fmax(value, 0), max);
 }
 
 /* Each pixel is inked by how far its centre lies within the line's edge, which smooths it. Four
@@ -41,7 +47,8 @@ void picture_line(picture *image, point from, point to, double thickness, colour
         for (size_t col = left; col < right; col++) {
             double x = col + 0.5 - from.x, y = row + 0.5 - from.y;
             double along = clamp((x * dx + y * dy) / (dx * dx + dy * dy), 1);
-            x -= along * dx, y -= along * dy;
+            x -= along * dx;
+            y -= along * dy;
             double cover = round(4 * clamp(reach - sqrt(x * x + y * y), 1)) / 4;
             colour *pixel = &image->pixels[row * image->width + col];
             if (cover > 0) *pixel = colour_between(*pixel, ink, cover);
@@ -94,7 +101,7 @@ static const char *const glyphs[128] = {
 double picture_text(picture *image, point corner, double height, const char *text, colour ink) {
     double unit = height / 6;
     for (; *text; text++) {
-        const char *pen = glyphs[*text == 'x' ? 'x' : toupper(*text & 127)];
+        const char *pen = glyphs[*text == 'x' ? 'x' : g_ascii_toupper(*text) & 127];
         for (; pen && pen[2]; pen += 2) {
             if (pen[2] == ' ') pen += 3;
             point from = {corner.x + (pen[0] - '0') * unit, corner.y + (pen[1] - '0') * unit};
@@ -111,15 +118,25 @@ void picture_letter(picture *image, point centre, double height, char letter, co
     picture_text(image, corner, height, (char[]){letter, 0}, ink);
 }
 
-bool picture_write_png(const picture *image, gm_buffer *out) {
+GBytes *picture_to_png(const picture *image) {
     png_image png = {.version = PNG_IMAGE_VERSION,
                      .format = PNG_FORMAT_RGB,
                      .width = (png_uint_32)image->width,
                      .height = (png_uint_32)image->height};
     png_alloc_size_t size = PNG_IMAGE_PNG_SIZE_MAX(png);
-    if (!gm_buffer_reserve(out, size) ||
-        !png_image_write_to_memory(&png, out->data + out->size, &size, 0, image->pixels, 0, NULL))
-        return false;
-    out->size += size;
-    return true;
+    void *bytes = g_malloc(size);
+    if (!png_image_write_to_memory(&png, bytes, &size, 0, image->pixels, 0, NULL)) out_of_memory();
+    return g_bytes_new_take(bytes, size);
+}
+
+picture *picture_from_png(const void *bytes, size_t size, size_t max_side) {
+    png_image png = {.version = PNG_IMAGE_VERSION};
+    if (!png_image_begin_read_from_memory(&png, bytes, size)) return NULL;
+    if (png.format != PNG_FORMAT_RGB || MAX(png.width, png.height) > max_side) {
+        png_image_free(&png);
+        return NULL;
+    }
+    g_autoptr(picture) image = picture_new(png.width, png.height, (colour){0});
+    if (!png_image_finish_read(&png, NULL, image->pixels, 0, NULL)) return NULL;
+    return g_steal_pointer(&image);
 }

@@ -2,7 +2,7 @@
 #ifndef PICTURE_H
 #define PICTURE_H
 
-#include "base/base.h"
+#include "os/program.h"
 
 typedef struct colour {
     uint8_t red, green, blue;
@@ -15,14 +15,16 @@ typedef struct point {
 
 typedef struct picture {
     size_t width, height;
-    colour *pixels; /* free() them */
+    colour *pixels;
 } picture;
 
 /* The colour `share` of the way from one to the other. */
 colour colour_between(colour from, colour to, double share);
 
-/* False if out of memory. */
-bool picture_start(picture *image, size_t width, size_t height, colour background);
+picture *picture_new(size_t width, size_t height, colour background);
+/* Takes NULL. */
+void picture_free(picture *image);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(picture, picture_free)
 
 /* What falls outside the picture is left out. */
 void picture_box(picture *image, size_t x, size_t y, size_t width, size_t height, colour ink);
@@ -32,7 +34,8 @@ void picture_line(picture *image, point from, point to, double thickness, colour
 double picture_text(picture *image, point corner, double height, const char *text, colour ink);
 void picture_letter(picture *image, point centre, double height, char letter, colour ink);
 
-/* Appends the picture to `out` as a PNG file. False if out of memory. */
-bool picture_write_png(const picture *image, gm_buffer *out);
+GBytes *picture_to_png(const picture *image);
+/* NULL unless the bytes are a PNG file of opaque colours, of at most `max_side` pixels a side. */
+picture *picture_from_png(const void *bytes, size_t size, size_t max_side);
 
 #endif

@@ -1,7 +1,7 @@
 /* Forklift: every container, coloured by the request that took it. */
 #include "forklift/forklift.h"
+#include "output/picture/frame.h"
 #include "output/picture/render.h"
-#include <stdio.h>
 
 enum { LETTERED_CELL = 12, MIN_THICKNESS = 8, RAMP_WIDTH = 120 }; /* pixels */
 
@@ -35,7 +35,9 @@ static colour blend(const scene *at, gm_span rows, gm_span cols) {
         for (size_t x = cols.first; x < cols.first + cols.count; x++, count++) {
             size_t cell = y * at->instance.cols + x;
             colour ink = at->sealed[cell] ? sealed_hole : time_colour(at, cell);
-            red += ink.red, green += ink.green, blue += ink.blue;
+            red += ink.red;
+            green += ink.green;
+            blue += ink.blue;
         }
     count = gm_max(count, 1);
     return (colour){(uint8_t)(red / count), (uint8_t)(green / count), (uint8_t)(blue / count)};
@@ -51,7 +53,7 @@ static void draw_plain(const scene *at, picture *image, size_t width, size_t hei
     for (size_t y = 0; y < height; y++)
         for (size_t x = 0; x < width; x++)
             picture_box(
-                image, RENDER_MARGIN + x, RENDER_MARGIN + y, 1, 1,
+                image, FRAME_MARGIN + x, FRAME_MARGIN + y, 1, 1,
                 blend(at, under(y, height, at->instance.rows), under(x, width, at->instance.cols)));
 }
 
@@ -60,58 +62,66 @@ static void draw_lettered(const scene *at, picture *image, size_t size) {
     const gm_instance *instance = &at->instance;
     for (size_t cell = 0; cell < instance->rows * instance->cols; cell++) {
         size_t row = cell / instance->cols, col = cell % instance->cols;
-        size_t x = RENDER_MARGIN + col * size, y = RENDER_MARGIN + row * size;
+        size_t x = FRAME_MARGIN + col * size, y = FRAME_MARGIN + row * size;
         size_t side = size - 1 - size / 32, frame = at->sealed[cell] ? 1 + size / 12 : 0;
         colour fill = time_colour(at, cell);
         picture_box(image, x, y, side, side, sealed_hole);
         picture_box(image, x + frame, y + frame, side - 2 * frame, side - 2 * frame, fill);
         picture_letter(image, (point){x + side / 2.0, y + side / 2.0}, size * 0.42,
                        instance->grid.cells[row * instance->grid.stride + col],
-                       fill.green > 150 ? render_paper : render_ink);
+                       fill.green > 150 ? frame_paper : frame_ink);
     }
 }
 
 static double draw_key(picture *image, point pen, colour ink, const char *meaning) {
     picture_box(image, pen.x + 20, pen.y - 1, 12, 12, ink);
-    return picture_text(image, (point){pen.x + 40, pen.y}, RENDER_TEXT, meaning, render_ink);
+    return picture_text(image, (point){pen.x + 40, pen.y}, FRAME_TEXT, meaning, frame_ink);
 }
 
 static void draw_legend(picture *image, point pen) {
-    pen.x = picture_text(image, pen, RENDER_TEXT, "taken first ", render_ink);
+    pen.x = picture_text(image, pen, FRAME_TEXT, "taken first ", frame_ink);
     for (size_t x = 0; x < RAMP_WIDTH; x++)
         picture_box(image, pen.x + x, pen.y - 1, 1, 12, ramp(x / (RAMP_WIDTH - 1.0)));
-    pen.x =
-        picture_text(image, (point){pen.x + RAMP_WIDTH, pen.y}, RENDER_TEXT, " last", render_ink);
+    pen.x = picture_text(image, (point){pen.x + RAMP_WIDTH, pen.y}, FRAME_TEXT, " last", frame_ink);
     pen.x = draw_key(image, pen, still_there, "left");
     draw_key(image, pen, sealed_hole, "sealed hole");
 }
 
-gm_status render_forklift(rendering *view, const gm_instance *instance, gm_error *error) {
-    size_t cells = instance->rows * instance->cols, side = gm_max(instance->rows, instance->cols);
-    scene at = {*instance, gm_arena_take(&view->arena, cells * sizeof *at.removed),
-                gm_arena_take(&view->arena, cells * sizeof *at.sealed)};
-    if (!at.removed || !at.sealed) return gm_fail_memory(error);
-    gm_status status = gm_instance_load(&at.instance, &view->arena, error);
-    if (status) return status;
-    if (gm_forklift_trace(&at.instance, NULL, at.removed, at.sealed)) return gm_fail_memory(error);
+static const char *describe_scene(const scene *at) {
+    const gm_instance *instance = &at->instance;
+    size_t left = 0, sealed = 0;
+    for (size_t cell = 0; cell < instance->rows * instance->cols; cell++) {
+        if (!at->removed[cell]) left++;
+        if (at->sealed[cell]) sealed++;
+    }
+    return keep("%zu request%s, %zu left, %zu sealed", instance->request_count,
+                plural(instance->request_count), left, sealed);
+}
 
-    size_t size = gm_min(view->pixels / side, RENDER_MAX_CELL), left = 0, sealed = 0;
-    size_t longer = size ? size * side : view->pixels;
-    size_t width = gm_max(instance->cols * longer / side, MIN_THICKNESS);
-    size_t height = gm_max(instance->rows * longer / side, MIN_THICKNESS);
-    if (!size) snprintf(view->note, sizeof view->note, "scaled down to %zux%zu", height, width);
-    for (size_t cell = 0; cell < cells; cell++)
-        left += !at.removed[cell], sealed += at.sealed[cell];
+picture *render_forklift(const gm_instance *instance, size_t pixels, const char **note,
+                         gm_error *error) {
+    const size_t cells = instance->rows * instance->cols;
+    g_auto(gm_arena) arena = {0};
+    g_autofree uint32_t *removed = g_new(uint32_t, cells);
+    g_autofree bool *sealed = g_new(bool, cells);
+    scene at = {.instance = *instance, .removed = removed, .sealed = sealed};
+    if (gm_instance_load(&at.instance, &arena, error) != GM_OK) return NULL;
+    if (gm_forklift_trace(&at.instance, NULL, removed, sealed) != GM_OK) out_of_memory();
 
-    char facts[100];
+    const size_t side = MAX(instance->rows, instance->cols);
+    const size_t cell_size = MIN(pixels / side, FRAME_MAX_CELL);
+    const size_t longer = cell_size ? cell_size * side : pixels;
+    const size_t width = MAX(instance->cols * longer / side, MIN_THICKNESS);
+    const size_t height = MAX(instance->rows * longer / side, MIN_THICKNESS);
+    *note = cell_size ? "" : keep("scaled down to %zux%zu", height, width);
+
     point legend;
-    snprintf(facts, sizeof facts, "%zu request%s, %zu left, %zu sealed", instance->request_count,
-             instance->request_count == 1 ? "" : "s", left, sealed);
-    if (!render_start(view, instance, width, height, facts, &legend)) return gm_fail_memory(error);
-    draw_legend(&view->image, legend);
-    if (size >= LETTERED_CELL)
-        draw_lettered(&at, &view->image, size);
+    const frame_caption caption = {.facts = describe_scene(&at), .note = *note, .legend = &legend};
+    picture *image = frame_new(instance, width, height, caption);
+    draw_legend(image, legend);
+    if (cell_size >= LETTERED_CELL)
+        draw_lettered(&at, image, cell_size);
     else
-        draw_plain(&at, &view->image, width, height);
-    return GM_OK;
+        draw_plain(&at, image, width, height);
+    return image;
 }

@@ -2,9 +2,9 @@
  * Light: every beam, in the colour of its cycle. Beams keep to the right, like traffic, so the two
  * that cross a side of a cell lie apart and a turn is a quarter circle around a corner.
  */
+#include "output/picture/frame.h"
 #include "output/picture/render.h"
 #include <math.h>
-#include <stdio.h>
 #include <string.h>
 
 enum { MIN_CELL = 8, LABELLED_CELL = 40 }; /* pixels */
@@ -25,21 +25,20 @@ typedef struct scene {
     size_t cell;     /* pixels a side */
 } scene;
 
-static gm_status load_cells(scene *at, const gm_instance *instance, gm_error *error) {
-    gm_buffer space = {0};
-    gm_status status = GM_OK;
-    for (size_t y = 0; y < at->followed.rows && !status; y++) {
+static bool load_cells(scene *at, const gm_instance *instance, gm_error *error) {
+    g_auto(gm_buffer) space = {0};
+    for (size_t y = 0; y < at->followed.rows; y++) {
         gm_rows row;
-        status = gm_instance_rows(instance, y, 1, &space, &row, error);
-        if (!status) memcpy(at->cells + y * at->followed.cols, row.cells, at->followed.cols);
+        if (gm_instance_rows(instance, y, 1, &space, &row, error) != GM_OK) return false;
+        memcpy(at->cells + y * at->followed.cols, row.cells, at->followed.cols);
     }
-    gm_buffer_free(&space);
-    return status;
+    return true;
 }
 
 static size_t step(size_t position, size_t size, bool forward, bool back) {
     if (forward) return position + 1 < size ? position + 1 : 0;
-    return back ? (position ? position : size) - 1 : position;
+    if (back) return position > 0 ? position - 1 : size - 1;
+    return position;
 }
 
 static void follow(const scene *at, size_t beam, uint32_t cycle) {
@@ -52,7 +51,8 @@ static void follow(const scene *at, size_t beam, uint32_t cycle) {
             *mark = cycle;
         }
         char cell = at->cells[y * cols + x];
-        heading = (heading + (cell == 'R') - (cell == 'L')) % HEADINGS;
+        if (cell == 'R') heading = (heading + 1) % HEADINGS;
+        if (cell == 'L') heading = (heading + HEADINGS - 1) % HEADINGS;
         x = step(x, cols, heading == EAST, heading == WEST);
         y = step(y, rows, heading == SOUTH, heading == NORTH);
     }
@@ -96,58 +96,66 @@ static void draw_scene(const scene *at, picture *image) {
     size_t count = at->shown.rows * at->shown.cols, size = at->cell;
     for (size_t i = 0; i < count; i++)
         if ((i / at->shown.cols + i % at->shown.cols) % 2 == 0)
-            picture_box(image, RENDER_MARGIN + i % at->shown.cols * size,
-                        RENDER_MARGIN + i / at->shown.cols * size, size, size,
-                        colour_between(render_paper, render_ink, 0.06));
+            picture_box(image, FRAME_MARGIN + i % at->shown.cols * size,
+                        FRAME_MARGIN + i / at->shown.cols * size, size, size,
+                        colour_between(frame_paper, frame_ink, 0.06));
     for (size_t i = 0; i < count; i++) {
         size_t y = i / at->shown.cols, x = i % at->shown.cols;
         char cell = at->cells[y * at->followed.cols + x];
-        point centre = {RENDER_MARGIN + (x + 0.5) * size, RENDER_MARGIN + (y + 0.5) * size};
+        point centre = {FRAME_MARGIN + (x + 0.5) * size, FRAME_MARGIN + (y + 0.5) * size};
         if (size >= LABELLED_CELL)
             picture_letter(image, place((point){-0.39, -0.39}, EAST, centre, size), size / 7.0,
-                           cell, colour_between(render_paper, render_ink, 0.7));
+                           cell, colour_between(frame_paper, frame_ink, 0.7));
         for (size_t heading = 0; heading < HEADINGS; heading++)
             draw_beam(image, cell, heading, centre, size,
                       cycle_colour(at->cycle[i * HEADINGS + heading]));
     }
 }
 
-/* Chooses what to follow and to show, and notes what that leaves out. */
-static scene frame(rendering *view, extent grid) {
-    scene at = {.cell = view->pixels / gm_max(grid.rows, grid.cols), .followed = grid};
-    at.cell = gm_min(gm_max(at.cell, MIN_CELL), RENDER_MAX_CELL);
-    at.shown.rows = gm_min(grid.rows, view->pixels / at.cell);
-    at.shown.cols = gm_min(grid.cols, view->pixels / at.cell);
-    if (at.shown.rows == grid.rows && at.shown.cols == grid.cols) return at;
-    int used = snprintf(view->note, sizeof view->note, "cropped to the top left %zux%zu cells",
-                        at.shown.rows, at.shown.cols);
-    if (grid.rows * grid.cols <= FOLLOWED_SIDE * FOLLOWED_SIDE) return at;
-    at.followed = (extent){gm_min(grid.rows, FOLLOWED_SIDE), gm_min(grid.cols, FOLLOWED_SIDE)};
-    snprintf(view->note + used, sizeof view->note - used, ", coloured as if it wrapped at %zux%zu",
-             at.followed.rows, at.followed.cols);
-    return at;
+static size_t area_of(extent part) {
+    return part.rows * part.cols;
 }
 
-gm_status render_light(rendering *view, const gm_instance *instance, gm_error *error) {
-    scene at = frame(view, (extent){instance->rows, instance->cols});
-    size_t beams = at.shown.rows * at.shown.cols * HEADINGS;
-    at.cells = gm_arena_take(&view->arena, at.followed.rows * at.followed.cols);
-    at.cycle = gm_arena_take(&view->arena, beams * sizeof *at.cycle);
-    if (!at.cells || !at.cycle) return gm_fail_memory(error);
-    gm_status status = load_cells(&at, instance, error);
-    if (status) return status;
+static extent corner_of(extent grid, size_t side) {
+    return (extent){.rows = MIN(grid.rows, side), .cols = MIN(grid.cols, side)};
+}
+
+static scene plan_scene(extent grid, size_t pixels) {
+    const size_t cell = CLAMP(pixels / MAX(grid.rows, grid.cols), MIN_CELL, FRAME_MAX_CELL);
+    const bool is_huge = area_of(grid) > (size_t)FOLLOWED_SIDE * FOLLOWED_SIDE;
+    return (scene){.followed = is_huge ? corner_of(grid, FOLLOWED_SIDE) : grid,
+                   .shown = corner_of(grid, pixels / cell),
+                   .cell = cell};
+}
+
+static const char *describe_cropping(const scene *at, extent grid) {
+    if (area_of(at->shown) == area_of(grid)) return "";
+    const char *cropped =
+        keep("cropped to the top left %zux%zu cells", at->shown.rows, at->shown.cols);
+    if (area_of(at->followed) == area_of(grid)) return cropped;
+    return keep("%s, coloured as if it wrapped at %zux%zu", cropped, at->followed.rows,
+                at->followed.cols);
+}
+
+picture *render_light(const gm_instance *instance, size_t pixels, const char **note,
+                      gm_error *error) {
+    const extent grid = {.rows = instance->rows, .cols = instance->cols};
+    scene at = plan_scene(grid, pixels);
+    const size_t beams = area_of(at.shown) * HEADINGS;
+    g_autofree char *cells = g_new(char, area_of(at.followed));
+    g_autofree uint32_t *cycle = g_new0(uint32_t, beams);
+    at.cells = cells;
+    at.cycle = cycle;
+    if (!load_cells(&at, instance, error)) return NULL;
 
     uint32_t cycles = 0;
-    memset(at.cycle, 0, beams * sizeof *at.cycle);
     for (size_t beam = 0; beam < beams; beam++)
-        if (!at.cycle[beam]) follow(&at, beam, ++cycles);
+        if (!cycle[beam]) follow(&at, beam, ++cycles);
 
-    char facts[64];
-    snprintf(facts, sizeof facts, "%u cycle%s%s", cycles, cycles == 1 ? "" : "s",
-             *view->note ? " in view" : "");
-    if (!render_start(view, instance, at.shown.cols * at.cell, at.shown.rows * at.cell, facts,
-                      NULL))
-        return gm_fail_memory(error);
-    draw_scene(&at, &view->image);
-    return GM_OK;
+    *note = describe_cropping(&at, grid);
+    const char *facts = keep("%u cycle%s%s", cycles, plural(cycles), **note ? " in view" : "");
+    picture *image = frame_new(instance, at.shown.cols * at.cell, at.shown.rows * at.cell,
+                               (frame_caption){.facts = facts, .note = *note});
+    draw_scene(&at, image);
+    return image;
 }
