@@ -1,7 +1,7 @@
 find_package(benchmark REQUIRED)
 find_package(PNG REQUIRED)
 find_package(PkgConfig REQUIRED)
-pkg_check_modules(PROGRAM REQUIRED IMPORTED_TARGET glib-2.0>=2.68 jansson)
+pkg_check_modules(PROGRAM REQUIRED IMPORTED_TARGET glib-2.0>=2.68 jansson libdw)
 
 # Everything but main() is a library, so that tests can link it.
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c *.cc)

@@ -1,95 +1,194 @@
-#include "profile/profile.h"
 #include "cli/timing.h"
 #include "os/process.h"
-#include <string.h>
+#include "profile/stacks.h"
+#include "profile/tables.h"
+#include <signal.h>
 
-static gm_status profile_all(profile_plan plan, const inputs *todo, bool *failed, gm_error *error) {
-    gm_status status = GM_OK;
-    size_t done = 0;
-    for (const input *in = todo->list; in < todo->list + todo->count && status == GM_OK; in++) {
-        if (!solver_takes(plan.solver, in->problem)) {
-            complain(EXIT_DONE, "warning: %s is left out: it is of another problem", in->name);
-            continue;
-        }
-        gm_buffer text = {0};
-        check result = {0};
-        if (done++) gm_buffer_printf(&text, "\n");
-        status = profile_input(&plan, in, &result, &text, error);
-        if (cli_print(&text, error)) status = error->status;
-        if (result.failed)
-            complain(EXIT_CHECK_FAILED, "%s: %s failed its check: %s", in->name,
-                     solver_about(plan.solver)->word, result.cause);
-        *failed |= result.failed;
-    }
-    return status || done ? status
-                          : gm_fail(error, GM_BAD_KERNEL, "%s cannot solve these instances",
-                                    solver_about(plan.solver)->word);
+typedef struct profiling {
+    profile_plan plan;
+    unsigned threads;
+    const char *path; /* of --out, or NULL */
+    cli_solvers solvers;
+    input_list todo;
+    results *all;
+    GArray *pairs; /* a profile_pair for each input that was profiled */
+} profiling;
+
+static const profile_pair *pair_at(const profiling *self, size_t position) {
+    return &g_array_index(self->pairs, profile_pair, position);
 }
 
-static gm_status open_solver(const cli_args *args, cli_solvers *solvers, gm_error *error) {
-    if (cli_open_solvers(args, true, solvers, error)) return error->status;
-    if (solvers->count + solvers->broken > 1)
-        return gm_fail(error, GM_BAD_INPUT, "profile takes one solver");
-    return args->solver_count
-               ? GM_OK
-               : cli_add_solver(solvers, "kernel:auto", cli_solver_options(args), error);
+/* ---- --out ---- */
+
+static bool has_extension(const char *path, const char *extension) {
+    g_autofree char *lower = g_ascii_strdown(path, -1);
+    return g_str_has_suffix(lower, extension);
+}
+
+static const file_kind *kind_of(const char *path) {
+    if (has_extension(path, ".html")) return document_file_kind(path);
+    if (has_extension(path, ".svg")) return &svg_file_kind;
+    return &folded_stacks_kind;
+}
+
+static bool check_out(const char *path, gm_error *error) {
+    signal(SIGPIPE, SIG_IGN); /* the file is wanted even if the reader of the tables leaves */
+    if (!file_check_output(path, kind_of(path), error)) return false;
+    if (process_can_start("perf")) return true;
+    return fail(error, GM_IO_ERROR, "--out needs perf, which is not installed");
+}
+
+static bool save_page(const profiling *self, gm_error *error) {
+    g_autoptr(document) page = document_new();
+    document_heading(page, 1, "Profile");
+    for (size_t i = 0; i < self->pairs->len; i++) show_profile(page, pair_at(self, i), true);
+    return document_save(page, self->path, error);
+}
+
+static bool save(const profiling *self, gm_error *error) {
+    const file_kind *kind = kind_of(self->path);
+    if (kind == &svg_file_kind) {
+        g_autofree char *svg = flame_graph(pair_at(self, 0), self->pairs->len);
+        return svg_save(svg, self->path, error);
+    }
+    if (kind != &folded_stacks_kind) return save_page(self, error);
+    g_autoptr(GString) text = g_string_new(NULL);
+    for (size_t i = 0; i < self->pairs->len; i++) write_folded_stacks(pair_at(self, i), text);
+    return file_save(self->path, kind, text->str, text->len, error);
+}
+
+/* ---- Profiling ---- */
+
+static bool open_solvers(profiling *self, const cli_args *args, gm_error *error) {
+    cli_solvers *solvers = &self->solvers;
+    if (!args->solver_count) return cli_add_solver(solvers, "kernel:auto", error);
+    if (!cli_open_solvers(solvers, args, true, error)) return false;
+    if (solvers->list->len + solvers->broken <= SIDES) return true;
+    return fail(error, GM_BAD_INPUT, "profile takes one solver, or two to set side by side");
+}
+
+static bool profile_one(profiling *self, input *in, gm_error *error) {
+    const GPtrArray *solvers = self->solvers.list;
+    row_request requests[SIDES];
+    for (size_t i = 0; i < solvers->len; i++) {
+        const solver_info *about = solver_about(solvers->pdata[i]);
+        if (!solver_takes(solvers->pdata[i], in->problem)) {
+            results_warn(self->all, "%s is left out: %s solves another problem", in->name,
+                         about->word);
+            return true;
+        }
+        requests[i] = (row_request){
+            .solver = solvers->pdata[i], .label = about->label, .threads = self->threads};
+    }
+    if (solvers->len == SIDES && g_str_equal(requests[BASE].label, requests[NEW].label))
+        for (size_t i = 0; i < SIDES; i++)
+            requests[i].label = solver_about(requests[i].solver)->word;
+
+    profile_pair pair = {0};
+    const bool done =
+        profile_input(&self->plan, in, requests, solvers->len, self->all, &pair, error);
+    if (pair.count)
+        g_array_append_val(self->pairs, pair);
+    else
+        profile_pair_clear(&pair);
+    return done;
+}
+
+static bool profile_all(profiling *self, const cli_args *args, gm_error *error) {
+    if (self->path && !check_out(self->path, error)) return false;
+    if (!open_solvers(self, args, error)) return false;
+    if (self->solvers.broken) return true;
+    if (!cli_inputs(args, 0, self->solvers.list, "light-contest", &self->todo, error)) return false;
+    for (size_t i = 0; i < self->todo.inputs->len; i++)
+        if (!profile_one(self, self->todo.inputs->pdata[i], error)) return false;
+    return true;
+}
+
+static void print_findings(profiling *self) {
+    g_autoptr(document) shown = document_new();
+    document_append(shown, self->solvers.verdicts);
+    for (size_t i = 0; i < self->all->rows->len; i++) {
+        const result_row *row = results_row(self->all, i);
+        if (!*row->note) continue;
+        document_conclusion(shown, row->failed ? TONE_BAD : TONE_NEUTRAL,
+                            "%s has no profile on %s: %s", row->label, row->workload, row->note);
+    }
+    cli_show_faults(shown, self->plan.measuring.faults, self->plan.measuring.limits);
+    for (size_t i = 0; i < self->pairs->len; i++) show_profile(shown, pair_at(self, i), false);
+    document_print(shown, FORMAT_TEXT);
+    for (size_t i = 0; i < self->all->warnings->len; i++)
+        notify("warning: %s", (const char *)self->all->warnings->pdata[i]);
+}
+
+static int profile_and_print(profiling *self, const cli_args *args) {
+    gm_error error;
+    const bool finished = profile_all(self, args, &error);
+    print_findings(self);
+    if (!finished) return complain_of(&error);
+    if (self->solvers.broken || results_have_failure(self->all)) return EXIT_CHECK_FAILED;
+    if (!self->pairs->len) return complain(EXIT_BAD_INPUT, "nothing could be profiled");
+    if (self->path && !save(self, &error)) return complain_of(&error);
+    return EXIT_DONE;
+}
+
+static profile_plan plan_of(const cli_args *args) {
+    profile_plan plan = {.measuring = {.limits = cli_solver_options(args).limits,
+                                       .seconds = cli_real(args, "seconds", 0.001, 3600, 1),
+                                       .risk = RESULTS_RISK,
+                                       .max_rounds = 1,
+                                       .fresh = cli_given(args, "fresh")},
+                         .write_answers =
+                             g_str_equal(cli_text(args, "output", "answers"), "answers"),
+                         .perf = PERF_IF_POSSIBLE};
+    cli_exclude(args, "out", "no-perf");
+    if (cli_given(args, "no-perf")) plan.perf = PERF_NEVER;
+    if (cli_given(args, "out")) plan.perf = PERF_REQUIRED;
+    return plan;
 }
 
 static int run(const cli_args *args) {
     cli_check_inputs(args, 0);
-    cli_solver_options(args);
-    cli_exclude(args, "out", "no-perf");
-    const char *path = cli_text(args, "out", NULL);
-    gm_buffer stacks = {0};
-    profile_plan plan = {.threads = cli_threads(args),
-                         .write_answers = !strcmp(cli_text(args, "output", "answers"), "answers"),
-                         .seconds = cli_real(args, "seconds", 0.001, 3600, 1),
-                         .sample = !cli_given(args, "no-perf"),
-                         .stacks = path ? &stacks : NULL};
-    cli_solvers solvers = {0};
-    inputs todo = {.threads = plan.threads, .stream = true};
-    gm_error error;
-    gm_status status = cli_check_out(args, &error);
-    if (status == GM_OK && path && !process_can_start("perf"))
-        status = gm_fail(&error, GM_IO_ERROR, "--out needs perf, which is not installed");
-    if (status == GM_OK) status = open_solver(args, &solvers, &error);
-    bool failed = cli_complain_of_broken(&solvers);
-    if (status == GM_OK && !failed) {
-        plan.solver = *solvers.list;
-        status = cli_inputs(args, 0, solvers.list, 1, "light-contest", &todo, &error);
-    }
-    if (status == GM_OK && !failed) status = profile_all(plan, &todo, &failed, &error);
-    if (status == GM_OK && !failed && path)
-        status = stacks.failed ? gm_fail_memory(&error)
-                               : file_save(path, stacks.data, stacks.size, &error);
-    const int exit_status = status ? complain_of(&error) : failed ? EXIT_CHECK_FAILED : EXIT_DONE;
-    gm_buffer_free(&stacks);
-    inputs_free(&todo);
-    cli_close_solvers(&solvers);
+    profiling self = {
+        .plan = plan_of(args), .threads = cli_threads(args), .path = cli_text(args, "out", NULL)};
+    self.solvers = cli_solvers_new(args);
+    self.plan.measuring.faults = faults_new();
+    self.todo = input_list_new(self.threads);
+    self.todo.stream = true;
+    self.all = results_new(RESULTS_BENCH);
+    self.pairs = g_array_new(false, false, sizeof(profile_pair));
+    g_array_set_clear_func(self.pairs, (GDestroyNotify)profile_pair_clear);
+
+    const int exit_status = profile_and_print(&self, args);
+    g_array_unref(self.pairs);
+    results_free(self.all);
+    g_ptr_array_unref(self.plan.measuring.faults);
+    input_list_clear(&self.todo);
+    cli_solvers_clear(&self.solvers);
     return exit_status;
 }
 
 const cli_command cli_profile_command = {
     .name = "profile",
-    .summary = "Show where the time goes: phases, threads, counters and functions",
-    .usage = "[WORKLOAD | --input FILE] [--solver SOLVER]",
-    .details =
-        "Checks the answers, then runs what `solve` runs, or your solver. The default is\n"
-        "light-contest, or a solution's contest workload. Hardware counters are shown where\n"
-        "the machine has them, and the hottest functions where perf is installed.\n",
-    .examples = "gridmill profile forklift-peel\n"
-                "gridmill profile light-large --threads 1 --output digest --out stacks.folded\n"
-                "gridmill profile --solver 'CFLAGS=-O1 -fno-inline v1.c'\n",
+    .summary = "Show where the time goes: functions, lines, phases and threads",
+    .usage = "[WORKLOAD | --input FILE] [--solver SOLVER [--solver SOLVER]]",
+    .details = "Checks the answers, then runs your solver, or what `solve` runs. The default\n"
+               "input is the solution's contest workload, or light-contest. With two solvers,\n"
+               "it shows each function's time before and after. Functions and lines need perf.\n",
+    .examples = "gridmill profile --solver v1.c\n"
+                "gridmill profile --solver v1.c --solver v2.c --out change.html\n"
+                "gridmill profile light-large --threads 1 --output digest --out flames.svg\n",
     .options =
         (const cli_option[]){
-            CLI_SOLVER_OPTIONS,
+            CLI_SOLVER_OPTION,
             {"input", "FILE", "profile the instances in a file; - is standard input"},
             {"kernel", "NAME", "auto (the default), reference, or one that `kernels` lists"},
             {"threads", "N", "threads to use (default: every available core)"},
             {"output", "answers|digest", "what the write phase makes (default answers)"},
             {"seconds", "S", "repeat for at least so long (default 1)"},
-            {"out", "FILE", "save folded stacks, for speedscope or a flame graph"},
+            {"out", "FILE",
+             "save a page (.html), a flame graph (.svg) or folded stacks (any other name)"},
             {"no-perf", NULL, "skip the second run, under perf"},
+            CLI_FRESH_OPTION,
             CLI_LIMIT_OPTIONS,
             {0}},
     .takes_solvers = true,

@@ -1,19 +1,15 @@
 #include "os/counters.h"
 #include <errno.h>
-#include <linux/perf_event.h>
 #include <stdbool.h>
 #include <string.h>
 #include <sys/syscall.h>
 #include <unistd.h>
 
-static int open_event(counter_event event, bool inherit) {
-    static const uint64_t configs[] = {PERF_COUNT_HW_CPU_CYCLES, PERF_COUNT_HW_INSTRUCTIONS,
-                                       PERF_COUNT_HW_BRANCH_MISSES, PERF_COUNT_HW_CACHE_MISSES,
-                                       PERF_COUNT_SW_TASK_CLOCK};
+static int open_event(uint32_t type, uint64_t event, bool inherit) {
     struct perf_event_attr request = {
-        .type = event == TASK_CLOCK ? PERF_TYPE_SOFTWARE : PERF_TYPE_HARDWARE,
+        .type = type,
         .size = sizeof request,
-        .config = configs[event],
+        .config = event,
         .read_format = PERF_FORMAT_TOTAL_TIME_ENABLED | PERF_FORMAT_TOTAL_TIME_RUNNING,
         .inherit = inherit,
         .exclude_kernel = 1,
@@ -22,10 +18,10 @@ static int open_event(counter_event event, bool inherit) {
     return (int)syscall(SYS_perf_event_open, &request, 0, -1, -1, PERF_FLAG_FD_CLOEXEC);
 }
 
-counter counter_open(counter_event event) {
-    counter meter = {open_event(event, true), .alone = -1};
-    if (meter.with_children >= 0) meter.alone = open_event(event, false);
-    meter.failure = meter.alone < 0 ? errno : 0;
+counter counter_open(uint32_t type, uint64_t event) {
+    counter meter = {.with_children = open_event(type, event, true), .alone = -1};
+    if (meter.with_children >= 0) meter.alone = open_event(type, event, false);
+    if (meter.alone < 0) meter.failure = errno;
     return meter;
 }
 

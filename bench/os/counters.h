@@ -2,23 +2,17 @@
 #ifndef COUNTERS_H
 #define COUNTERS_H
 
+#include <linux/perf_event.h>
 #include <stdint.h>
-
-typedef enum counter_event {
-    CYCLES,
-    INSTRUCTIONS,
-    BRANCH_MISSES,
-    CACHE_MISSES,
-    TASK_CLOCK
-} counter_event;
 
 typedef struct counter {
     int with_children, alone; /* descriptors */
     int failure;              /* an errno value if it cannot count */
 } counter;
 
-/* Counts, in user space, for the threads and processes that this thread starts from now on. */
-counter counter_open(counter_event event);
+/* Counts, in user space, for the threads and processes that this thread starts from now on. The
+ * event is such as PERF_TYPE_HARDWARE and PERF_COUNT_HW_CPU_CYCLES. */
+counter counter_open(uint32_t type, uint64_t event);
 /* The count so far, scaled up if the counter has had to share its hardware. */
 double counter_read(counter *meter);
 void counter_close(counter *meter);

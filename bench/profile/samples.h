@@ -1,25 +1,38 @@
-/* Call stacks, sampled by Linux's perf. */
+/* A solver's samples, counted by stack, by function and by line. */
 #ifndef SAMPLES_H
 #define SAMPLES_H
 
-#include "base/base.h"
+#include "profile/frames.h"
 
-/* Samples a second. An odd rate does not beat with anything periodic. */
-enum { USUAL_RATE = 997, HIGHEST_RATE = 19997 };
+/* How many samples each name has. */
+typedef struct tally tally;
 
-typedef struct sampling {
-    long process; /* with its threads, and the processes that it starts */
-    unsigned rate;
-    bool unwind; /* callers are right only with this, which is slower */
-} sampling;
+typedef struct tally_entry {
+    const char *name;
+    uint64_t count;
+} tally_entry;
 
-/* Calls `work` while perf samples, and appends what `perf script` prints. */
-gm_status samples_record(sampling plan, gm_status (*work)(void *context), void *context,
-                         gm_buffer *script, gm_error *error);
-/* From that text, appends a table of the hottest functions to `hottest`, and to `folded` a line
- * "outer;inner count" for each stack. If `object` is set, only the code in that file counts, with
- * what it calls. Returns the number of samples. Check both buffers. */
-size_t samples_summarise(const char *script, const char *object, gm_buffer *hottest,
-                         gm_buffer *folded);
+tally *tally_new(void);
+void tally_free(tally *self);
+void tally_add(tally *self, const char *name);
+uint64_t tally_count(const tally *self, const char *name);
+/* Every tally_entry, the commonest first. Free the array before the tally. */
+GArray *tally_sorted(const tally *self);
+
+typedef struct samples {
+    const char *object; /* as in solver_info */
+    uint64_t count;     /* the solver's own */
+    uint64_t left_out;  /* taken in our code around it */
+    tally *stacks;      /* "outer;inner" */
+    tally *functions;   /* the innermost */
+    tally *lines;       /* "FILE:LINE in FUNCTION", the innermost that is not a library's */
+} samples;
+
+samples *samples_new(const char *object);
+/* Takes NULL. */
+void samples_free(samples *self);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(samples, samples_free)
+/* A stack_visitor, with the samples as its context. */
+void samples_add(void *context, long process, const GArray *stack);
 
 #endif

@@ -1,0 +1,40 @@
+#include "profile/stacks.h"
+#include <inttypes.h>
+#include <string.h>
+
+static void write_stack(const profile_pair *pair, const char *stack, GString *out) {
+    g_autofree char *text = printable(stack);
+    g_string_append(out, text);
+    for (const profile *side = pair->sides; side < pair->sides + pair->count; side++) {
+        const uint64_t count = tally_count(side->samples->stacks, stack);
+        if (pair->count == 1)
+            g_string_append_printf(out, " %" PRIu64, count);
+        else
+            g_string_append_printf(out, " %.0f", profile_ns_of(side, count));
+    }
+    g_string_append_c(out, '\n');
+}
+
+void write_folded_stacks(const profile_pair *pair, GString *out) {
+    for (size_t side = 0; side < pair->count; side++) {
+        g_autoptr(GArray) stacks = tally_sorted(pair->sides[side].samples->stacks);
+        for (size_t i = 0; i < stacks->len; i++) {
+            const char *stack = g_array_index(stacks, tally_entry, i).name;
+            const bool is_written =
+                side == NEW && tally_count(pair->sides[BASE].samples->stacks, stack);
+            if (!is_written) write_stack(pair, stack, out);
+        }
+    }
+}
+
+/* Every line ends in a count. So may a list of names and scores, but that shows no call. */
+static bool holds_stacks(const char *content, size_t size) {
+    if (strlen(content) != size || !g_str_has_suffix(content, "\n")) return false;
+    const GRegexCompileFlags flags = G_REGEX_RAW | G_REGEX_MULTILINE;
+    const bool has_other_line = g_regex_match_simple("^(?![^\\d\\s].* \\d+$)", content, flags, 0);
+    const bool has_call =
+        g_regex_match_simple("\\S;\\S|^(main\\.)?solution \\d", content, flags, 0);
+    return has_call && !has_other_line;
+}
+
+const file_kind folded_stacks_kind = {.name = "a list of folded stacks", .matches = holds_stacks};
