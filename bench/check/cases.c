@@ -6,6 +6,12 @@ const problem_checks *checks_of(const gm_problem *problem) {
     return problem->tag == gm_light.tag ? &light_checks : &forklift_checks;
 }
 
+size_t fixed_case_count(const gm_problem *problem) {
+    size_t count = 0;
+    while (checks_of(problem)->fixed_cases[count].name) count++;
+    return count;
+}
+
 size_limits limits_of_scope(const gm_problem *problem, case_scope scope) {
     if (scope != SCOPE_CONTEST)
         return (size_limits){.min = {[AXIS_ROWS] = 1, [AXIS_COLS] = 1},

@@ -33,8 +33,8 @@ typedef struct fixed_case {
 /* A case that chance would seldom draw, so that stress runs it every time. */
 typedef struct extreme_case {
     case_scope scope;
-    const char *workload; /* with its flags; NULL ends a list */
-    uint64_t seed;        /* 0 for a new one in each run */
+    const char *workload;                                  /* with its flags; NULL ends a list */
+    uint64_t seed;                                         /* 0 for a new one in each run */
     void (*edit)(owned_instance *made, gm_random *random); /* optional */
     /* A giant would take the checker minutes, so its answer is recorded here. */
     const char *answer;
@@ -74,6 +74,7 @@ extern const problem_checks light_checks, forklift_checks;
 
 const problem_checks *checks_of(const gm_problem *problem);
 
+size_t fixed_case_count(const gm_problem *problem);
 size_limits limits_of_scope(const gm_problem *problem, case_scope scope);
 size_t extreme_case_count(const gm_problem *problem, case_scope scope);
 /* NULL if the case of that number is a random one. */

@@ -1,71 +1,121 @@
 #include "search/judge.h"
-#include "cli/timing.h"
-#include "check/fixed.h"
-#include <string.h>
-#include <unistd.h>
+#include "cli/solvers.h"
+
+enum { DEFAULT_SHRINK_SECONDS = 3, MAX_SECONDS = 1000000 };
 
 static int export(const cli_args *args) {
-    if (args->operand_count > 1) cli_refuse(args, "--export takes a problem, and no solvers");
-    gm_error error;
     const char *folder = cli_text(args, "export", "");
+    if (args->operand_count > 1) cli_refuse(args, "--export takes a problem, and no solvers");
     if (!*folder) cli_refuse(args, "--export needs a folder");
-    return fixed_cases_export(cli_problem(args, args->operands[0]), folder, &error)
-               ? complain_of(&error)
-               : EXIT_DONE;
+    cli_exclude(args, "export", "out");
+    gm_error error;
+    if (judge_export(cli_problem(args, args->operands[0]), folder, &error)) return EXIT_DONE;
+    return complain_of(&error);
+}
+
+/* The first operand names a problem, unless it is the only one and names a file or folder. */
+static const gm_problem *named_problem(const cli_args *args) {
+    const gm_problem *problem = gm_problem_find(args->operands[0]);
+    if (!problem || args->operand_count > 1) return problem;
+    if (!g_file_test(args->operands[0], G_FILE_TEST_EXISTS))
+        cli_refuse(args, "name the solvers, or --export DIR");
+    return NULL;
+}
+
+static bool add_operand(GArray *contestants, const char *operand, gm_error *error) {
+    if (!g_file_test(operand, G_FILE_TEST_IS_DIR)) {
+        const contestant entry = {.word = operand};
+        g_array_append_val(contestants, entry);
+        return true;
+    }
+    const size_t before = contestants->len;
+    if (!contestants_add_folder(contestants, operand, error)) return false;
+    if (contestants->len > before) return true;
+    return fail_in(error, operand, GM_BAD_INPUT, "no file under it defines a function `solution`");
+}
+
+static void print_standings(const cli_args *args, const GArray *standings) {
+    const char *output = cli_text(args, "output", "table");
+    g_autoptr(GString) text = g_string_new(NULL);
+    g_autoptr(document) shown = document_new();
+    if (g_str_equal(output, "json")) {
+        standings_write_json(standings, text);
+    } else if (g_str_equal(output, "csv")) {
+        standings_write_csv(standings, text);
+    } else {
+        standings_show(shown, standings);
+        document_print(shown, g_str_equal(output, "markdown") ? FORMAT_MARKDOWN : FORMAT_TEXT);
+    }
+    output_write(text->str, text->len);
+}
+
+static size_t count_with_status(const GArray *standings, int exit_status) {
+    size_t count = 0;
+    for (size_t i = 0; i < standings->len; i++)
+        if (g_array_index(standings, standing, i).exit_status == exit_status) count++;
+    return count;
 }
 
 /* A solver's own fault comes first. Without one, a solver that we could not run is our failure. */
-static int exit_status_of(const judging *all) {
-    int exit_status = EXIT_DONE;
-    for (const standing *row = all->standings; row < all->standings + all->count; row++) {
-        if (!row->not_run.status && row->fault.result.verdict) return EXIT_CHECK_FAILED;
-        if (row->not_run.status && exit_status != EXIT_SYSTEM)
-            exit_status = exit_status_for(row->not_run.status);
-    }
-    return exit_status;
+static int exit_status_of(const GArray *standings) {
+    if (count_with_status(standings, EXIT_CHECK_FAILED)) return EXIT_CHECK_FAILED;
+    if (count_with_status(standings, EXIT_SYSTEM)) return EXIT_SYSTEM;
+    if (count_with_status(standings, EXIT_BAD_INPUT)) return EXIT_BAD_INPUT;
+    return EXIT_DONE;
+}
+
+static bool judge(const cli_args *args, const judge_plan *plan, GArray *standings,
+                  gm_error *error) {
+    const char *out_path = cli_text(args, "out", NULL);
+    if (out_path && !standings_check_output(out_path, error)) return false;
+    g_autoptr(GArray) contestants = g_array_new(false, false, sizeof(contestant));
+    for (size_t i = plan->only ? 1 : 0; i < args->operand_count; i++)
+        if (!add_operand(contestants, args->operands[i], error)) return false;
+
+    const bool finished = judge_all(plan, contestants, standings, error);
+    standings_rank(standings);
+    if (standings->len) print_standings(args, standings);
+    if (!finished) return false;
+    if (!standings->len)
+        return fail(error, GM_BAD_INPUT, "none of the solutions is for %s", args->operands[0]);
+    if (!out_path) return true;
+    const bool has_verdict =
+        count_with_status(standings, EXIT_DONE) || count_with_status(standings, EXIT_CHECK_FAILED);
+    if (has_verdict) return standings_save(standings, out_path, error);
+    notify("no solver could be run, so %s is not written", out_path);
+    return true;
 }
 
 static int run(const cli_args *args) {
     if (cli_given(args, "export")) return export(args);
-    judging all = {cli_solver_options(args),
-                   .shrink_seconds = cli_real(args, "shrink-seconds", 0, 1000000, 3)};
-    all.only = gm_problem_find(args->operands[0]);
-    if (args->operand_count == 1 && all.only && access(args->operands[0], F_OK) != 0)
-        cli_refuse(args, "name the solvers, or --export DIR");
-    if (args->operand_count == 1) all.only = NULL;
-    all.expected = args->operand_count - !!all.only;
+    judge_plan plan = {.options = cli_solver_options(args), .only = named_problem(args)};
+    plan.shrink_seconds = cli_real(args, "shrink-seconds", 0, MAX_SECONDS, DEFAULT_SHRINK_SECONDS);
+    if (!plan.only) plan.on_open = cli_note_both_problems;
+    g_autoptr(GArray) standings = g_array_new(false, false, sizeof(standing));
     gm_error error;
-    gm_status status = GM_OK;
-    for (size_t i = !!all.only; i < args->operand_count && !status; i++)
-        status = judge_solver(&all, args->operands[i], &error);
-    judge_rank(&all);
-    gm_buffer text = {0};
-    if (!strcmp(cli_text(args, "output", ""), "json"))
-        judge_write_json(&all, &text);
-    else if (all.count)
-        judge_show(&all, cli_table_style(args), &text);
-    if (cli_print(&text, &error)) status = error.status;
-    const int exit_status = status ? complain_of(&error) : exit_status_of(&all);
-    judging_free(&all);
-    return exit_status;
+    if (!judge(args, &plan, standings, &error)) return complain_of(&error);
+    return exit_status_of(standings);
 }
+
+static const cli_option options[] = {
+    {"output", "table|markdown|csv|json", "what to print (default table)"},
+    {"out", "FILE", "also save the standings as JSON, which `report` shows"},
+    {"export", "DIR", "write the cases and their answers, as test data for another judge"},
+    {"shrink-seconds", "S", "the longest to spend shrinking a failure (default 3)"},
+    CLI_LIMIT_OPTIONS,
+    {0},
+};
 
 const cli_command cli_judge_command = {
     .name = "judge",
     .summary = "Run solutions on the same fixed cases, and rank them",
-    .usage = "[PROBLEM] SOLVER... | PROBLEM --export DIR",
-    .details =
-        "Prints each solver's verdict, worst time and peak memory, and a small input for each\n"
-        "failure. It exits 1 if a solver is at fault. This is not a sandbox.\n",
+    .usage = "[PROBLEM] SOLVER|FOLDER... | PROBLEM --export DIR",
+    .details = "Prints each solver's verdict, worst time and peak memory, and a small input for\n"
+               "each failure. A folder stands for every solution under it. It exits 1 if a\n"
+               "solver is at fault.\n",
     .examples = "gridmill judge v1.c v2.c solution.py\n"
                 "gridmill judge forklift --export package\n",
-    .options =
-        (const cli_option[]){
-            {"output", "table|markdown|csv|json", "what to print (default table)"},
-            {"export", "DIR", "write the cases and their answers as an ICPC problem package"},
-            {"shrink-seconds", "S", "the longest to spend shrinking a failure (default 3)"},
-            CLI_LIMIT_OPTIONS,
-            {0}},
+    .options = options,
     .min_operands = 1,
     .max_operands = SIZE_MAX,
     .run = run,

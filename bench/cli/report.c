@@ -1,6 +1,7 @@
 #include "report/report.h"
 #include "cli/cli.h"
 #include "measure/file.h"
+#include "search/standings.h"
 
 static void clear_file(void *file) {
     results_free(((report_file *)file)->run);
@@ -9,8 +10,13 @@ static void clear_file(void *file) {
 static bool write_report(const cli_args *args, const char *path, gm_error *error) {
     g_autoptr(GArray) files = g_array_new(false, false, sizeof(report_file));
     g_array_set_clear_func(files, clear_file);
+    g_autoptr(document) standings = document_new();
     for (size_t i = 0; i < args->operand_count; i++) {
         const char *name = args->operands[i];
+        if (is_standings_file(name)) {
+            if (!standings_report(standings, name, error)) return false;
+            continue;
+        }
         const report_file file = {.name = name, .run = results_load(name, error)};
         if (!file.run) return false;
         g_array_append_val(files, file);
@@ -20,6 +26,7 @@ static bool write_report(const cli_args *args, const char *path, gm_error *error
     g_autoptr(document) report = document_new();
     document_heading(report, 1, "gridmill results");
     report_files(report, (const report_file *)files->data, files->len);
+    document_append(report, standings);
     return document_save(report, path, error);
 }
 
@@ -41,8 +48,8 @@ const cli_command cli_report_command = {
     .name = "report",
     .summary = "Turn result files into a page with plots",
     .usage = "FILE.json... --out FILE.html",
-    .details = "Takes the files that `bench`, `compare` and `history` write with --out. Needs\n"
-               "gnuplot.\n",
+    .details = "Takes the files that `bench`, `compare`, `history` and `judge` write with --out.\n"
+               "Plots need gnuplot.\n",
     .examples = "gridmill bench forklift --letters 4,8,26 --out sweep.json\n"
                 "gridmill report sweep.json --out sweep.html\n"
                 "gridmill report sweep.json --out sweep.md\n",

@@ -180,9 +180,8 @@ bool show_counterexample(document *out, solver *failing, const gm_instance *inst
                          run_limits limits, double seconds, gm_error *error) {
     const bool is_in_contest =
         within_contest(instance->problem, instance->rows, instance->cols, instance->request_count);
-    const subject tried = {.solver = failing,
-                           .limits = limits,
-                           .scope = is_in_contest ? SCOPE_CONTEST : SCOPE_BEYOND};
+    const subject tried = {
+        .solver = failing, .limits = limits, .scope = is_in_contest ? SCOPE_CONTEST : SCOPE_BEYOND};
     const char *name = solver_about(failing)->word;
     g_auto(outcome) result = {0};
     if (!subject_try(&tried, instance, &result, error)) return false;

@@ -1,167 +1,215 @@
 #include "search/judge.h"
-#include "input/fields.h"
-#include "check/fixed.h"
-#include "os/program.h"
+#include "solver/user/source.h"
 #include <math.h>
-#include <stdlib.h>
+#include <string.h>
 
-enum { MOST_CASES = 64, WORST_RUNS = 3 };
+enum { WORST_RUNS = 3 };
 
-#define RETIMED_NS 2e9 /* a slower case is timed once: noise is nothing beside it */
+#define MAX_RETIMED_NS 2e9 /* a slower case is timed once: noise is nothing beside it */
 
-typedef struct judge_run {
-    judging *owner;
-    tester tester;
-    sample made;
-} judge_run;
+/* ---- One solver on one problem ---- */
 
-static bool fails(judge_run *self, const fixed_case *which) {
-    if (!self->tester.status)
-        self->tester.status = sample_from_text(&self->made, which->text, self->tester.error);
-    return tester_fails(&self->tester, &self->made.instance, NULL);
+typedef struct case_time {
+    double ns; /* the best so far */
+    unsigned runs;
+} case_time;
+
+typedef struct attempt {
+    subject tried;
+    double shrink_seconds;
+    const fixed_case *cases;
+    case_time *times; /* one for each case */
+    standing *row;
+    double progress, progress_per_case;
+} attempt;
+
+static void note_verdict(standing *row, const outcome *result) {
+    g_autofree char *description = outcome_describe(result);
+    row->verdict = verdict_name(result->verdict);
+    row->detail = keep("%s", description);
+    row->seen = evidence_of(result);
+    row->exit_status = EXIT_CHECK_FAILED;
 }
 
-static void note_fault(judge_run *self, standing *row, const fixed_case *which) {
-    const shrink_plan plan = {bounds_of(row->problem, true), self->owner->shrink_seconds,
-                              self->tester.result.ns / 1e9};
-    row->failed_case = which->name;
-    if (self->tester.result.verdict == VERDICT_TIME_LIMIT) {
-        row->worst_ns = 1e9 * solver_limits_of(self->tester.solver)->seconds;
-        row->worst_case = which->name;
+/* A fault that was found before the error stands. */
+static void note_error(standing *row, const gm_error *error) {
+    if (row->exit_status == EXIT_CHECK_FAILED) return;
+    row->verdict = NOT_RUN;
+    row->detail = keep("%s", error->cause);
+    row->exit_status = exit_status_for(error->status);
+}
+
+static bool has_failed(const attempt *self) {
+    return *self->row->failed_case;
+}
+
+static bool note_failure(attempt *self, const gm_instance *instance, outcome *result,
+                         gm_error *error) {
+    g_auto(finding) fault = {0};
+    const bool finished =
+        shrink(self->tried, instance, result, self->shrink_seconds, &fault, error);
+    note_verdict(self->row, &fault.result);
+    if (is_shown_whole(&fault.input.instance)) {
+        g_autofree char *line = instance_as_json(&fault.input.instance);
+        self->row->counterexample = keep("%s", g_strchomp(line));
     }
-    shrink(&self->tester, &self->made.instance, plan, &row->fault);
+    return finished;
 }
 
-/* A case counts with its best time. Whichever is slowest is run again, until one has three runs. */
-static void find_worst(judge_run *self, standing *row, double *ns, size_t count) {
-    unsigned runs[MOST_CASES] = {0};
-    while (count && !self->tester.status && !*row->failed_case) {
-        size_t worst = 0;
-        for (size_t i = 1; i < count; i++)
-            if (ns[i] > ns[worst]) worst = i;
-        const fixed_case *which = fixed_case_at(row->problem, worst);
-        row->worst_ns = ns[worst];
-        row->worst_case = which->name;
-        if (++runs[worst] == WORST_RUNS || ns[worst] > RETIMED_NS) return;
-        if (fails(self, which)) note_fault(self, row, which);
-        ns[worst] = fmin(ns[worst], outcome_own_ns(&self->tester.result));
+static bool run_case(attempt *self, size_t number, gm_error *error) {
+    g_auto(owned_instance) made = {0};
+    g_auto(outcome) result = {0};
+    if (!instance_from_text(&made, self->cases[number].text, error)) return false;
+    if (!subject_try(&self->tried, &made.instance, &result, error)) return false;
+    if (result.verdict == VERDICT_DECLINED) return fail(error, GM_BAD_KERNEL, "%s", result.detail);
+
+    case_time *time = &self->times[number];
+    if (outcome_is_fault(&result)) {
+        if (result.verdict == VERDICT_TIME_LIMIT) time->ns = 1e9 * self->tried.limits.seconds;
+        self->row->failed_case = self->cases[number].name;
+        self->row->passed = number;
+        return note_failure(self, &made.instance, &result, error);
+    }
+    const double ns = outcome_own_ns(&result);
+    time->ns = time->runs ? fmin(time->ns, ns) : ns;
+    time->runs++;
+    self->row->peak_bytes = MAX(self->row->peak_bytes, result.peak_bytes);
+    return true;
+}
+
+static size_t slowest_case(const attempt *self) {
+    size_t slowest = 0;
+    for (size_t i = 1; i < self->row->cases; i++)
+        if (self->times[i].ns > self->times[slowest].ns) slowest = i;
+    return slowest;
+}
+
+/* A case counts with its best time. Whichever is slowest is run again, until one has had its runs.
+ */
+static bool run_cases(attempt *self, gm_error *error) {
+    standing *row = self->row;
+    for (size_t number = 0; number < row->cases && !has_failed(self); number++) {
+        progress_bar(self->progress + (double)number * self->progress_per_case, row->solver);
+        if (!run_case(self, number, error)) return false;
+        if (!has_failed(self)) row->passed++;
+    }
+    while (!has_failed(self)) {
+        const size_t slowest = slowest_case(self);
+        const case_time time = self->times[slowest];
+        if (time.runs == WORST_RUNS || time.ns > MAX_RETIMED_NS) break;
+        if (!run_case(self, slowest, error)) return false;
+    }
+    return true;
+}
+
+/* ---- Every solver ---- */
+
+typedef struct contest {
+    const judge_plan *plan;
+    GArray *standings;
+    size_t done, count; /* of the contestants */
+} contest;
+
+static void judge_problem(const contest *self, solver *judged, const gm_problem *problem,
+                          standing row) {
+    const fixed_case *cases = checks_of(problem)->fixed_cases;
+    row.problem = problem->name;
+    row.cases = fixed_case_count(problem);
+    g_autofree case_time *times = g_new0(case_time, row.cases);
+    attempt run = {
+        .tried = {.solver = judged, .limits = self->plan->options.limits, .scope = SCOPE_CONTEST},
+        .shrink_seconds = self->plan->shrink_seconds,
+        .cases = cases,
+        .times = times,
+        .row = &row,
+        .progress = (double)self->done / (double)self->count,
+        .progress_per_case = 1 / (double)(self->count * row.cases)};
+    run.tried.limits.skip_threads = true;
+    gm_error error;
+    if (!run_cases(&run, &error)) note_error(&row, &error);
+    const size_t slowest = slowest_case(&run);
+    row.worst_seconds = times[slowest].ns / 1e9;
+    if (row.worst_seconds > 0) row.worst_case = cases[slowest].name;
+    g_array_append_val(self->standings, row);
+}
+
+static void judge_loaded(const contest *self, solver *judged, standing row) {
+    const judge_plan *plan = self->plan;
+    if (plan->on_open) plan->on_open(judged);
+    for (const gm_problem *const *problem = gm_problems; *problem && !interrupted(); problem++) {
+        const bool is_wanted = !plan->only || plan->only == *problem;
+        if (is_wanted && solver_takes(judged, *problem)) judge_problem(self, judged, *problem, row);
     }
 }
 
-static void run_cases(judge_run *self, standing *row) {
-    double ns[MOST_CASES] = {0};
-    const outcome *result = &self->tester.result;
-    while (fixed_case_at(row->problem, row->cases)) row->cases++;
-    for (; row->passed < row->cases; row->passed++) {
-        const fixed_case *which = fixed_case_at(row->problem, row->passed);
-        progress_bar(((double)self->owner->done + (double)row->passed / (double)row->cases) /
-                         (double)self->owner->expected,
-                     row->solver);
-        if (fails(self, which)) note_fault(self, row, which);
-        if (!*row->failed_case && !self->tester.status && result->verdict == VERDICT_DECLINED)
-            self->tester.status =
-                gm_fail(self->tester.error, GM_BAD_KERNEL, "%s", result->detail.data);
-        if (*row->failed_case || self->tester.status) return;
-        const double took = ns[row->passed] = outcome_own_ns(result);
-        row->peak_bytes = gm_max(row->peak_bytes, result->peak_bytes);
-        if (took > row->worst_ns) row->worst_ns = took, row->worst_case = which->name;
+static void judge_contestant(const contest *self, contestant entry) {
+    const judge_plan *plan = self->plan;
+    progress_bar((double)self->done / (double)self->count, entry.word);
+    standing row = standing_new(entry.word);
+    g_auto(outcome) loading = {0};
+    gm_error error;
+    g_autoptr(solver) judged = solver_open(entry.word, plan->options, &loading, &error);
+    if (judged) row.language = solver_about(judged)->language;
+
+    if (!judged) {
+        note_error(&row, &error);
+    } else if (outcome_is_fault(&loading)) {
+        note_verdict(&row, &loading);
+    } else if (plan->only && !solver_takes(judged, plan->only)) {
+        if (entry.from_folder) return;
+        fail(&error, GM_BAD_INPUT, "it solves %s", solver_about(judged)->problem->name);
+        note_error(&row, &error);
+        row.problem = plan->only->name;
+    } else {
+        judge_loaded(self, judged, row);
+        return;
     }
-    find_worst(self, row, ns, row->cases);
+    g_array_append_val(self->standings, row);
 }
 
-/* A command does not say which problems it solves, so it shows that on the samples. */
-static bool answers_a_sample(judge_run *self, const gm_problem *problem) {
-    const fixed_case *which;
-    for (size_t i = 0; (which = fixed_case_at(problem, i)) && which->is_sample; i++) {
-        if (!fails(self, which)) return true;
-        if (self->tester.result.verdict == VERDICT_TIME_LIMIT) break;
-    }
-    return false;
+bool judge_all(const judge_plan *plan, const GArray *contestants, GArray *standings,
+               gm_error *error) {
+    contest self = {.plan = plan, .standings = standings, .count = contestants->len};
+    for (; self.done < self.count && !interrupted(); self.done++)
+        judge_contestant(&self, g_array_index(contestants, contestant, self.done));
+    progress_clear();
+    return check_not_interrupted(error);
 }
 
-static gm_status add(judging *self, standing row, gm_error *error) {
-    row.arrival = self->count;
-    if (!row.language || !gm_buffer_append(&self->storage, &row, sizeof row)) {
-        finding_free(&row.fault);
-        return gm_fail_memory(error);
-    }
-    self->standings = (standing *)self->storage.data;
-    self->count++;
-    if (row.not_run.status != GM_STOPPED && row.not_run.status != GM_NO_MEMORY) return GM_OK;
-    return (*error = row.not_run).status;
+/* ---- Folders ---- */
+
+static int by_name(const void *one, const void *other) {
+    return strcmp(*(char *const *)one, *(char *const *)other);
 }
 
-static gm_status judge_problems(judging *self, solver *judged, standing blank, gm_error *error) {
-    const solver_info *about = solver_about(judged);
-    judge_run run = {self, {judged, .error = &blank.not_run}, .made = {.cells = {0}}};
-    solver_limits_of(judged)->one_thread = true;
-    bool wanted[MOST_PROBLEMS], any = false;
-    for (size_t i = 0; gm_problems[i]; i++) {
-        wanted[i] =
-            self->only ? gm_problems[i] == self->only : solver_takes(judged, gm_problems[i]);
-        if (!self->only && !about->problem && !about->kernel)
-            wanted[i] = answers_a_sample(&run, gm_problems[i]);
-        any |= wanted[i];
+/* The paths in a folder, in order, but for those that are hidden. */
+static GPtrArray *list_folder(const char *folder, gm_error *error) {
+    g_autoptr(GError) failure = NULL;
+    g_autoptr(GDir) entries = g_dir_open(folder, 0, &failure);
+    if (!entries) {
+        fail(error, GM_BAD_INPUT, "%s", failure->message);
+        return NULL;
     }
-    if (self->only && about->problem && about->problem != self->only)
-        run.tester.status =
-            gm_fail(&blank.not_run, GM_BAD_INPUT, "it solves %s", about->problem->name);
-    gm_status status = GM_OK;
-    for (size_t i = 0; gm_problems[i] && !status; i++) {
-        if (any && !wanted[i] && !about->problem && !self->only)
-            complain(EXIT_DONE, "warning: %s is not judged on %s: it answers none of its samples",
-                     about->word, gm_problems[i]->name);
-        if (any && !wanted[i]) continue;
-        standing row = blank;
-        row.problem = gm_problems[i];
-        run_cases(&run, &row);
-        row.not_run = run.tester.status ? blank.not_run : (gm_error){0};
-        status = add(self, row, error);
-    }
-    sample_free(&run.made);
-    tester_free(&run.tester);
-    return status;
+    GPtrArray *paths = g_ptr_array_new_with_free_func(g_free);
+    for (const char *name; (name = g_dir_read_name(entries));)
+        if (name[0] != '.') g_ptr_array_add(paths, g_build_filename(folder, name, NULL));
+    g_ptr_array_sort(paths, by_name);
+    return paths;
 }
 
-gm_status judge_solver(judging *self, const char *word, gm_error *error) {
-    standing row = {word, .language = "", .worst_case = "", .failed_case = ""};
-    solver *judged;
-    progress_bar((double)self->done / (double)self->expected, word);
-    if (!solver_open(&judged, word, &self->options, &row.fault.result, &row.not_run)) {
-        row.not_run.status = GM_OK;
-        row.language = text_keep(&self->texts, solver_about(judged)->language);
+/* A link to a folder is not followed, since it may lead round in a circle. */
+bool contestants_add_folder(GArray *contestants, const char *folder, gm_error *error) {
+    g_autoptr(GPtrArray) paths = list_folder(folder, error);
+    if (!paths) return false;
+    for (size_t i = 0; i < paths->len; i++) {
+        const char *path = paths->pdata[i];
+        if (g_file_test(path, G_FILE_TEST_IS_REGULAR) && source_holds_solution(path)) {
+            const contestant entry = {.word = keep("%s", path), .from_folder = true};
+            g_array_append_val(contestants, entry);
+        }
+        const bool is_subfolder =
+            g_file_test(path, G_FILE_TEST_IS_DIR) && !g_file_test(path, G_FILE_TEST_IS_SYMLINK);
+        if (is_subfolder && !contestants_add_folder(contestants, path, error)) return false;
     }
-    const bool loaded = judged && !row.fault.result.verdict;
-    if (loaded) finding_free(&row.fault);
-    const gm_status status =
-        loaded ? judge_problems(self, judged, row, error) : add(self, row, error);
-    solver_close(judged);
-    self->done++;
-    return status;
-}
-
-static int by_rank(const void *a, const void *b) {
-    const standing *rows[] = {a, b};
-    double keys[2][4];
-    for (size_t i = 0; i < 2; i++) {
-        const standing *row = rows[i];
-        const bool accepted = !row->fault.result.verdict && !row->not_run.status;
-        keys[i][0] = row->problem ? (double)row->problem->tag : INFINITY;
-        keys[i][1] = row->not_run.status ? 1 : accepted ? -INFINITY : -(double)row->passed;
-        keys[i][2] = accepted ? row->worst_ns : 0;
-        keys[i][3] = (double)row->arrival;
-    }
-    for (size_t k = 0; k < GM_COUNT(keys[0]); k++)
-        if (keys[0][k] != keys[1][k]) return keys[0][k] < keys[1][k] ? -1 : 1;
-    return 0;
-}
-
-void judge_rank(judging *self) {
-    if (self->count) qsort(self->standings, self->count, sizeof *self->standings, by_rank);
-}
-
-void judging_free(judging *self) {
-    for (size_t i = 0; i < self->count; i++) finding_free(&self->standings[i].fault);
-    gm_buffer_free(&self->storage);
-    gm_arena_free(&self->texts);
+    return true;
 }

@@ -1,46 +1,30 @@
-/* Runs solvers on the fixed cases, and ranks them. */
+/* Runs solvers on the fixed cases. */
 #ifndef JUDGE_H
 #define JUDGE_H
 
-#include "output/table.h"
-#include "search/shrink.h"
+#include "search/standings.h"
 
-/* How one solver fared on one problem. */
-typedef struct standing {
-    const char *solver;        /* as it was written */
-    const gm_problem *problem; /* NULL if it did not load */
-    const char *language;
-    gm_error not_run; /* why we could not try it, if its status is set */
-    size_t passed, cases;
-    double worst_ns;
-    uint64_t peak_bytes;
-    const char *worst_case, *failed_case; /* or "" */
-    finding fault;                        /* its outcome holds the verdict */
-    size_t arrival;
-} standing;
-
-/* Set the members up to `expected`, and zero the rest. */
-typedef struct judging {
+typedef struct judge_plan {
     solver_options options;
     const gm_problem *only; /* NULL for every problem that a solver takes */
     double shrink_seconds;
-    size_t expected; /* solvers, for the progress bar */
+    void (*on_open)(const solver *opened); /* optional */
+} judge_plan;
 
-    size_t done;
-    standing *standings; /* once ranked: by problem, the accepted first, and those by worst time */
-    size_t count;
-    gm_buffer storage;
-    gm_arena texts;
-} judging;
+typedef struct contestant {
+    const char *word;
+    bool from_folder; /* so a solution of another problem than `only` is passed over */
+} contestant;
 
-/* Adds a solver's standings. Only Ctrl-C and a lack of memory are errors; the word is borrowed. */
-gm_status judge_solver(judging *self, const char *word, gm_error *error);
-void judge_rank(judging *self);
-void judging_free(judging *self);
+/* Appends a `contestant` for each file under a folder that holds a solution. */
+bool contestants_add_folder(GArray *contestants, const char *folder, gm_error *error);
 
-/* The table and then each counterexample; in CSV they are a column. Check `out->failed`. */
-void judge_show(const judging *self, table_style style, gm_buffer *out);
-/* A line for each standing. */
-void judge_write_json(judging *self, gm_buffer *out);
+/* Appends to `standings`. A solver that cannot be run has a standing that says so, and only Ctrl-C
+ * is an error. */
+bool judge_all(const judge_plan *plan, const GArray *contestants, GArray *standings,
+               gm_error *error);
+
+/* Writes the cases and their answers, as the test data of an ICPC problem package. */
+bool judge_export(const gm_problem *problem, const char *folder, gm_error *error);
 
 #endif

@@ -5,7 +5,7 @@
 #include "input/instance.h"
 #include "random.h"
 
-/* Makes `to` a changed copy of `from`. False if out of memory. */
-bool mutate(sample *to, const gm_instance *from, gm_random *random);
+/* Makes `to` a changed copy of `from`. */
+void mutate(owned_instance *to, const gm_instance *from, gm_random *random);
 
 #endif

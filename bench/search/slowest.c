@@ -8,64 +8,72 @@
  * typical inputs take turns, and only those timings are reported.
  */
 #include "search/slowest.h"
-#include "input/block.h"
 #include "measure/stats.h"
-#include "output/table.h"
+#include "output/figures.h"
 #include "search/mutate.h"
-#include "search/show.h"
-#include "os/program.h"
 #include <inttypes.h>
 #include <math.h>
-#include <string.h>
 
-enum { CLIMBERS = 8, FINALISTS = 2, FINAL_ROUNDS = 9, FEWEST_FINAL_ROUNDS = 3 };
+enum { CLIMBERS = 8, HALVINGS = 4, FINALISTS = 2, MAX_FINAL_ROUNDS = 9, MIN_FINAL_ROUNDS = 3 };
+enum { RETIME_EVERY = 16 }; /* changes: a parent is timed anyway, in case the machine has sped up */
 
 #define STARTING_SHARE 0.25 /* of the time */
 #define CLIMBING_SHARE 0.9
 
 typedef struct candidate {
-    sample input;
+    owned_instance input;
     double ns;
 } candidate;
 
 typedef struct climb {
     const stress_plan *plan;
     const gm_problem *problem;
+    subject tried;
     slowest *found;
     stress_result *result;
-    tester tester;
     gm_random random;
     uint64_t start;
     candidate pool[CLIMBERS], family, next; /* the pool has the slowest first */
     size_t size;
+    gm_error *error;
+    bool has_error; /* then nothing more is tried */
 } climb;
 
 /* Timing the best inputs again counts against --seconds, but not against --cases. */
 static double share_used(const climb *self) {
     const stress_plan *plan = self->plan;
-    return plan->cases ? CLIMBING_SHARE * ((double)self->found->tried / (double)plan->cases)
-                       : self->result->seconds / plan->seconds;
+    if (plan->cases) return CLIMBING_SHARE * ((double)self->found->tried / (double)plan->cases);
+    return self->result->seconds / plan->seconds;
 }
 
 static bool may_go_on(const climb *self) {
-    return !self->tester.status && !self->result->failed;
+    return !self->has_error && !stress_found_fault(self->result);
 }
 
 /* An input that breaks the time or memory limit is what was sought, so it is not shrunk. */
-static double time_of(climb *self, const sample *tried) {
-    const outcome *got = &self->tester.result;
+static void note_fault(climb *self, const gm_instance *instance, outcome *got) {
+    const bool is_sought =
+        got->verdict == VERDICT_TIME_LIMIT || got->verdict == VERDICT_MEMORY_LIMIT;
+    const double seconds = is_sought ? 0 : self->plan->shrink_seconds;
+    self->has_error =
+        !shrink(self->tried, instance, got, seconds, &self->result->fault, self->error);
+}
+
+/* 0 unless the solver gives the right answer. */
+static double time_of(climb *self, const candidate *timed) {
     if (!may_go_on(self)) return 0;
-    const bool failed = tester_fails(&self->tester, &tried->instance, NULL);
-    self->result->seconds = (double)(gm_now_ns() - self->start) / 1e9;
-    self->result->cases += !self->tester.status && got->verdict != VERDICT_DECLINED;
+    g_auto(outcome) got = {0};
+    self->has_error = !subject_try(&self->tried, &timed->input.instance, &got, self->error);
+    if (self->has_error) return 0;
+    self->result->seconds = seconds_since(self->start);
     progress_bar(fmin(share_used(self), 1), "seeking the slowest input");
-    if (!failed) return got->verdict ? 0 : outcome_own_ns(got);
-    const bool sought = got->verdict == VERDICT_TIME_LIMIT || got->verdict == VERDICT_MEMORY_LIMIT;
-    shrink(&self->tester, &tried->instance,
-           (shrink_plan){bounds_of(self->problem, true), sought ? 0 : self->plan->shrink_seconds,
-                         got->ns / 1e9},
-           &self->result->fault);
-    self->result->failed = self->result->fault.input.cells.data;
+    if (got.verdict == VERDICT_DECLINED) {
+        outcome_move(&self->result->declined, &got);
+        return 0;
+    }
+    self->result->cases++;
+    if (!outcome_is_fault(&got)) return outcome_own_ns(&got);
+    note_fault(self, &timed->input.instance, &got);
     return 0;
 }
 
@@ -83,87 +91,80 @@ static void rank(climb *self) {
 
 /* ---- Starting ---- */
 
-static void generate(climb *self, const char *words, sample *made) {
-    if (may_go_on(self)) self->tester.status = sample_from_text(made, words, self->tester.error);
-}
-
 /* Puts `next` in the pool if it is slow enough. Returns whether it is the slowest so far. */
 static bool enter(climb *self) {
-    candidate *last = &self->pool[gm_min(self->size, CLIMBERS - 1)];
+    candidate *next = &self->next;
+    candidate *last = &self->pool[MIN(self->size, CLIMBERS - 1)];
     self->found->tried++;
-    self->next.ns = time_of(self, &self->next.input);
-    if (self->next.ns > last->ns)
-        self->next.ns = fmin(self->next.ns, time_of(self, &self->next.input));
-    if (self->next.ns <= last->ns) return false;
-    const bool slowest_yet = self->next.ns > self->pool->ns;
-    swap(last, &self->next);
-    self->size = gm_min(self->size + 1, CLIMBERS);
+    next->ns = time_of(self, next);
+    if (next->ns > last->ns) next->ns = fmin(next->ns, time_of(self, next));
+    if (next->ns <= last->ns) return false;
+    const bool is_slowest = next->ns > self->pool[0].ns;
+    swap(last, next);
+    self->size = MIN(self->size + 1, CLIMBERS);
     rank(self);
-    return slowest_yet;
+    return is_slowest;
 }
 
-/* A family as the generator makes it by default comes first, and then variations. */
+static void start_from_family(climb *self, const char *family, const char *flags) {
+    const char *words =
+        keep("%s --family %s%s%s", self->problem->name, family, *flags ? " " : "", flags);
+    const gm_workload workload = workload_from(words, self->plan->seed);
+    instance_generate(&self->next.input, &workload, 0);
+    if (!enter(self)) return;
+    instance_copy(&self->family.input, &self->pool[0].input.instance);
+    self->found->family = keep("%s --seed %" PRIu64, words, self->plan->seed);
+}
+
+/* Every family with the first flags matters more than the other flags, and may take longer. */
 static void start_from_families(climb *self) {
-    static const char *const mixes[] = {
-        "", " --mix 0:1:0", " --mix 1:0:0", " --mix 0:1:1", " --mix 1:8:0", " --mix 38:1:1"};
-    static const char *const letters[] = {"",
-                                          " --letters 1",
-                                          " --letters 2",
-                                          " --letters 4",
-                                          " --letters 8 --cranes 0",
-                                          " --letters 3 --cranes 0"};
-    const size_t most = self->problem->contest.max_requests;
-    char words[sizeof self->found->family], requests[40] = "";
-    if (most) snprintf(requests, sizeof requests, " --requests %zu", most);
-    for (size_t i = 0; i < GM_COUNT(mixes); i++)
+    const char *const *flags = checks_of(self->problem)->slow_flags;
+    for (size_t i = 0; flags[i]; i++) {
+        const double share = i == 0 ? CLIMBING_SHARE : STARTING_SHARE;
         for (size_t k = 0; gm_family_name(self->problem, k) && may_go_on(self); k++) {
-            if (self->size && share_used(self) >= (i ? STARTING_SHARE : CLIMBING_SHARE)) return;
-            snprintf(words, sizeof words, "%s --family %s%s%s --seed %" PRIu64, self->problem->name,
-                     gm_family_name(self->problem, k), most ? letters[i] : mixes[i], requests,
-                     self->plan->seed);
-            generate(self, words, &self->next.input);
-            if (!enter(self)) continue;
-            tester_ok(&self->tester, sample_copy(&self->family.input, &self->pool->input.instance));
-            memcpy(self->found->family, words, sizeof words);
+            if (self->size && share_used(self) >= share) return;
+            start_from_family(self, gm_family_name(self->problem, k), flags[i]);
         }
+    }
 }
 
-static gm_status start_from(void *context, const gm_instance *instance, gm_error *error) {
+static bool start_from(void *context, const gm_instance *instance, gm_error *error) {
     climb *self = context;
-    if (instance->problem != self->problem ||
-        !within_contest(self->problem, instance->rows, instance->cols, instance->request_count)) {
-        gm_fail(error, GM_BAD_INPUT,
-                "the search starts only from %s instances within the contest's limits",
-                self->problem->name);
+    const bool fits =
+        within_contest(self->problem, instance->rows, instance->cols, instance->request_count);
+    if (instance->problem != self->problem || !fits) {
+        fail(error, GM_BAD_INPUT,
+             "the search starts only from %s instances within the contest's limits",
+             self->problem->name);
         error->place = instance->place;
-        return GM_BAD_INPUT;
+        return false;
     }
-    if (tester_ok(&self->tester, sample_copy(&self->next.input, instance))) enter(self);
-    return self->tester.status;
+    instance_copy(&self->next.input, instance);
+    enter(self);
+    return !self->has_error;
 }
 
 /* ---- Climbing ---- */
 
 static void try_change(climb *self, candidate *parent) {
     candidate *next = &self->next;
-    if (!tester_ok(&self->tester, mutate(&next->input, &parent->input.instance, &self->random)))
-        return;
+    mutate(&next->input, &parent->input.instance, &self->random);
     self->found->tried++;
-    if ((next->ns = time_of(self, &next->input)) < 0.98 * parent->ns && self->found->tried % 16)
-        return;
-    /* Now and then the parent is timed anyway, in case the machine has sped up. */
-    parent->ns = fmin(time_of(self, &parent->input), 1.05 * parent->ns);
-    if (next->ns >= parent->ns) next->ns = fmin(next->ns, time_of(self, &next->input));
+    next->ns = time_of(self, next);
+    const bool is_promising = next->ns >= 0.98 * parent->ns;
+    if (!is_promising && self->found->tried % RETIME_EVERY) return;
+    parent->ns = fmin(time_of(self, parent), 1.05 * parent->ns);
+    if (next->ns < parent->ns) return;
+    next->ns = fmin(next->ns, time_of(self, next));
     if (next->ns >= parent->ns && may_go_on(self)) swap(parent, next);
 }
 
 static void climb_all(climb *self) {
     const double from = share_used(self);
-    for (size_t turn = 0; self->size && may_go_on(self) && share_used(self) < CLIMBING_SHARE;
-         turn++) {
+    for (size_t turn = 0; may_go_on(self) && share_used(self) < CLIMBING_SHARE; turn++) {
         const double progress = (share_used(self) - from) / (CLIMBING_SHARE - from);
-        const size_t climbers = gm_min(self->size, CLIMBERS >> (size_t)(4 * progress));
-        try_change(self, &self->pool[turn % gm_max(climbers, 1)]);
+        const size_t climbers = (size_t)CLIMBERS >> (size_t)(HALVINGS * progress);
+        try_change(self, &self->pool[turn % CLAMP(climbers, 1, self->size)]);
         if (turn % CLIMBERS == CLIMBERS - 1) rank(self);
     }
     rank(self);
@@ -171,81 +172,94 @@ static void climb_all(climb *self) {
 
 /* ---- Timing the best again ---- */
 
+static bool wants_final_round(const climb *self, size_t done) {
+    if (done < MIN_FINAL_ROUNDS) return true;
+    return done < MAX_FINAL_ROUNDS && share_used(self) < 1;
+}
+
 static void time_finalists(climb *self) {
-    enum { TYPICAL = FINALISTS + 1, INPUTS };
-    const sample *timed[INPUTS] = {
-        [FINALISTS] = &self->family.input, [TYPICAL] = &self->next.input};
-    for (size_t i = 0; i < FINALISTS; i++) timed[i] = &self->pool[gm_min(i, self->size - 1)].input;
-    double ns[INPUTS][FINAL_ROUNDS], medians[INPUTS];
+    enum { FAMILY = FINALISTS, TYPICAL, INPUTS };
+    const candidate *timed[INPUTS] = {[FAMILY] = &self->family, [TYPICAL] = &self->next};
+    for (size_t i = 0; i < FINALISTS; i++) timed[i] = &self->pool[MIN(i, self->size - 1)];
+    const gm_workload typical = workload_from(self->problem->name, 1);
+    double ns[INPUTS][MAX_FINAL_ROUNDS];
     size_t rounds = 0;
-    for (; rounds < FINAL_ROUNDS && (rounds < FEWEST_FINAL_ROUNDS || share_used(self) < 1);
-         rounds++) {
-        char words[64];
-        snprintf(words, sizeof words, "%s --first %zu", self->problem->name, rounds);
-        generate(self, words, &self->next.input);
+    for (; wants_final_round(self, rounds); rounds++) {
+        instance_generate(&self->next.input, &typical, rounds);
         for (size_t i = 0; i < INPUTS; i++) ns[i][rounds] = time_of(self, timed[i]);
     }
     if (!may_go_on(self)) return;
-    size_t best = FINALISTS;
+
+    double medians[INPUTS];
     for (size_t i = 0; i < INPUTS; i++) medians[i] = stats_median(ns[i], rounds);
+    size_t best = FAMILY;
     for (size_t i = 0; i < FINALISTS; i++)
         if (medians[i] > medians[best]) best = i;
     self->found->ns = medians[best];
-    self->found->family_ns = medians[FINALISTS];
+    self->found->family_ns = medians[FAMILY];
     self->found->typical_ns = medians[TYPICAL];
-    tester_ok(&self->tester, sample_copy(&self->found->input, &timed[best]->instance));
+    instance_copy(&self->found->input, &timed[best]->input.instance);
 }
 
-gm_status slowest_search(const stress_plan *plan, slowest *found, stress_result *result,
-                         gm_error *error) {
-    climb self = {plan,
-                  plan->problems[0],
-                  found,
-                  result,
-                  {plan->solver, .error = error},
-                  gm_random_seed(plan->seed),
-                  .start = gm_now_ns()};
-    solver_limits_of(plan->solver)->one_thread = true;
+bool slowest_search(const stress_plan *plan, slowest *found, stress_result *result,
+                    gm_error *error) {
+    climb self = {.plan = plan,
+                  .problem = plan->problems[0],
+                  .tried = plan->tried,
+                  .found = found,
+                  .result = result,
+                  .random = gm_random_seed(plan->seed),
+                  .start = gm_now_ns(),
+                  .error = error};
+    self.tried.scope = SCOPE_CONTEST;
+    self.tried.limits.skip_threads = true;
     start_from_families(&self);
     if (plan->input && may_go_on(&self))
-        self.tester.status = feed_visit(plan->input, true, start_from, &self, error);
-    climb_all(&self);
-    if (self.size) time_finalists(&self);
+        self.has_error = !feed_visit(plan->input, true, start_from, &self, error);
+    if (found->family) {
+        climb_all(&self);
+        time_finalists(&self);
+    }
     /* Ctrl-C keeps what was found, though it has not been timed again. */
-    if (self.tester.status == GM_STOPPED && self.size && !result->failed)
-        sample_swap(&found->input, &self.pool->input);
-    if (!result->cases && !result->failed) outcome_swap(&self.tester.result, &result->fault.result);
+    const bool is_cut_short = self.has_error && interrupted() && !stress_found_fault(result);
+    if (is_cut_short && self.size) instance_copy(&found->input, &self.pool[0].input.instance);
     progress_clear();
-    for (size_t i = 0; i < CLIMBERS; i++) sample_free(&self.pool[i].input);
-    sample_free(&self.family.input);
-    sample_free(&self.next.input);
-    tester_free(&self.tester);
-    return self.tester.status;
+    for (size_t i = 0; i < CLIMBERS; i++) instance_clear(&self.pool[i].input);
+    instance_clear(&self.family.input);
+    instance_clear(&self.next.input);
+    return !self.has_error;
 }
 
-void show_slowest(gm_buffer *out, const char *name, const slowest *found,
-                  const stress_result *result) {
-    gm_buffer_printf(out, "%s: the slowest of %s inputs tried in %.1f s is ", name,
-                     figure_of_count(found->tried).text, result->seconds);
-    show_size(out, &found->input.instance);
-    gm_buffer_printf(out, ".\n\n");
-    if (found->typical_ns > 0) {
-        const double ns[] = {found->ns, found->family_ns, found->typical_ns};
-        const char *const names[] = {"the slowest found", "the slowest family", "a typical input"};
-        table grid = {0};
-        table_text_column(&grid, "input");
-        table_number_column(&grid, "time");
-        table_number_column(&grid, "vs typical");
-        table_text_column(&grid, "made by");
-        for (size_t i = 0; i < GM_COUNT(ns); i++) {
-            table_cell(&grid, "%s", names[i]);
-            table_cell(&grid, "%s", figure_of_time(ns[i]).text);
-            table_cell(&grid, "%sx", figure_of(ns[i] / found->typical_ns).text);
-            table_cell(&grid, i ? "gridmill gen %s" : "",
-                       i == 1 ? found->family : found->input.instance.problem->name);
-        }
-        table_finish(&grid, TABLE_TEXT, out);
-        gm_buffer_printf(out, "\n");
-    }
-    show_picture(out, &found->input.instance);
+/* ---- Showing it ---- */
+
+static void add_time(table *grid, const char *name, double ns, double typical_ns) {
+    table_add_row(grid);
+    table_text(grid, "input", "%s", name);
+    table_number(grid, "time", "%s", figure_of_time(ns));
+    table_number(grid, "vs typical", "%s×", figure_of(ns / typical_ns));
+}
+
+static void show_times(document *out, const slowest *found) {
+    table *grid = table_new();
+    add_time(grid, "the slowest found", found->ns, found->typical_ns);
+    add_time(grid, "the slowest family", found->family_ns, found->typical_ns);
+    add_time(grid, "a typical input", found->typical_ns, found->typical_ns);
+    document_table(out, grid);
+}
+
+void show_slowest(document *out, const char *name, const slowest *found, double seconds) {
+    const gm_instance *instance = &found->input.instance;
+    const bool is_timed = found->typical_ns > 0;
+    if (is_timed)
+        document_conclusion(out, TONE_NEUTRAL,
+                            "%s takes %s on the slowest input found, %s× a typical one.", name,
+                            figure_of_time(found->ns), figure_of(found->ns / found->typical_ns));
+    document_paragraph(out, "The slowest of %s inputs tried in %.1f s is %s.",
+                       figure_of_count(found->tried), seconds, describe_size(instance));
+    if (is_timed) show_times(out, found);
+    show_picture(out, checks_of(instance->problem)->picture(instance));
+    if (!instance->request_count) return;
+    g_autofree char *requests = requests_as_list(instance, 0);
+    document_paragraph(out, "Its requests:");
+    document_code(out, "%s", requests);
 }

@@ -4,20 +4,19 @@
 
 #include "search/stress.h"
 
+/* A zeroed one is ready. */
 typedef struct slowest {
-    sample input;
-    double ns, typical_ns, family_ns; /* medians of the same final rounds */
-    char family[160];                 /* the slowest generated input, as a workload and its flags */
+    owned_instance input;             /* empty if there was a fault, or nothing was timed */
+    double ns, typical_ns, family_ns; /* medians of the same final rounds; 0 without those */
+    const char *family;               /* the slowest generated input, as a workload and its flags */
     uint64_t tried;
 } slowest;
 
-/* Searches the plan's first problem, or climbs from the plan's input if it has one. A fault ends
- * the search, and goes to `result` as in stress_run(). Both start zeroed; free the input of
- * `found`. */
-gm_status slowest_search(const stress_plan *plan, slowest *found, stress_result *result,
-                         gm_error *error);
+/* Searches the plan's first problem, and also climbs from the plan's input if it has one. A fault
+ * ends the search, and goes to `result` as in stress_run(). Clear `found->input` afterwards. */
+bool slowest_search(const stress_plan *plan, slowest *found, stress_result *result,
+                    gm_error *error);
 
-void show_slowest(gm_buffer *out, const char *name, const slowest *found,
-                  const stress_result *result);
+void show_slowest(document *out, const char *name, const slowest *found, double seconds);
 
 #endif

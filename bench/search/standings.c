@@ -1,135 +1,285 @@
-/* The judge's results as a table and as JSON. */
-#include "input/fields.h"
-#include "input/reader.h"
-#include "search/judge.h"
-#include "search/show.h"
+/* The judge's results: ranked, for people, as CSV and JSON, and in a file. */
+#include "search/standings.h"
+#include "os/machine.h"
+#include "output/record.h"
 #include <inttypes.h>
+#include <stdlib.h>
 #include <string.h>
 
-static const char *verdict_of(const standing *row) {
-    const verdict kind = row->fault.result.verdict;
-    return row->not_run.status ? "not run" : verdict_name(kind);
+enum { FILE_FORMAT = 1 };
+
+#define STANDING(kind, member) COLUMN(kind, standing, member), .key = #member
+#define IN_CSV(kind, member) STANDING(kind, member), .csv = #member
+
+/* In JSON the counterexample is an object, so it is added apart. */
+static const column columns[] = {
+    {IN_CSV(TEXT, problem)},
+    {IN_CSV(COUNT, rank), .heading = "rank"},
+    {IN_CSV(TEXT, solver), .heading = "solver"},
+    {IN_CSV(TEXT, language)},
+    {IN_CSV(TEXT, verdict), .heading = "verdict"},
+    {IN_CSV(COUNT, passed), .heading = "passed", .shows_zero = true},
+    {STANDING(COUNT, cases)},
+    {IN_CSV(REAL, worst_seconds), .heading = "worst time", .unit = UNIT_SECONDS},
+    {IN_CSV(COUNT, peak_bytes), .heading = "peak memory", .unit = UNIT_BYTES},
+    {IN_CSV(TEXT, worst_case)},
+    {IN_CSV(TEXT, failed_case)},
+    {IN_CSV(TEXT, detail)},
+    {COLUMN(TEXT, standing, counterexample), .csv = "counterexample"},
+    {COLUMN(TEXT, standing, seen.expected), .key = "expected"},
+    {COLUMN(TEXT, standing, seen.actual), .key = "actual"},
+    {COLUMN(TEXT, standing, seen.printed), .key = "printed"},
+    {0},
+};
+
+standing standing_new(const char *solver_word) {
+    return (standing){.solver = solver_word,
+                      .problem = "",
+                      .language = "",
+                      .verdict = verdict_name(VERDICT_RIGHT),
+                      .detail = "",
+                      .worst_case = "",
+                      .failed_case = "",
+                      .counterexample = "",
+                      .seen = {.expected = "", .actual = "", .printed = ""}};
 }
 
-static bool is_accepted(const standing *row) {
-    return !row->not_run.status && !row->fault.result.verdict;
+static standing *row_at(const GArray *standings, size_t position) {
+    return &g_array_index(standings, standing, position);
 }
 
-/* 0 for one that is not accepted. */
-static size_t rank_of(const judging *self, const standing *row) {
-    size_t rank = 0;
-    for (const standing *other = self->standings; other <= row && is_accepted(row); other++)
-        rank += other->problem == row->problem;
-    return rank;
+/* ---- Ranking ---- */
+
+static int compare_numbers(double one, double other) {
+    if (one == other) return 0;
+    return one < other ? -1 : 1;
 }
 
-static void write_detail(const standing *row, gm_buffer *out) {
-    gm_buffer_printf(out, "%s", row->not_run.status ? row->not_run.cause : "");
-    if (!row->not_run.status && row->fault.result.verdict)
-        outcome_describe(&row->fault.result, out);
+static size_t problem_position(const standing *row) {
+    size_t position = 0;
+    while (gm_problems[position] && !g_str_equal(gm_problems[position]->name, row->problem))
+        position++;
+    return position;
 }
 
-/* As one line of JSON, or nothing if there is none or it is too large to show. */
-static void write_counterexample(const standing *row, gm_buffer *out) {
-    const gm_instance *instance = &row->fault.input.instance;
-    gm_buffer_append(out, "", 0);
-    if (!instance->problem || !is_shown_whole(instance)) return;
-    gm_write_json(out, instance);
-    if (!out->failed) out->data[--out->size] = '\0';
+/* Accepted solvers have the lowest exit status, and those that were not run the highest. */
+static int by_rank(const void *first, const void *second) {
+    const standing *one = first, *other = second;
+    if (!g_str_equal(one->problem, other->problem))
+        return compare_numbers((double)problem_position(one), (double)problem_position(other));
+    if (one->exit_status != other->exit_status)
+        return compare_numbers(one->exit_status, other->exit_status);
+    if (one->exit_status == EXIT_DONE)
+        return compare_numbers(one->worst_seconds, other->worst_seconds);
+    return compare_numbers((double)other->passed, (double)one->passed);
 }
 
-/* ---- Tables ---- */
-
-static void add_csv_row(table *grid, const standing *row) {
-    gm_buffer detail = {0}, example = {0};
-    write_detail(row, &detail);
-    write_counterexample(row, &example);
-    grid->cells.failed |= detail.failed || example.failed;
-    table_cell(grid, *row->worst_case ? "%.6g" : "", row->worst_ns / 1e9);
-    table_cell(grid, row->peak_bytes ? "%" PRIu64 : "", row->peak_bytes);
-    table_cell(grid, "%s", row->worst_case);
-    table_cell(grid, "%s", row->failed_case);
-    table_cell(grid, "%s", detail.failed ? "" : detail.data);
-    table_cell(grid, "%s", example.failed ? "" : example.data);
-    gm_buffer_free(&detail);
-    gm_buffer_free(&example);
+static bool starts_problem(const GArray *standings, size_t position) {
+    if (position == 0) return true;
+    return !g_str_equal(row_at(standings, position)->problem,
+                        row_at(standings, position - 1)->problem);
 }
 
-static void add_row(table *grid, const standing *row) {
-    table_cell(grid, "%s", *row->worst_case ? figure_of_time(row->worst_ns).text : "");
-    table_cell(grid, "%s", row->peak_bytes ? figure_of_bytes((double)row->peak_bytes).text : "");
-    table_cell(grid, "%s", row->worst_case);
-    table_cell(grid, "%s", row->failed_case);
+void standings_rank(GArray *standings) {
+    g_array_sort(standings, by_rank);
+    uint64_t rank = 0;
+    for (size_t i = 0; i < standings->len; i++) {
+        rank = starts_problem(standings, i) ? 1 : rank + 1;
+        if (row_at(standings, i)->exit_status == EXIT_DONE) row_at(standings, i)->rank = rank;
+    }
 }
 
-/* In Markdown it is indented, which makes it a block of plain text. */
-static void show_failure(const standing *row, table_style style, gm_buffer *out) {
-    gm_buffer text = {0};
-    if (row->not_run.status)
-        gm_buffer_printf(&text, "%s: not run: %s\n", row->solver, row->not_run.cause);
-    else if (row->fault.input.instance.problem)
-        show_finding(&text, row->solver, &row->fault);
+/* ---- For people ---- */
+
+static void show_conclusion(document *out, const GArray *standings) {
+    g_autoptr(GHashTable) all = g_hash_table_new(g_str_hash, g_str_equal);
+    g_autoptr(GHashTable) refused = g_hash_table_new(g_str_hash, g_str_equal);
+    for (size_t i = 0; i < standings->len; i++) {
+        const standing *row = row_at(standings, i);
+        g_hash_table_add(all, (void *)row->solver);
+        if (!row->rank) g_hash_table_add(refused, (void *)row->solver);
+    }
+    const unsigned count = g_hash_table_size(all);
+    const unsigned accepted = count - g_hash_table_size(refused);
+    const tone mood = accepted == count ? TONE_GOOD : TONE_BAD;
+    if (count == 1)
+        document_conclusion(out, mood, "%s is %saccepted.", row_at(standings, 0)->solver,
+                            accepted ? "" : "not ");
     else
-        show_verdict(&text, row->solver, &row->fault.result);
-    out->failed |= text.failed;
-    gm_buffer_printf(out, "\n");
-    for (char *rest = text.failed ? NULL : text.data, *line;
-         (line = strsep(&rest, "\n\r")) && rest;)
-        gm_buffer_printf(out, "%s%s\n", style == TABLE_MARKDOWN && *line ? "    " : "", line);
-    gm_buffer_free(&text);
+        document_conclusion(out, mood, "%u of %u solvers %s accepted.", accepted, count,
+                            accepted == 1 ? "is" : "are");
 }
 
-void judge_show(const judging *self, table_style style, gm_buffer *out) {
-    const bool csv = style == TABLE_CSV;
-    table grid = {0};
-    table_text_column(&grid, "problem");
-    table_number_column(&grid, "rank");
-    table_text_column(&grid, "solver");
-    table_text_column(&grid, "language");
-    table_text_column(&grid, "verdict");
-    table_number_column(&grid, "passed");
-    table_number_column(&grid, csv ? "worst_seconds" : "worst time");
-    table_number_column(&grid, csv ? "peak_bytes" : "peak memory");
-    table_text_column(&grid, csv ? "worst_case" : "slowest case");
-    table_text_column(&grid, csv ? "failed_case" : "failed case");
-    if (csv) table_text_column(&grid, "detail"), table_text_column(&grid, "counterexample");
-    const standing *end = self->standings + self->count;
-    for (const standing *row = self->standings; row < end; row++) {
-        table_cell(&grid, "%s", row->problem ? row->problem->name : "");
-        table_cell(&grid, is_accepted(row) ? "%zu" : "", rank_of(self, row));
-        table_cell(&grid, "%s", row->solver);
-        table_cell(&grid, "%s", row->language);
-        table_cell(&grid, "%s", verdict_of(row));
-        table_cell(&grid, !row->cases ? "" : csv ? "%zu" : "%zu of %zu", row->passed, row->cases);
-        (csv ? add_csv_row : add_row)(&grid, row);
-    }
-    table_finish(&grid, style, out);
-    for (const standing *row = self->standings; row < end && !csv; row++)
-        if (!is_accepted(row)) show_failure(row, style, out);
+/* `first` has the problem's best rank. */
+static void introduce_problem(document *out, const standing *first) {
+    if (!*first->problem)
+        document_paragraph(out, "These could not be loaded:");
+    else if (first->rank)
+        document_paragraph(out, "%s, %" PRIu64 " cases. %s leads, and is slowest on the case %s.",
+                           first->problem, first->cases, first->solver, first->worst_case);
+    else
+        document_paragraph(out, "%s:", first->problem);
 }
 
-/* ---- JSON ---- */
-
-void judge_write_json(judging *self, gm_buffer *out) {
-    gm_buffer detail = {0}, example = {0};
-    for (const standing *row = self->standings; row < self->standings + self->count;
-         row++, detail.size = example.size = 0) {
-        write_detail(row, &detail);
-        write_counterexample(row, &example);
-        if ((out->failed |= detail.failed || example.failed)) break;
-        json_t *line = json_pack(
-            "{ss ss ss ss sI sI sI sf sI ss ss ss}", "solver", text_keep(&self->texts, row->solver),
-            "problem", row->problem ? row->problem->name : "", "language", row->language, "verdict",
-            verdict_of(row), "rank", (json_int_t)rank_of(self, row), "passed",
-            (json_int_t)row->passed, "cases", (json_int_t)row->cases, "worst_seconds",
-            row->worst_ns / 1e9, "peak_bytes", (json_int_t)row->peak_bytes, "worst_case",
-            row->worst_case, "failed_case", row->failed_case, "detail",
-            text_keep(&self->texts, detail.data));
-        if (example.size)
-            line = json_with(line, "counterexample",
-                             json_parse(example.data, example.size, "an instance", &(gm_error){0}));
-        json_finish(line, 0, out);
+static void show_tables(document *out, const GArray *standings) {
+    for (size_t i = 0; i < standings->len;) {
+        introduce_problem(out, row_at(standings, i));
+        table *grid = table_new();
+        do {
+            const standing *row = row_at(standings, i++);
+            table_add_row(grid);
+            record_to_table(columns, row, grid);
+            table_tone(grid, "verdict", row->rank ? TONE_GOOD : TONE_BAD);
+        } while (i < standings->len && !starts_problem(standings, i));
+        document_table(out, grid);
     }
-    gm_buffer_free(&detail);
-    gm_buffer_free(&example);
+}
+
+static void show_failure(document *out, const standing *row) {
+    g_auto(owned_instance) example = {0};
+    const bool has_example =
+        *row->counterexample &&
+        instance_from_text(&example, keep("[%s]", row->counterexample), &(gm_error){0});
+    const char *description = row->detail;
+    if (g_str_equal(row->verdict, NOT_RUN)) description = keep(NOT_RUN ": %s", row->detail);
+    if (*row->failed_case)
+        description = keep("%s (%s's case %s)", row->detail, row->problem, row->failed_case);
+    show_fault(out, row->solver, description, has_example ? &example.instance : NULL, row->seen);
+}
+
+void standings_show(document *out, const GArray *standings) {
+    show_conclusion(out, standings);
+    show_tables(out, standings);
+    for (size_t i = 0; i < standings->len; i++)
+        if (!row_at(standings, i)->rank) show_failure(out, row_at(standings, i));
+}
+
+/* ---- For programs ---- */
+
+void standings_write_csv(const GArray *standings, GString *out) {
+    g_autoptr(table) grid = table_new();
+    for (size_t i = 0; i < standings->len; i++) {
+        table_add_row(grid);
+        record_to_csv(columns, row_at(standings, i), grid);
+    }
+    table_write_csv(grid, out);
+}
+
+static json_t *standing_to_json(const standing *row) {
+    json_t *object = record_to_json(columns, row, json_object());
+    if (*row->counterexample)
+        json_object_set_new(object, "counterexample", json_loads(row->counterexample, 0, NULL));
+    return object;
+}
+
+/* Releases `value`. */
+static void write_json(json_t *value, size_t flags, GString *out) {
+    g_autofree char *text = json_dumps(value, flags);
+    if (!text) out_of_memory();
+    g_string_append_printf(out, "%s\n", text);
+    json_decref(value);
+}
+
+void standings_write_json(const GArray *standings, GString *out) {
+    for (size_t i = 0; i < standings->len; i++)
+        write_json(standing_to_json(row_at(standings, i)), 0, out);
+}
+
+/* ---- The file ---- */
+
+typedef struct file_context {
+    uint64_t gridmill_format;
+    const char *kind, *date, *cpu, *system;
+} file_context;
+
+#define CONTEXT(kind, member) COLUMN(kind, file_context, member), .key = #member
+
+static const column context_columns[] = {{CONTEXT(COUNT, gridmill_format)},
+                                         {CONTEXT(TEXT, kind)},
+                                         {CONTEXT(TEXT, date)},
+                                         {CONTEXT(TEXT, cpu)},
+                                         {CONTEXT(TEXT, system)},
+                                         {0}};
+
+static bool holds_standings(const char *content, size_t size) {
+    json_t *file = json_loadb(content, size, 0, NULL);
+    const json_t *kind = json_object_get(json_object_get(file, "context"), "kind");
+    const bool holds = g_strcmp0(json_string_value(kind), "standings") == 0;
+    json_decref(file);
+    return holds;
+}
+
+static const file_kind standings_kind = {.name = "a file of the judge's standings",
+                                         .matches = holds_standings};
+
+bool standings_check_output(const char *path, gm_error *error) {
+    return file_check_output(path, &standings_kind, error);
+}
+
+bool standings_save(const GArray *standings, const char *path, gm_error *error) {
+    g_autoptr(GDateTime) now = g_date_time_new_now_utc();
+    g_autofree char *date = g_date_time_format(now, "%Y-%m-%dT%H:%M:%SZ");
+    const machine_info machine = this_machine();
+    const file_context context = {.gridmill_format = FILE_FORMAT,
+                                  .kind = "standings",
+                                  .date = date,
+                                  .cpu = machine.cpu,
+                                  .system = machine.system};
+    json_t *rows = json_array();
+    for (size_t i = 0; i < standings->len; i++)
+        json_array_append_new(rows, standing_to_json(row_at(standings, i)));
+    json_t *file =
+        json_pack("{so so}", "context", record_to_json(context_columns, &context, json_object()),
+                  "standings", rows);
+    g_autoptr(GString) text = g_string_new(NULL);
+    write_json(file, JSON_INDENT(2), text);
+    return file_save(path, &standings_kind, text->str, text->len, error);
+}
+
+static bool standing_from_json(standing *row, const json_t *object, gm_error *error) {
+    *row = standing_new("");
+    const json_t *example = json_object_get(object, "counterexample");
+    g_autofree char *text = json_dumps(example, 0);
+    if (text) row->counterexample = keep("%s", text);
+    return record_from_json(columns, row, object, error);
+}
+
+static bool read_file(const json_t *file, file_context *context, GArray *standings,
+                      gm_error *error) {
+    if (!record_from_json(context_columns, context, json_object_get(file, "context"), error))
+        return false;
+    if (context->gridmill_format > FILE_FORMAT)
+        return fail(error, GM_BAD_INPUT, "it has format %" PRIu64 ", which needs a newer gridmill",
+                    context->gridmill_format);
+    const json_t *rows = json_object_get(file, "standings");
+    if (!json_array_size(rows)) return fail(error, GM_BAD_INPUT, "it holds no standings");
+    g_array_set_size(standings, (unsigned)json_array_size(rows));
+    for (size_t i = 0; i < standings->len; i++)
+        if (!standing_from_json(row_at(standings, i), json_array_get(rows, i), error)) return false;
+    return true;
+}
+
+/* A pipe could be read only once, so it is left to the reader of the other result files. */
+bool is_standings_file(const char *path) {
+    g_autofree char *content = NULL;
+    size_t size;
+    if (!file_has_content(path) || !g_file_get_contents(path, &content, &size, NULL)) return false;
+    return holds_standings(content, size);
+}
+
+bool standings_report(document *out, const char *path, gm_error *error) {
+    g_autoptr(GString) content = file_load(path, error);
+    if (!content) return false;
+    json_t *file = json_loadb(content->str, content->len, 0, NULL);
+    file_context context = {0};
+    g_autoptr(GArray) standings = g_array_new(false, true, sizeof(standing));
+    const bool was_read = read_file(file, &context, standings, error);
+    json_decref(file);
+    if (!was_read) return fail_in(error, path, GM_BAD_INPUT, "%s", error->cause);
+
+    document_heading(out, 2, "Standings in %s", path);
+    standings_show(out, standings);
+    document_paragraph(out, "Judged at %s on %s, under %s.", context.date, context.cpu,
+                       context.system);
+    return true;
 }

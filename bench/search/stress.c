@@ -1,145 +1,173 @@
 #include "search/stress.h"
-#include "family.h"
-#include "input/block.h"
-#include "os/program.h"
 #include <inttypes.h>
 
+/* On a busy machine, waking threads costs as much as a hundred small cases. So of the small random
+ * cases, only one in so many is tried on several threads. */
 enum { THREADED_EVERY = 16, THREADED_CELLS = 20000 };
 
 typedef struct search {
     const stress_plan *plan;
     stress_result *result;
-    tester tester;
-    sample made;
     uint64_t start, done;
+    bool stopped_reading;
 } search;
 
-static double seconds_since(uint64_t start) {
-    return (double)(gm_now_ns() - start) / 1e9;
+void stress_result_clear(stress_result *result) {
+    outcome_clear(&result->declined);
+    finding_clear(&result->fault);
 }
 
-static void cover(coverage *covered, const gm_instance *instance, const gm_workload *origin) {
+static void cover(coverage *covered, const gm_instance *instance) {
     for (axis along = 0; along < AXES; along++) {
-        size_t size = axis_size(instance, along);
-        covered->least[along] = covered->cases ? gm_min(covered->least[along], size) : size;
-        covered->most[along] = gm_max(covered->most[along], size);
+        const size_t size = axis_size(instance, along);
+        covered->least[along] = covered->cases ? MIN(covered->least[along], size) : size;
+        covered->most[along] = MAX(covered->most[along], size);
     }
-    for (size_t i = 0; origin && gm_family_at(instance->problem, i); i++)
-        covered->families |= (uint64_t)(gm_family_at(instance->problem, i) == origin->family) << i;
-    const gm_limits most = instance->problem->contest;
-    covered->reached_largest |= gm_min(instance->rows, instance->cols) >= most.max_side &&
-                                instance->request_count >= most.max_requests;
-    covered->past_reference += !within_reference(instance);
+    const gm_limits contest = instance->problem->contest;
+    const bool has_longest_sides = MIN(instance->rows, instance->cols) >= contest.max_side;
+    if (has_longest_sides && instance->request_count >= contest.max_requests)
+        covered->reached_largest = true;
     covered->cases++;
 }
 
-static void run_case(search *self, size_t problem, const gm_instance *instance,
-                     const gm_workload *origin) {
-    const stress_plan *plan = self->plan;
+/* Counts a case, and shrinks it if it failed. */
+static bool record(search *self, size_t problem, const gm_instance *instance, outcome *got,
+                   gm_error *error) {
     stress_result *result = self->result;
-    progress_show("%" PRIu64 " cases in %.0f s; now %s %zux%zu", self->done, result->seconds,
-                  instance->problem->name, instance->rows, instance->cols);
-    /* On a busy machine, waking threads costs a hundred small cases. */
-    solver_limits *limits = solver_limits_of(plan->solver);
-    limits->one_thread = origin && result->number % THREADED_EVERY &&
-                         result->number != plan->first &&
-                         instance->rows * instance->cols <= THREADED_CELLS;
-    const uint64_t start = gm_now_ns();
-    const bool failed = tester_fails(&self->tester, instance, origin);
     result->seconds = seconds_since(self->start);
-    if (self->tester.status) return;
     self->done++;
-    if (self->tester.result.verdict == VERDICT_DECLINED) {
+    if (got->verdict == VERDICT_DECLINED) {
         result->covered[problem].declined++;
-        outcome_swap(&self->tester.result, &result->fault.result);
-        return;
+        outcome_move(&result->declined, got);
+        return true;
     }
-    cover(&result->covered[problem], instance, origin);
+    cover(&result->covered[problem], instance);
     result->cases++;
-    if (!failed) return;
-    limits->one_thread = !self->tester.result.needs_threads;
-    shrink(&self->tester, instance,
-           (shrink_plan){bounds_of(instance->problem, plan->contest), plan->shrink_seconds,
-                         seconds_since(start)},
-           &result->fault);
-    result->failed = result->fault.input.cells.data;
+    if (!outcome_is_fault(got)) return true;
+    return shrink(self->plan->tried, instance, got, self->plan->shrink_seconds, &result->fault,
+                  error);
 }
 
-static bool may_go_on(const search *self) {
-    return !self->tester.status && !self->result->failed &&
-           (!self->plan->cases || self->done < self->plan->cases);
+static void show_progress(const search *self, const gm_instance *instance) {
+    progress_show("%" PRIu64 " cases in %.0f s; now %s %zux%zu", self->done, self->result->seconds,
+                  instance->problem->name, instance->rows, instance->cols);
+}
+
+static bool run_case(search *self, size_t problem, const gm_instance *instance, bool skip_threads,
+                     gm_error *error) {
+    show_progress(self, instance);
+    subject tried = self->plan->tried;
+    tried.limits.skip_threads = skip_threads;
+    g_auto(outcome) got = {0};
+    return subject_try(&tried, instance, &got, error) &&
+           record(self, problem, instance, &got, error);
 }
 
 /* How much of the run's cases or time is used, from 0 to 1. */
 static double share_used(const search *self) {
     const stress_plan *plan = self->plan;
-    return plan->cases         ? (double)self->done / (double)plan->cases
-           : plan->seconds > 0 ? self->result->seconds / plan->seconds
-                               : 0;
+    if (plan->cases) return (double)self->done / (double)plan->cases;
+    if (plan->seconds > 0) return self->result->seconds / plan->seconds;
+    return 0;
+}
+
+static bool is_over(const search *self, bool is_extreme) {
+    if (stress_found_fault(self->result)) return true;
+    if (is_extreme && self->plan->needs_extremes) return false;
+    return share_used(self) >= 1;
 }
 
 /* ---- Generated cases ---- */
 
-static void run_number(search *self, uint64_t number) {
-    const stress_plan *plan = self->plan;
-    gm_workload origin;
-    for (size_t i = 0; plan->problems[i] && may_go_on(self); i++) {
-        self->result->number = number;
-        self->tester.status = case_make(&self->made, &origin, plan->problems[i],
-                                        bounds_of(plan->problems[i], plan->contest), plan->seed,
-                                        number, self->tester.error);
-        if (!self->tester.status) run_case(self, i, &self->made.instance, &origin);
-        self->result->covered[i].extremes +=
-            !self->tester.status && number - CASES_SMALL < CASES_EXTREME;
-    }
+static bool run_giant(search *self, size_t problem, const extreme_case *giant, gm_error *error) {
+    const gm_workload workload = workload_from(giant->workload, giant->seed);
+    g_auto(gm_arena) arena = {0};
+    g_auto(gm_buffer) words = {0};
+    gm_instance instance;
+    if (gm_generate_streamed(&workload, 0, &arena, &instance) != GM_OK) out_of_memory();
+    if (workload.problem->parse_answer(&words, giant->answer, error) != GM_OK) return false;
+    instance.expected = gm_answer_in(&words, 0, words.size);
+    show_progress(self, &instance);
+    const subject *tried = &self->plan->tried;
+    g_auto(outcome) got = {0};
+    return solver_solve(tried->solver, &instance, tried->limits, &got, error) &&
+           record(self, problem, &instance, &got, error);
 }
 
-/* A run that would not get as far as the extreme cases takes them a third of the way through. */
-static void run_generated(search *self) {
+static bool run_number(search *self, size_t problem, uint64_t number, gm_error *error) {
     const stress_plan *plan = self->plan;
-    bool extremes_done = plan->first > 0;
-    for (uint64_t number = plan->first; may_go_on(self) && (share_used(self) < 1 || !extremes_done);
-         number++) {
-        if (!extremes_done && (number == CASES_SMALL || share_used(self) > 1.0 / 3)) {
-            for (uint64_t i = 0;
-                 i < CASES_EXTREME && (plan->needs_extremes || share_used(self) < 1); i++)
-                run_number(self, CASES_SMALL + i);
-            extremes_done = true;
-        }
-        if (number == CASES_SMALL && !plan->first) number += CASES_EXTREME;
-        if (share_used(self) < 1) run_number(self, number);
+    const extreme_case *extreme =
+        extreme_case_at(plan->problems[problem], plan->tried.scope, number);
+    self->result->number = number;
+    if (extreme) self->result->covered[problem].extremes++;
+    if (extreme && extreme->answer) return run_giant(self, problem, extreme, error);
+
+    g_auto(owned_instance) made = {0};
+    case_make(&made, plan->problems[problem], plan->tried.scope, plan->seed, number);
+    const bool is_large = made.instance.rows * made.instance.cols > THREADED_CELLS;
+    const bool has_its_turn = number % THREADED_EVERY == 0 || number == plan->first;
+    const bool on_threads = extreme || is_large || has_its_turn;
+    return run_case(self, problem, &made.instance, !on_threads, error);
+}
+
+static bool run_extremes(search *self, gm_error *error) {
+    const stress_plan *plan = self->plan;
+    for (size_t problem = 0; problem < plan->problem_count; problem++) {
+        const size_t count = extreme_case_count(plan->problems[problem], plan->tried.scope);
+        for (size_t i = 0; i < count && !is_over(self, true); i++)
+            if (!run_number(self, problem, SMALL_CASES + i, error)) return false;
     }
+    return true;
+}
+
+/* A run that starts at 0 takes the extreme cases together: after the small ones, or sooner if those
+ * have used a third of it. */
+static bool run_generated(search *self, gm_error *error) {
+    const stress_plan *plan = self->plan;
+    const bool from_start = plan->first == 0;
+    uint64_t number = plan->first;
+    bool extremes_wait = from_start;
+    for (; extremes_wait || !is_over(self, false); number++) {
+        const bool are_due = number == SMALL_CASES || share_used(self) > 1.0 / 3;
+        if (extremes_wait && (are_due || is_over(self, false))) {
+            if (!run_extremes(self, error)) return false;
+            extremes_wait = false;
+        }
+        for (size_t problem = 0; problem < plan->problem_count; problem++) {
+            const bool is_extreme =
+                extreme_case_at(plan->problems[problem], plan->tried.scope, number);
+            if (is_over(self, false) || (is_extreme && from_start)) continue;
+            if (!run_number(self, problem, number, error)) return false;
+        }
+    }
+    return true;
 }
 
 /* ---- Given cases ---- */
 
-static gm_status run_given(void *context, const gm_instance *instance, gm_error *error) {
+static bool run_given(void *context, const gm_instance *instance, gm_error *error) {
     search *self = context;
     const stress_plan *plan = self->plan;
     size_t problem = 0;
-    while (plan->problems[problem] && plan->problems[problem] != instance->problem) problem++;
-    if (!plan->problems[problem])
-        self->tester.status =
-            gm_fail(error, GM_BAD_INPUT, "this is a %s instance, which is not being stressed",
-                    instance->problem->name);
-    else if (instance->expected.count &&
-             !gm_answers_equal(instance->expected, tester_answer(&self->tester, instance)) &&
-             !self->tester.status)
-        self->tester.status = gm_fail(error, GM_BAD_INPUT, "its expected answer is wrong");
-    if (self->tester.status == GM_BAD_INPUT) error->place = instance->place;
-    if (!self->tester.status) run_case(self, problem, instance, NULL);
-    return may_go_on(self) && share_used(self) < 1 ? GM_OK : GM_STOPPED;
+    while (problem < plan->problem_count && plan->problems[problem] != instance->problem) problem++;
+    if (problem == plan->problem_count) {
+        fail(error, GM_BAD_INPUT, "this is a %s instance, which is not being stressed",
+             instance->problem->name);
+        error->place = instance->place;
+        return false;
+    }
+    if (!run_case(self, problem, instance, false, error)) return false;
+    self->stopped_reading = is_over(self, false);
+    return !self->stopped_reading;
 }
 
-gm_status stress_run(const stress_plan *plan, stress_result *result, gm_error *error) {
-    search self = {plan, result, {plan->solver, .error = error}, .start = gm_now_ns()};
-    gm_status read = GM_OK;
+bool stress_run(const stress_plan *plan, stress_result *result, gm_error *error) {
+    search self = {.plan = plan, .result = result, .start = gm_now_ns()};
+    bool finished;
     if (plan->input)
-        read = feed_visit(plan->input, true, run_given, &self, error);
+        finished = feed_visit(plan->input, true, run_given, &self, error) || self.stopped_reading;
     else
-        run_generated(&self);
+        finished = run_generated(&self, error);
     progress_clear();
-    tester_free(&self.tester);
-    sample_free(&self.made);
-    return read && read != GM_STOPPED ? read : self.tester.status;
+    return finished;
 }

@@ -2,12 +2,15 @@
 #ifndef STRESS_H
 #define STRESS_H
 
-#include "search/shrink.h"
+#include "search/fault.h"
+
+enum { MAX_PROBLEMS = 2 };
 
 typedef struct stress_plan {
-    solver *solver;
-    const gm_problem *problems[MOST_PROBLEMS + 1]; /* ends with NULL */
-    bool contest;                                  /* keep within the contest's limits */
+    subject tried;
+    const char *name; /* of the solver, for people */
+    const gm_problem *problems[MAX_PROBLEMS];
+    size_t problem_count;
     gm_feed *input;              /* optional: these instances, instead of generated cases */
     uint64_t seed, first, cases; /* `cases` is 0 for no limit, */
     double seconds;              /* and so is this */
@@ -16,22 +19,32 @@ typedef struct stress_plan {
 } stress_plan;
 
 typedef struct coverage {
-    uint64_t cases, declined, past_reference, extremes;
+    uint64_t cases, declined, extremes;
     size_t least[AXES], most[AXES];
     bool reached_largest; /* some case was as large as the contest allows, or larger */
-    uint64_t families;    /* a bit for each position */
 } coverage;
 
+/* A zeroed one is ready. */
 typedef struct stress_result {
-    coverage covered[MOST_PROBLEMS]; /* in the order of the plan's problems */
-    uint64_t cases;                  /* that the solver answered, in all */
-    double seconds;                  /* before any shrinking */
-    bool failed;
-    uint64_t number; /* of the case that failed */
-    finding fault;   /* if none did, its outcome is that of the last case that was declined */
+    coverage covered[MAX_PROBLEMS]; /* in the order of the plan's problems */
+    uint64_t cases;                 /* that the solver answered, in all */
+    double seconds;                 /* before any shrinking */
+    outcome declined;               /* the last time that the solver did so */
+    uint64_t number;                /* of the last case */
+    finding fault;
 } stress_result;
 
-/* `result` starts zeroed, and holds what was done whatever the status. Free its fault. */
-gm_status stress_run(const stress_plan *plan, stress_result *result, gm_error *error);
+void stress_result_clear(stress_result *result);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(stress_result, stress_result_clear)
+
+static inline bool stress_found_fault(const stress_result *result) {
+    return outcome_is_fault(&result->fault.result);
+}
+
+/* Even after an error, `result` holds what was done. */
+bool stress_run(const stress_plan *plan, stress_result *result, gm_error *error);
+
+/* What a run without a fault reached, and what it did not. */
+void show_coverage(document *out, const stress_plan *plan, const stress_result *result);
 
 #endif

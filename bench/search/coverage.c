@@ -1,0 +1,68 @@
+/* What a stress run reached, and what it did not. */
+#include "output/figures.h"
+#include "search/stress.h"
+#include "solver/engine/engine.h"
+#include "solver/engine/run_modes.h"
+#include <inttypes.h>
+
+static void add_range(table *grid, const char *heading, const coverage *covered, axis along) {
+    const char *least = figure_of_count(covered->least[along]);
+    if (covered->most[along] > covered->least[along])
+        table_number(grid, heading, "%s to %s", least, figure_of_count(covered->most[along]));
+    else
+        table_number(grid, heading, "%s", least);
+}
+
+static void add_row(table *grid, const gm_problem *problem, const coverage *covered) {
+    table_add_row(grid);
+    table_text(grid, "problem", "%s", problem->name);
+    table_number(grid, "cases", "%s", figure_of_count(covered->cases));
+    if (covered->declined) table_number(grid, "declined", "%s", figure_of_count(covered->declined));
+    if (!covered->cases) return;
+    add_range(grid, "rows", covered, AXIS_ROWS);
+    add_range(grid, "columns", covered, AXIS_COLS);
+    if (problem->has_requests) add_range(grid, "requests", covered, AXIS_REQUESTS);
+}
+
+static void show_kernels(document *out, const gm_problem *problem) {
+    g_autoptr(GString) names = g_string_new(NULL);
+    for (const gm_kernel *kernel = problem->kernels; kernel->name; kernel++)
+        g_string_append_printf(names, "%s%s, ", kernel->name,
+                               gm_kernel_runs_here(kernel) ? "" : " (skipped on this CPU)");
+    document_item(out, "Kernels of %s: %sauto.", problem->name, names->str);
+}
+
+static void show_gaps(document *out, const stress_plan *plan, const gm_problem *problem,
+                      const coverage *covered) {
+    const size_t extremes = extreme_case_count(problem, plan->tried.scope);
+    if (covered->extremes < extremes)
+        document_item(out,
+                      "Not run: %" PRIu64 " of the %zu extreme cases of %s, which catch faults of "
+                      "time, depth and size.",
+                      extremes - covered->extremes, extremes, problem->name);
+    const gm_instance largest = {.problem = problem,
+                                 .rows = problem->contest.max_side,
+                                 .cols = problem->contest.max_side,
+                                 .request_count = problem->contest.max_requests};
+    if (!covered->reached_largest)
+        document_item(out, "Not run: the contest's largest size, %s.", describe_size(&largest));
+}
+
+void show_coverage(document *out, const stress_plan *plan, const stress_result *result) {
+    table *grid = table_new();
+    for (size_t i = 0; i < plan->problem_count; i++)
+        add_row(grid, plan->problems[i], &result->covered[i]);
+    document_table(out, grid);
+
+    const bool is_own = plan->tried.scope == SCOPE_GIANTS;
+    if (is_own)
+        document_item(out,
+                      "Kernels ran alone, in batches, streamed and in bands, on 1 to %d threads.",
+                      RUN_MODES_MAX_THREADS);
+    const bool is_every_kernel =
+        is_own && g_str_equal(engine_kernel(solver_engine(plan->tried.solver)), "all");
+    for (size_t i = 0; i < plan->problem_count; i++) {
+        if (is_every_kernel && result->covered[i].cases) show_kernels(out, plan->problems[i]);
+        if (!plan->input) show_gaps(out, plan, plan->problems[i], &result->covered[i]);
+    }
+}
