@@ -42,7 +42,8 @@ add_unit_tests(bench gridmill_harness)
 
 add_executable(gridmill-planted bench/planted.c ${PROJECT_SOURCE_DIR}/bench/cli/main.c)
 target_link_libraries(gridmill-planted PRIVATE gridmill_harness)
-target_link_options(gridmill-planted PRIVATE LINKER:--wrap=gm_kernel_for,--wrap=gm_runner_run)
+target_link_options(gridmill-planted PRIVATE
+                    LINKER:--wrap=gm_kernel_for,--wrap=gm_runner_run,--wrap=gm_tally_add_long)
 
 # FOLDER/test_NAME.py is the unittest module FOLDER_NAME. It uses what was built as a user does.
 find_package(Python3 REQUIRED)

@@ -21,8 +21,10 @@ bool checker_asks_reference(const gm_instance *instance) {
 }
 
 static bool fail_as_faulty(const gm_problem *problem, const char *how, gm_error *error) {
-    return fail(error, GM_IO_ERROR, "gridmill itself is faulty, so nothing can be judged: its "
-                                    "verifier of %s %s", problem->name, how);
+    return fail(error, GM_IO_ERROR,
+                "gridmill itself is faulty, so nothing can be judged: its "
+                "verifier of %s %s",
+                problem->name, how);
 }
 
 /* ---- Right answers ---- */
@@ -107,7 +109,8 @@ bool checker_answer_input(input *in, gm_error *error) {
 
 static bool confirm_key(const input *in, gm_error *error) {
     const uint64_t bytes = REFERENCE_BYTES_A_CELL * (in->cells / in->count);
-    const bool is_affordable = in->reference_seconds <= DISPUTE_SECONDS && bytes <= memory_available();
+    const bool is_affordable =
+        in->reference_seconds <= DISPUTE_SECONDS && bytes <= memory_available();
     if (in->key.by_reference == in->count || !is_affordable) return true;
     progress_show("%s: asking the reference who is wrong", in->name);
     g_autoptr(solver) reference = engine_open_own(in->problem->kernels->name);
@@ -116,7 +119,8 @@ static bool confirm_key(const input *in, gm_error *error) {
     g_autoptr(session) loaded = session_open(reference, plan);
     g_auto(timing) got = {0};
     if (!session_time(loaded, 0, &got, error)) return false;
-    if (got.outcome.verdict) return fail_as_faulty(in->problem, "and the reference disagree", error);
+    if (got.outcome.verdict)
+        return fail_as_faulty(in->problem, "and the reference disagree", error);
     return true;
 }
 

@@ -58,12 +58,17 @@ static inline void join(const wire *entering, const wire *leaving, GHashTable *c
 static inline void join_cell(char cell, side *north, side *east, side *south, side *west,
                              GHashTable *cycles) {
     static const uint8_t right_turns[128] = {['S'] = 0, ['R'] = 1, ['L'] = 3};
-    const wire *const entering[DIRECTIONS] = {
-        [NORTH] = &south->back, [EAST] = &west->forward, [SOUTH] = &north->forward, [WEST] = &east->back};
-    const wire *const leaving[DIRECTIONS] = {
-        [NORTH] = &north->back, [EAST] = &east->forward, [SOUTH] = &south->forward, [WEST] = &west->back};
+    const wire *const entering[DIRECTIONS] = {[NORTH] = &south->back,
+                                              [EAST] = &west->forward,
+                                              [SOUTH] = &north->forward,
+                                              [WEST] = &east->back};
+    const wire *const leaving[DIRECTIONS] = {[NORTH] = &north->back,
+                                             [EAST] = &east->forward,
+                                             [SOUTH] = &south->forward,
+                                             [WEST] = &west->back};
     for (unsigned heading = 0; heading < DIRECTIONS; heading++)
-        join(entering[heading], leaving[(heading + right_turns[(uint8_t)cell]) % DIRECTIONS], cycles);
+        join(entering[heading], leaving[(heading + right_turns[(uint8_t)cell]) % DIRECTIONS],
+             cycles);
 }
 
 static void join_row(const char *cells, size_t cols, side *above, side *below, GHashTable *cycles) {
@@ -113,8 +118,8 @@ static int compare_lengths(const void *a, const void *b) {
 bool verify_light(const gm_instance *instance, GArray *words, gm_error *error) {
     const size_t side_count = MIN(instance->rows, 3) * instance->cols;
     if (side_count * sizeof(side) > memory_available())
-        return fail(error, GM_NO_MEMORY, "out of memory: a grid of %zu columns is too wide to check",
-                    instance->cols);
+        return fail(error, GM_NO_MEMORY,
+                    "out of memory: a grid of %zu columns is too wide to check", instance->cols);
     g_autofree side *sides = g_new(side, side_count);
     g_autoptr(GHashTable) cycles = g_hash_table_new(NULL, NULL);
     if (!join_rows(instance, sides, cycles, error)) return false;

@@ -3,7 +3,7 @@
 #include "report/show.h"
 
 static thread_counts doubling_up_to(unsigned cores) {
-    thread_counts counts = {0};
+    thread_counts counts = {.count = 0};
     for (unsigned threads = 1; threads < cores; threads *= 2) counts.list[counts.count++] = threads;
     counts.list[counts.count++] = cores;
     return counts;

@@ -11,9 +11,8 @@ const cli_command cli_block_command = {
     .name = "block",
     .summary = "Time blocks of instances for bench, compare or a script",
     .usage = "< REQUESTS",
-    .details =
-        "Prints a greeting, then answers each JSON line with another. docs/formats.md\n"
-        "has the messages.\n",
+    .details = "Prints a greeting, then answers each JSON line with another. docs/formats.md\n"
+               "has the messages.\n",
     .examples = "gridmill block < /dev/null\n",
     .run = run,
 };

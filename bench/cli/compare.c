@@ -72,7 +72,7 @@ static bool has_slower_row(const results *all) {
 
 static int run(const cli_args *args) {
     comparison self = {.measuring = cli_measure_plan(args, 3),
-                       .threads = cli_thread_counts(args, (thread_counts){0})};
+                       .threads = cli_thread_counts(args, (thread_counts){.count = 0})};
     const double threshold = cli_real(args, "threshold", 0, 1000, 3) / 100;
     cli_check_inputs(args, SIDES);
     g_auto(cli_solvers) solvers = cli_solvers_new(args);

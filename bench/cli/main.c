@@ -15,7 +15,8 @@ static int dispatch(int argc, char **argv) {
         puts("gridmill " GRIDMILL_VERSION);
         return EXIT_DONE;
     }
-    const bool wants_help = g_strv_contains((const char *[]){"--help", "-h", "help", NULL}, argv[1]);
+    const bool wants_help =
+        g_strv_contains((const char *[]){"--help", "-h", "help", NULL}, argv[1]);
     if (wants_help && argc == 2) {
         cli_print_overview(stdout);
         return EXIT_DONE;

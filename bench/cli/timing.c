@@ -13,7 +13,8 @@ static bool parse_thread_counts(const char *text, thread_counts *counts) {
     guint64 previous = 0;
     for (char **numeral = numerals; *numeral; numeral++) {
         if (counts->count == MAX_THREAD_COUNTS || previous == GM_MAX_THREADS) return false;
-        if (!g_ascii_string_to_unsigned(*numeral, 10, previous + 1, GM_MAX_THREADS, &previous, NULL))
+        if (!g_ascii_string_to_unsigned(*numeral, 10, previous + 1, GM_MAX_THREADS, &previous,
+                                        NULL))
             return false;
         counts->list[counts->count++] = (unsigned)previous;
     }
@@ -23,9 +24,10 @@ static bool parse_thread_counts(const char *text, thread_counts *counts) {
 thread_counts cli_thread_counts(const cli_args *args, thread_counts fallback) {
     const char *text = cli_text(args, "threads", NULL);
     if (!text) return fallback;
-    thread_counts counts = {0};
+    thread_counts counts = {.count = 0};
     if (parse_thread_counts(text, &counts)) return counts;
-    cli_refuse(args, "--threads takes up to %d rising numbers from 1 to %d, such as 1,2,4, not '%s'",
+    cli_refuse(args,
+               "--threads takes up to %d rising numbers from 1 to %d, such as 1,2,4, not '%s'",
                MAX_THREAD_COUNTS, GM_MAX_THREADS, text);
 }
 
@@ -111,8 +113,9 @@ bool cli_inputs(const cli_args *args, size_t first, const GPtrArray *solvers, co
         const solver *asked = g_ptr_array_index(solvers, i);
         const solver_info *about = solver_about(asked);
         if (about->role == ROLE_SOLUTION && !takes_any(asked, list))
-            return fail(error, GM_BAD_INPUT, "%s solves %s, but the instances are of another problem",
-                        about->word, about->problem->name);
+            return fail(error, GM_BAD_INPUT,
+                        "%s solves %s, but the instances are of another problem", about->word,
+                        about->problem->name);
     }
     return true;
 }

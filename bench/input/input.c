@@ -37,7 +37,8 @@ static void count_instances(input *in, gm_size size, uint64_t times) {
     in->count += times;
     in->cells += times * cells;
     in->reference_seconds += (double)times * in->problem->reference_seconds(cells, size.requests);
-    if (!within_contest(in->problem, size.rows, size.cols, size.requests)) in->beyond_contest = true;
+    if (!within_contest(in->problem, size.rows, size.cols, size.requests))
+        in->beyond_contest = true;
 }
 
 /* ---- Workloads ---- */

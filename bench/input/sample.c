@@ -25,8 +25,9 @@ typedef struct sampler {
 } sampler;
 
 static member member_of(const input *in, uint64_t position, uint64_t cells, uint64_t requests) {
-    return (member){
-        .position = position, .cells = cells, .work = in->problem->reference_seconds(cells, requests)};
+    return (member){.position = position,
+                    .cells = cells,
+                    .work = in->problem->reference_seconds(cells, requests)};
 }
 
 static int compare_positions(const void *a, const void *b) {

@@ -77,7 +77,8 @@ static void add_baseline(row_list *self, const char *kernel) {
         was_named = true;
     }
     if (was_named || !wants_baselines(self)) return;
-    const row_request request = {.solver = engine_open_own(kernel), .label = kernel, .is_extra = true};
+    const row_request request = {
+        .solver = engine_open_own(kernel), .label = kernel, .is_extra = true};
     g_ptr_array_add(self->baselines, request.solver);
     add_rows(self, request, ONE_THREAD);
 }
@@ -132,7 +133,8 @@ bool bench_input(const bench_plan *plan, input *in, results *all, gm_error *erro
                      .baselines = baselines};
     list_rows(&self);
     if (!requests->len) return true;
-    if (!measure(&plan->measuring, in, (const row_request *)requests->data, requests->len, all, error))
+    if (!measure(&plan->measuring, in, (const row_request *)requests->data, requests->len, all,
+                 error))
         return false;
     if (!plan->times_reading || in->group == GROUP_THREAD_SWEEP) return true;
     return add_reading(in, all, error);

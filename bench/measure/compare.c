@@ -91,7 +91,7 @@ static bool has_threads(const results *saved, uint64_t threads) {
 }
 
 thread_counts comparison_threads(const comparison *self) {
-    thread_counts counts = {0};
+    thread_counts counts = {.count = 0};
     for (unsigned n = 1; n <= GM_MAX_THREADS && counts.count < MAX_THREAD_COUNTS; n++)
         if (has_threads(self->sides[BASE].saved, n) || has_threads(self->sides[NEW].saved, n))
             counts.list[counts.count++] = n;

@@ -151,8 +151,8 @@ static json_t *run_as_json(const result_row *row, size_t family, double wall, do
                      "family_index", (json_int_t)family, "per_family_instance_index", 0, "run_type",
                      "iteration", "repetitions", (json_int_t)row->repetitions, "threads",
                      (json_int_t)row->threads, "iterations",
-                     (json_int_t)row->passes * (json_int_t)row->instances, "real_time", wall * cells,
-                     "cpu_time", cpu * cells, "time_unit", "ns", "items_per_second",
+                     (json_int_t)row->passes * (json_int_t)row->instances, "real_time",
+                     wall * cells, "cpu_time", cpu * cells, "time_unit", "ns", "items_per_second",
                      1e9 / (wall * cells), "ns_per_cell", wall);
 }
 
@@ -176,7 +176,8 @@ static void add_bench(json_t *file, const results *all) {
         result_row row = *results_row(all, i);
         if (row.failed) row.note = keep(FAILED "%s", row.note);
         json_t *object = record_to_json(row_columns, &row, json_object());
-        json_object_set_new(object, "build", record_to_json(build_columns, &row.build, json_object()));
+        json_object_set_new(object, "build",
+                            record_to_json(build_columns, &row.build, json_object()));
         json_array_append_new(rows, object);
         if (row.repetitions) add_runs(runs, &row, i);
     }
@@ -206,7 +207,7 @@ void results_write_json(const results *all, GString *out) {
     json_t *warnings = json_array();
     for (size_t i = 0; i < all->warnings->len; i++)
         json_array_append_new(warnings, json_string(g_ptr_array_index(all->warnings, i)));
-    g_autoptr(json_t) file = json_pack("{so so}", "context", context, "warnings", warnings);
+    json_auto_t *file = json_pack("{so so}", "context", context, "warnings", warnings);
     if (all->kind == RESULTS_BENCH)
         add_bench(file, all);
     else
@@ -271,7 +272,8 @@ static void fill_absent_keys(result_row *row, const json_t *object, const result
     const bool is_solution = row->role == ROLE_SOLUTION;
     if (!json_object_get(object, "solver")) row->solver = row->label;
     if (!json_object_get(object, "build") && !is_solution) row->build = all->build;
-    if (!json_object_get(object, "never_waits")) row->never_waits = !is_solution && row->threads == 1;
+    if (!json_object_get(object, "never_waits"))
+        row->never_waits = !is_solution && row->threads == 1;
     if (!json_object_get(object, "timing") && is_solution)
         row->method = *row->chosen ? METHOD_FRESH : METHOD_PROCESS;
 }
@@ -361,7 +363,7 @@ static bool read_context(results *all, const json_t *file, gm_error *error) {
 
 static bool read_text(results *all, const char *text, size_t size, gm_error *error) {
     json_error_t flaw;
-    g_autoptr(json_t) file = json_loadb(text, size, JSON_REJECT_DUPLICATES, &flaw);
+    json_auto_t *file = json_loadb(text, size, JSON_REJECT_DUPLICATES, &flaw);
     if (!file) {
         fail(error, GM_BAD_INPUT, "not a result file: %s", flaw.text);
         error->place.line = (uint64_t)MAX(flaw.line, 0);

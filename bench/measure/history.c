@@ -16,9 +16,9 @@ typedef struct commit {
 struct history {
     history_plan plan;
     results *all;
-    GArray *commits; /* the oldest first */
+    GArray *commits;         /* the oldest first */
     commit *oldest, *newest; /* that build */
-    gm_error last_skip; /* why the last commit that was skipped does not build */
+    gm_error last_skip;      /* why the last commit that was skipped does not build */
 };
 
 /* ---- Commits ---- */
@@ -26,10 +26,10 @@ struct history {
 static bool list_commits(history *self, const char *limit, const char *revisions, gm_error *error) {
     const char *file = self->plan.solver ? solver_word_target(self->plan.solver) : "";
     g_autofree char *folder = g_path_get_dirname(file);
-    const process_options log = {
-        .argv = PROCESS_WORDS("git", "-C", folder, "log", "--first-parent", "--reverse",
-                              "--no-show-signature", "--format=%H %s", limit, "--end-of-options",
-                              revisions, "--")};
+    const process_options log = {.argv = PROCESS_WORDS("git", "-C", folder, "log", "--first-parent",
+                                                       "--reverse", "--no-show-signature",
+                                                       "--format=%H %s", limit, "--end-of-options",
+                                                       revisions, "--")};
     g_autoptr(GString) out = g_string_new(NULL);
     if (!process_run(&log, out, error)) {
         if (process_can_start("git") && !interrupted()) error->status = GM_BAD_INPUT;
@@ -101,7 +101,8 @@ static bool build_ends(history *self, gm_error *error) {
 
 history *history_open(history_plan plan, results *all, gm_error *error) {
     g_autoptr(history) self = g_new(history, 1);
-    *self = (history){.plan = plan, .all = all, .commits = g_array_new(false, false, sizeof(commit))};
+    *self =
+        (history){.plan = plan, .all = all, .commits = g_array_new(false, false, sizeof(commit))};
     if (!list_range(self, error) || !build_ends(self, error)) return NULL;
     return g_steal_pointer(&self);
 }
@@ -183,7 +184,7 @@ typedef struct bisection {
     double change; /* the logarithm of the ends' ratio there */
     double risk;
     bool has_timed; /* both ends, on some input */
-    bool is_wrong; /* some commit answers wrongly, which ends the search */
+    bool is_wrong;  /* some commit answers wrongly, which ends the search */
 } bisection;
 
 /* Gives each commit's change from the one before. It has no repetitions if either has no times. */

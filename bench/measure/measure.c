@@ -52,7 +52,8 @@ static void warn_of_methods(const measurement *self) {
         if (!row->row.repetitions) continue;
         if (!first) first = &row->row;
         if (row->row.method != first->method)
-            results_warn(self->all, "their ratio mixes two ways of timing: %s is timed %s, and %s %s",
+            results_warn(self->all,
+                         "their ratio mixes two ways of timing: %s is timed %s, and %s %s",
                          first->label, descriptions[first->method], row->row.label,
                          descriptions[row->row.method]);
     }
@@ -99,10 +100,11 @@ static bool run(measurement *self, input *in, const row_request *requests, size_
     self->one_at_a_time = count * in->cells * BYTES_A_CELL > memory_available() / 2;
     bool done = attempt(self, requests, count, timed);
     if (self->needs_fresh) {
-        results_warn(self->all,
-                     "%s. So solutions are timed from fresh state. To have it timed warm, reset its "
-                     "globals at the start of each call, and free what it allocates",
-                     g_steal_pointer(&self->needs_fresh));
+        results_warn(
+            self->all,
+            "%s. So solutions are timed from fresh state. To have it timed warm, reset its "
+            "globals at the start of each call, and free what it allocates",
+            g_steal_pointer(&self->needs_fresh));
         self->fresh = true;
         done = attempt(self, requests, count, timed);
     }

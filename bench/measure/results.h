@@ -154,6 +154,7 @@ estimate row_ratio(const result_row *row, const result_row *base, double risk);
 estimate row_speedup(const result_row *row, const result_row *base);
 /* A ratio earns a verdict only if it is beyond `threshold`, and its interval is clear of 1. */
 change_verdict change_of(estimate ratio, double threshold);
-row_change row_change_from(const result_row *row, const result_row *base, double risk, double threshold);
+row_change row_change_from(const result_row *row, const result_row *base, double risk,
+                           double threshold);
 
 #endif

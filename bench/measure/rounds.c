@@ -141,9 +141,11 @@ static round_plan plan_round(const measurement *self, const GPtrArray *rows, siz
     }
     const double seconds = self->plan->seconds;
     const bool has_time_for_two = 3 * pass * (double)needed < seconds || pass < 0.02;
-    if (self->one_at_a_time || !has_time_for_two) return (round_plan){.turns = 1, .turn_seconds = 0};
+    if (self->one_at_a_time || !has_time_for_two)
+        return (round_plan){.turns = 1, .turn_seconds = 0};
     const double share = seconds / (double)self->plan->max_rounds;
-    const double timed = fmax(share - start_seconds, fmin(start_seconds / 2, seconds / (double)needed));
+    const double timed =
+        fmax(share - start_seconds, fmin(start_seconds / 2, seconds / (double)needed));
     return (round_plan){.turns = 2 * clamp(timed / pass / 2, 1, MAX_TURNS / 2),
                         .turn_seconds = SHORTEST_TURN};
 }
@@ -158,8 +160,8 @@ bool play_rounds(measurement *self) {
     const double seconds = self->plan->seconds * (double)rows->len;
     const uint64_t began = gm_now_ns();
     for (size_t round = 0;; round++) {
-        const double done = fmax(seconds_since(began) / seconds,
-                                 (double)round / (double)self->plan->max_rounds);
+        const double done =
+            fmax(seconds_since(began) / seconds, (double)round / (double)self->plan->max_rounds);
         if (round >= needed && done >= 1) return true;
         progress_bar(fmin(done, (double)round / (double)needed), self->input->name);
         if (!play_round(self, rows, round, plan)) return false;

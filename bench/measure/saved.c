@@ -23,7 +23,8 @@ static rank rank_of(const result_row *row, const char *kernel) {
 
 void saved_choose(results *file, const char *kernel) {
     rank best = RANK_KERNEL;
-    for (size_t i = 0; i < file->rows->len; i++) best = MAX(best, rank_of(results_row(file, i), kernel));
+    for (size_t i = 0; i < file->rows->len; i++)
+        best = MAX(best, rank_of(results_row(file, i), kernel));
     for (size_t i = file->rows->len; i-- > 0;)
         if (rank_of(results_row(file, i), kernel) != best) g_ptr_array_remove_index(file->rows, i);
 }
@@ -120,8 +121,8 @@ void saved_revise(result_row *row, const results *base, const results *next) {
     const result_row *before = change->base;
     const bool met_load = row_met_load(before, base->machine) || row_met_load(row, next->machine);
     const char *difference = differing_instances(before, row);
-    const bool same_sample = !difference && before->instances == row->instances &&
-                             before->cells == row->cells;
+    const bool same_sample =
+        !difference && before->instances == row->instances && before->cells == row->cells;
     if (same_sample && before->digest != row->digest) {
         *change = (row_change){.base = before, .verdict = CHANGE_WRONG};
         change->note = keep("the digests differ: %016" PRIx64 ", then %016" PRIx64, before->digest,

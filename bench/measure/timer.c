@@ -105,8 +105,8 @@ static bool take_verdict(measurement *self, timer *row) {
 bool timer_try_small_cases(measurement *self, timer *row) {
     g_auto(outcome) got = {0};
     g_auto(owned_instance) failed = {0};
-    if (!checker_try_small_cases(row->request.solver, self->input->problem, self->plan->limits, &got,
-                                 &failed, self->error))
+    if (!checker_try_small_cases(row->request.solver, self->input->problem, self->plan->limits,
+                                 &got, &failed, self->error))
         return false;
     if (got.verdict) blame(self, row, keep("%s, on a small case", describe(&got)), &failed);
     return true;

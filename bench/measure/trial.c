@@ -92,7 +92,8 @@ static bool check_all_instances(measurement *self, timer *row) {
     const bool was_asked = in->is_explicit && !in->from_suite && !row->request.is_extra;
     if (!row->active || !was_asked || row->sample_size == in->count) return true;
     progress_show("%s: checking %s on every instance", in->name, row->row.label);
-    return timer_open(self, row, (timer_setup){.sample_size = in->count}) && timer_time(self, row, 0);
+    return timer_open(self, row, (timer_setup){.sample_size = in->count}) &&
+           timer_time(self, row, 0);
 }
 
 /* ---- The row ---- */

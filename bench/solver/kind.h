@@ -43,7 +43,8 @@ extern const solver_kind kernel_kind, command_kind, library_kind, executable_kin
     revision_kind;
 
 /* A solver of that kind that is yet to be opened. It takes over the settings. */
-solver *solver_new(const solver_kind *kind, const char *word, GStrv settings, solver_options options);
+solver *solver_new(const solver_kind *kind, const char *word, GStrv settings,
+                   solver_options options);
 /* Adds the solver's settings to an environment, as g_environ_setenv() adds one. */
 char **solver_apply_settings(const solver *self, char **environment);
 

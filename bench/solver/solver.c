@@ -16,7 +16,8 @@ static bool is_setting(const char *text) {
 /* A command is all the rest of the word, and keeps its quotes for its own shell. */
 static const char *find_command(const char *word) {
     for (const char *space = word; (space = strchr(space, ' ')); space++)
-        if (g_str_has_prefix(space, " cmd:") || g_str_has_prefix(space, " batch:")) return space + 1;
+        if (g_str_has_prefix(space, " cmd:") || g_str_has_prefix(space, " batch:"))
+            return space + 1;
     return NULL;
 }
 

@@ -1,5 +1,5 @@
 /*
- * Faults for the harness to catch. The linker puts these two functions in front of the engine's in
+ * Faults for the harness to catch. The linker puts these functions in front of the engine's in
  * gridmill-planted, a program that only tests and bench/calibrate build. $GRIDMILL_PLANT is one of:
  *
  *   wrong:KERNEL   its answer to instance 1 is off by one
@@ -7,9 +7,12 @@
  *   crash:KERNEL   it aborts on instance 1
  *   hang:KERNEL    it never finishes instance 0
  *   shared:all     every tuned kernel gives the same wrong answer, which the invariants allow
+ *   large:KERNEL   the same for one kernel, and only above 2^22 cells
+ *   long-cycles:all  the tally cuts each cycle longer than 2^24 in two
  *   extra:N        after each batch, N% of its instances are solved again
  */
 #include "core/runner.h"
+#include "light/tally.h"
 #include <stdatomic.h>
 #include <stdlib.h>
 #include <string.h>
@@ -19,6 +22,9 @@ const gm_kernel *__real_gm_kernel_for(const gm_instance *, const char *, gm_erro
 const gm_kernel *__wrap_gm_kernel_for(const gm_instance *, const char *, gm_error *);
 gm_status __real_gm_runner_run(gm_runner *, gm_feed *, const gm_run *, gm_totals *);
 gm_status __wrap_gm_runner_run(gm_runner *, gm_feed *, const gm_run *, gm_totals *);
+
+void __real_gm_tally_add_long(gm_tally *, gm_tally_entry);
+void __wrap_gm_tally_add_long(gm_tally *, gm_tally_entry);
 
 static const char *plant = "", *argument = "";
 static gm_kernel faulty; /* in place of the kernel that is named */
@@ -63,7 +69,7 @@ __attribute__((constructor)) static void read_plant(void) {
     if (!setting || !strchr(setting, ':')) return;
     plant = setting;
     argument = strchr(setting, ':') + 1;
-    faulty = (gm_kernel){.name = argument, .solve = solve_badly};
+    faulty = (gm_kernel){.name = argument, .solve = planted("large:") ? solve_idly : solve_badly};
     for (size_t i = 0; i < GM_COUNT(idle); i++)
         for (const gm_kernel *real = gm_problems[i]->kernels; real->name; real++)
             idle[i][real - gm_problems[i]->kernels] = (gm_kernel){
@@ -75,7 +81,17 @@ const gm_kernel *__wrap_gm_kernel_for(const gm_instance *instance, const char *n
     const gm_kernel *kernel = __real_gm_kernel_for(instance, name, error);
     if (kernel && !kernel->baseline && planted("shared:"))
         return &idle[instance->problem != gm_problems[0]][kernel - instance->problem->kernels];
+    if (planted("large:") && instance->rows * instance->cols <= 1 << 22) return kernel;
     return kernel && strcmp(kernel->name, argument) == 0 ? &faulty : kernel;
+}
+
+void __wrap_gm_tally_add_long(gm_tally *tally, gm_tally_entry cycles) {
+    if (planted("long-cycles:") && cycles.length > 1 << 24) {
+        const gm_tally_entry half = {.length = cycles.length / 2, .count = cycles.count};
+        __real_gm_tally_add_long(tally, half);
+        cycles.length -= half.length;
+    }
+    __real_gm_tally_add_long(tally, cycles);
 }
 
 gm_status __wrap_gm_runner_run(gm_runner *runner, gm_feed *feed, const gm_run *run,

@@ -14,8 +14,6 @@
 
 enum { GREETING_SECONDS = 20 };
 
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(json_t, json_decref)
-
 /* A session's state. */
 typedef struct connection {
     process *child;
@@ -79,7 +77,7 @@ bool engine_identify(engine *self, gm_error *error) {
     /* With no input, a gridmill greets and ends, and so do most other programs. */
     const process_event event = process_wait(child, GREETING_SECONDS);
     if (is_host_failure(child, event)) return process_fail(child, event, error);
-    g_autoptr(json_t) greeting = json_loads(child->out->str, JSON_DISABLE_EOF_CHECK, NULL);
+    json_auto_t *greeting = json_loads(child->out->str, JSON_DISABLE_EOF_CHECK, NULL);
     if (number_in(greeting, PROTOCOL_KEY) < PROTOCOL_VERSION)
         return fail(error, GM_BAD_INPUT,
                     "not a gridmill. To run a program that reads an instance and prints its "
@@ -161,10 +159,10 @@ static unsigned threads_of(const session *loaded) {
 
 static bool load(process *child, const input *in, outcome *result, gm_error *error) {
     const input_source source = in->source;
-    json_t *request = json_pack("{ss ss ss ss sb}", "do", "load", "workload", source.workload,
-                                "file", source.file, "problem", source.problem, "stream",
-                                source.stream);
-    g_autoptr(json_t) reply = NULL;
+    json_t *request =
+        json_pack("{ss ss ss ss sb}", "do", "load", "workload", source.workload, "file",
+                  source.file, "problem", source.problem, "stream", source.stream);
+    json_auto_t *reply = NULL;
     return ask(child, request, 0, &reply, result, error);
 }
 
@@ -194,7 +192,7 @@ static double wait_limit(const session *loaded, double seconds) {
 /* Asks for passes over the session's input. `request` says which kind. */
 static bool ask_for_passes(session *loaded, json_t *request, json_t **reply, outcome *result,
                            gm_error *error) {
-    g_autoptr(json_t) owned = request;
+    json_auto_t *owned = request;
     if (!connect_session(loaded, result, error)) return false;
     if (result->verdict) return true;
     g_autofree char *kernel = g_utf8_make_valid(loaded->solver->engine->kernel, -1);
@@ -264,7 +262,7 @@ static json_t *next_request(const session *loaded, double seconds) {
 }
 
 bool engine_time(session *loaded, double seconds, timing *result, gm_error *error) {
-    g_autoptr(json_t) reply = NULL;
+    json_auto_t *reply = NULL;
     if (!ask_for_passes(loaded, next_request(loaded, seconds), &reply, &result->outcome, error))
         return false;
     if (!result->outcome.verdict) read_passes(loaded, reply, result);
@@ -290,7 +288,7 @@ bool engine_time_phases(session *loaded, double seconds, bool write_answers, tim
     json_t *request = request_to_time("time", seconds, 1);
     json_object_set_new(request, "phases", json_true());
     json_object_set_new(request, "write_answers", json_boolean(write_answers));
-    g_autoptr(json_t) reply = NULL;
+    json_auto_t *reply = NULL;
     if (!ask_for_passes(loaded, request, &reply, &result->outcome, error)) return false;
     if (!result->outcome.verdict) read_passes(loaded, reply, result);
     *phases = (engine_phases){.clocks = read_clocks(reply),
@@ -306,7 +304,7 @@ bool engine_time_reading(const input *in, double seconds, size_t count, double *
     plan.limits.cores = 1;
     g_autoptr(session) loaded = session_open(own, plan);
     g_auto(outcome) got = {0};
-    g_autoptr(json_t) reply = NULL;
+    json_auto_t *reply = NULL;
     if (!ask_for_passes(loaded, request_to_time("read", seconds, count), &reply, &got, error))
         return false;
     if (got.verdict) return fail(error, GM_IO_ERROR, "reading %s failed: %s", in->name, got.detail);
@@ -338,7 +336,8 @@ bool engine_solve(solver *self, const gm_instance *instance, run_limits limits, 
                   gm_error *error) {
     engine *own = self->engine;
     if (own->modes)
-        return run_modes_solve(own->modes, own->kernel, instance, limits.skip_threads, result, error);
+        return run_modes_solve(own->modes, own->kernel, instance, limits.skip_threads, result,
+                               error);
 
     g_autoptr(input) one = input_of_instance(instance, error);
     if (!one) return false;

@@ -36,7 +36,8 @@ static const char *cached(const revision *self, const char *name) {
                   "core.splitIndex=false", "-c", "core.fsmonitor=false", __VA_ARGS__)
 
 /* Returns what it printed, less the last newline, or NULL. */
-static const char *run_git(const revision *self, char *const *environment, const char *const *argv) {
+static const char *run_git(const revision *self, char *const *environment,
+                           const char *const *argv) {
     g_autoptr(GString) out = g_string_new(NULL);
     const process_options options = {.argv = argv, .environment = environment, .folder = self->top};
     if (!process_run(&options, out, self->error)) return NULL;
@@ -62,7 +63,8 @@ static bool find_sources(revision *self) {
             return refuse(self, "neither a file, a git revision, kernel:NAME nor cmd:COMMAND");
     }
     const char *where = self->commit ? self->commit : "--untracked";
-    if (run_git(self, NULL, GIT("grep", "-q", "-e", PROTOCOL_KEY, where, "--", "bench"))) return true;
+    if (run_git(self, NULL, GIT("grep", "-q", "-e", PROTOCOL_KEY, where, "--", "bench")))
+        return true;
     return refuse(self, "not a revision of gridmill. For a solution of your own, name its file, as "
                         "in `compare HEAD:src/f.c src/f.c` or `history A..B --solver src/f.c`");
 }

@@ -71,7 +71,8 @@ static gm_status write_answers(void *context, const gm_result *results, size_t c
     for (const gm_result *result = results; result < results + count; result++) {
         gm_answer_progress progress = {0};
         for (bool more = !result->error; more; gm_buffer_clear(&self->text)) {
-            more = result->problem->write_answer(&self->text, result->answer, &progress, TEXT_CHUNK);
+            more =
+                result->problem->write_answer(&self->text, result->answer, &progress, TEXT_CHUNK);
             check_buffer(&self->text);
         }
     }
@@ -258,7 +259,8 @@ static json_t *dispatch(server *self, json_t *request, gm_error *error) {
     if (g_strcmp0(verb, "solve") == 0) return solve(self, request, error);
     if (g_strcmp0(verb, "time") == 0) return time_passes(self, request, solving_pass, error);
     if (g_strcmp0(verb, "read") == 0) return time_passes(self, request, reading_pass, error);
-    fail(error, GM_BAD_INPUT, "a request is a JSON object whose \"do\" is load, solve, time or read");
+    fail(error, GM_BAD_INPUT,
+         "a request is a JSON object whose \"do\" is load, solve, time or read");
     return NULL;
 }
 
@@ -283,9 +285,9 @@ static bool send_line(json_t *message) {
 
 static json_t *greeting(void) {
     const build_info build = this_build();
-    return json_pack("{si ss ss ss ss ss}", PROTOCOL_KEY, PROTOCOL_VERSION, "version", build.version,
-                     "commit", build.commit, "compiler", build.compiler, "flags", build.flags,
-                     "instruction_set", build.instruction_set);
+    return json_pack("{si ss ss ss ss ss}", PROTOCOL_KEY, PROTOCOL_VERSION, "version",
+                     build.version, "commit", build.commit, "compiler", build.compiler, "flags",
+                     build.flags, "instruction_set", build.instruction_set);
 }
 
 bool server_run(gm_error *error) {
