@@ -21,6 +21,7 @@ table *table_new(void) {
 
 void table_free(table *grid) {
     if (!grid) return;
+    g_free(grid->caption);
     g_ptr_array_unref(grid->columns);
     g_free(grid);
 }
@@ -29,6 +30,10 @@ void table_add_row(table *grid) {
     grid->rows++;
     for (size_t i = 0; i < grid->columns->len; i++)
         g_array_set_size(table_column_at(grid, i)->cells, grid->rows);
+}
+
+bool table_is_empty(const table *grid) {
+    return grid->rows == 0;
 }
 
 static table_column *declare_column(table *grid, const char *heading, bool is_number) {
@@ -57,8 +62,7 @@ static void set_cell(table *grid, const char *heading, bool is_number, const cha
     g_autofree char *text = g_strdup_vprintf(format, arguments);
     table_cell *cell = last_cell(grid, heading, is_number);
     g_free(cell->text);
-    cell->text = printable(text);
-    cell->is_number = is_number;
+    *cell = (table_cell){.text = printable(text), .is_number = is_number, .mood = cell->mood};
 }
 
 void table_text(table *grid, const char *heading, const char *format, ...) {
@@ -75,8 +79,21 @@ void table_number(table *grid, const char *heading, const char *format, ...) {
     va_end(arguments);
 }
 
+void table_detail(table *grid, const char *heading, const char *detail) {
+    table_cell *cell = last_cell(grid, heading, false);
+    if (!cell->text || !*detail) return;
+    g_autofree char *figure = cell->text, *clean = printable(detail);
+    cell->text = g_strdup_printf("%s (%s)", figure, clean);
+    cell->detail_size += strlen(cell->text) - strlen(figure);
+}
+
 void table_tone(table *grid, const char *heading, tone mood) {
     last_cell(grid, heading, false)->mood = mood;
+}
+
+void table_caption(table *grid, const char *caption) {
+    g_free(grid->caption);
+    grid->caption = g_strstrip(printable(caption));
 }
 
 void table_allow_wide(table *grid) {
