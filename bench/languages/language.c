@@ -36,7 +36,7 @@
     .tests = "^((describe|test|it)(\\.each|\\(['\"`])|(import |.*require\\().*"                    \
              "['\"](vitest|@jest/globals|chai|mocha|node:test)['\"])",                             \
     .error = "(?|\\[ERROR\\] (.*)|^(SyntaxError: .*))", .not_found = "^Could not resolve",         \
-    .too_old = "\\ANode v(\\d|1[0-5])\\.|^Top-level await", .stack_overflow = "StackOverflow",     \
+    .too_old = "\\ANode v(\\d|1[0-5])\\.|^Top-level await",                                       \
     .undefined_name = "ReferenceError", .host_failure = "MODULE_NOT_FOUND ENOENT ENOSPC",          \
     .out_of_memory_signal = SIGABRT, .jit_seconds = 0.3, .runtime_mib = 128
 

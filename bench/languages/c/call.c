@@ -23,27 +23,35 @@
 #pragma GCC diagnostic ignored "-Wreturn-mismatch"
 #pragma GCC diagnostic ignored "-Wreturn-type"
 
-#ifdef GRIDMILL_LISTS
+#ifdef GRIDMILL_CODE
 #define main gridmill_unused_main
-#include "solution.c" /* NOLINT(bugprone-suspicious-include) */
+#include GRIDMILL_CODE
 #undef int
-#else
-#define GRIDMILL_LISTS 1
+#undef long
+#else /* for linters */
+#define GRIDMILL_TAKES 1
 int *solution(const char *grid[], size_t grid_len);
 #endif
 
-void gridmill_call(const struct gridmill_case *gridmill_in) {
-    gridmill_in->gridmill_start();
-#if GRIDMILL_LISTS == 2
-    long long gridmill_left =
-        solution((void *)gridmill_in->gridmill_rows, gridmill_in->gridmill_row_count,
-                 (void *)gridmill_in->gridmill_requests, gridmill_in->gridmill_request_count);
-    gridmill_in->gridmill_stop();
-    gridmill_in->gridmill_number(gridmill_left);
+#pragma GCC diagnostic error "-Wint-conversion"
+
+unsigned gridmill_takes(void) {
+    return GRIDMILL_TAKES;
+}
+
+#if GRIDMILL_TAKES
+/* Through this pointer it cannot be inlined, so a profile names it. */
+static __typeof__(solution) *volatile gridmill_entry = solution;
+
+long gridmill_call_c(const char **gridmill_rows, size_t gridmill_row_count,
+                     const char **gridmill_requests, size_t gridmill_request_count) {
+#if GRIDMILL_TAKES == 1
+    (void)gridmill_requests;
+    (void)gridmill_request_count;
+    return (long)gridmill_entry((void *)gridmill_rows, gridmill_row_count);
 #else
-    const int *gridmill_lengths =
-        solution((void *)gridmill_in->gridmill_rows, gridmill_in->gridmill_row_count);
-    gridmill_in->gridmill_stop();
-    gridmill_in->gridmill_list(gridmill_lengths, gridmill_in->gridmill_length);
+    return (long)gridmill_entry((void *)gridmill_rows, gridmill_row_count, (void *)gridmill_requests,
+                                gridmill_request_count);
 #endif
 }
+#endif

@@ -1,5 +1,9 @@
 // Calls a C++ solution.
 #include "gridmill_call.h"
+#include <cstdio>
+#include <cstdlib>
+#include <cxxabi.h>
+#include <exception>
 #include <string>
 #include <vector>
 
@@ -27,54 +31,137 @@
 using namespace std;
 #endif
 
-using gridmill_words = std::vector<std::string>;
+// All that can stands before the user's code, out of reach of its macros.
+namespace gridmill_stub {
 
-template <class Number>
-void gridmill_answer(const gridmill_case *in, const std::vector<Number> &numbers) {
-    in->gridmill_stop();
-    std::vector<int> copy(numbers.begin(), numbers.end());
-    const int none = 0;
-    in->gridmill_list(copy.empty() ? &none : copy.data(), copy.size());
+using words = std::vector<std::string>;
+
+struct arguments {
+    words rows, requests;
+    bool has_requests;
+};
+
+static arguments slots[GRIDMILL_MAX_GROUP];
+static std::vector<int> last_answer;
+
+// Nothing catches an exception, so its stack is still there when the stub looks for the line.
+[[noreturn]] static void tell_exception() {
+    const std::type_info *type = abi::__cxa_current_exception_type();
+    if (!type) std::abort();
+    const char *name = abi::__cxa_demangle(type->name(), nullptr, nullptr, nullptr);
+    std::string word = name ? name : type->name();
+    for (char &letter : word)
+        if (letter == ' ') letter = '_';
+    std::string message;
+#ifdef __cpp_exceptions
+    try {
+        throw;
+    } catch (const std::exception &thrown) {
+        message = thrown.what();
+    } catch (...) {
+        message.clear();
+    }
+#endif
+    dprintf(4, "\nexception 0 %s %s\n", word.c_str(), message.substr(0, message.find('\n')).c_str());
+    std::abort();
 }
 
-inline void gridmill_answer(const gridmill_case *in, long long number) {
-    in->gridmill_stop();
-    in->gridmill_number(number);
+__attribute__((unused)) static const auto usual_handler = std::set_terminate(tell_exception);
+
+inline gridmill_answer keep(std::vector<int> &&numbers) {
+    static const int none = 0;
+    last_answer.swap(numbers);
+    return {last_answer.empty() ? &none : last_answer.data(), last_answer.size()};
 }
 
-#ifdef GRIDMILL_LISTS
+template <class Number> gridmill_answer keep(const std::vector<Number> &numbers) {
+    return keep(std::vector<int>(numbers.begin(), numbers.end()));
+}
+
+inline gridmill_answer keep(long long number) {
+    static int count;
+    count = static_cast<int>(number);
+    return {&count, 1};
+}
+
+// The first of these that compiles is taken. Lists are moved where `solution` allows it, so that
+// copying them is no part of its time.
+struct last_choice {};
+struct second_choice : last_choice {};
+struct first_choice : second_choice {};
+struct no_answer : gridmill_answer {};
+
+template <class Entry, class... Lists>
+auto pass(first_choice, Lists &...lists) -> decltype(keep(Entry::gridmill_enter(std::move(lists)...))) {
+    return keep(Entry::gridmill_enter(std::move(lists)...));
+}
+
+template <class Entry, class... Lists>
+auto pass(second_choice, Lists &...lists) -> decltype(keep(Entry::gridmill_enter(lists...))) {
+    return keep(Entry::gridmill_enter(lists...));
+}
+
+template <class Entry, class... Lists> no_answer pass(last_choice, Lists &...) {
+    return {};
+}
+
+template <class Entry> unsigned gridmill_count_lists() {
+    words list;
+    const bool takes_one = !std::is_same<decltype(pass<Entry>(first_choice(), list)), no_answer>();
+    const bool takes_two = !std::is_same<decltype(pass<Entry>(first_choice(), list, list)), no_answer>();
+    return (takes_one ? 1 : 0) + (takes_two ? 2 : 0);
+}
+
+template <class Entry> gridmill_answer gridmill_call_slot(size_t slot) {
+    arguments &given = slots[slot];
+    if (given.has_requests) return pass<Entry>(first_choice(), given.rows, given.requests);
+    return pass<Entry>(first_choice(), given.rows);
+}
+
+} // namespace gridmill_stub
+
+void gridmill_prepare(size_t slot, const gridmill_lists *lists) {
+    gridmill_stub::arguments &made = gridmill_stub::slots[slot];
+    made.rows.assign(lists->rows, lists->rows + lists->row_count);
+    made.requests.assign(lists->requests, lists->requests + lists->request_count);
+    made.has_requests = lists->requests != nullptr;
+}
+
+#ifdef GRIDMILL_CODE
 #define main gridmill_unused_main
-#include "solution.cpp" // NOLINT(bugprone-suspicious-include)
-#else
-#define GRIDMILL_LISTS 1
-#define GRIDMILL_SPACE
-std::vector<int> solution(const gridmill_words &grid);
+#include GRIDMILL_CODE
+#else // for linters
+std::vector<int> solution(const gridmill_stub::words &grid);
 #endif
 
-#ifdef GRIDMILL_OWNER
-#define GRIDMILL_SOLUTION GRIDMILL_SPACE::GRIDMILL_OWNER().solution
+#if defined(GRIDMILL_CLASS)
+#define GRIDMILL_SOLUTION GRIDMILL_CLASS().solution
+#elif defined(GRIDMILL_NAMESPACE)
+#define GRIDMILL_SOLUTION GRIDMILL_NAMESPACE::solution
 #else
-#define GRIDMILL_SOLUTION GRIDMILL_SPACE::solution
+#define GRIDMILL_SOLUTION solution
 #endif
-#if GRIDMILL_LISTS == 2
-#define GRIDMILL_CALL(rows, requests) GRIDMILL_SOLUTION(rows, requests)
+#define GRIDMILL_CALL GRIDMILL_SOLUTION(static_cast<GridmillLists &&>(gridmill_given)...)
+
+// The call is not optimised, so that `solution` is not inlined and a profile names it.
+#ifdef __clang__
+#define GRIDMILL_UNOPTIMISED __attribute__((optnone))
 #else
-#define GRIDMILL_CALL(rows, requests) GRIDMILL_SOLUTION(rows)
+#define GRIDMILL_UNOPTIMISED __attribute__((optimize("O0")))
 #endif
 
-// Lists are moved where `solution` allows it, so that copying them is not part of its time.
-template <class Gridmill, class = decltype(GRIDMILL_CALL(Gridmill(), Gridmill()))>
-Gridmill &&gridmill_passing(Gridmill *);
-gridmill_words &gridmill_passing(...);
+struct gridmill_entry {
+    template <class... GridmillLists>
+    GRIDMILL_UNOPTIMISED static auto gridmill_enter(GridmillLists &&...gridmill_given)
+        -> decltype(GRIDMILL_CALL) {
+        return GRIDMILL_CALL;
+    }
+};
 
-void gridmill_call(const gridmill_case *gridmill_in) {
-    gridmill_words gridmill_rows(gridmill_in->gridmill_rows,
-                                 gridmill_in->gridmill_rows + gridmill_in->gridmill_row_count);
-    gridmill_words gridmill_requests(gridmill_in->gridmill_requests,
-                                     gridmill_in->gridmill_requests +
-                                         gridmill_in->gridmill_request_count);
-    using gridmill_passed = decltype(gridmill_passing(&gridmill_rows));
-    gridmill_in->gridmill_start();
-    gridmill_answer(gridmill_in, GRIDMILL_CALL(static_cast<gridmill_passed>(gridmill_rows),
-                                               static_cast<gridmill_passed>(gridmill_requests)));
+unsigned gridmill_takes() {
+    return gridmill_stub::gridmill_count_lists<gridmill_entry>();
+}
+
+gridmill_answer gridmill_call(size_t gridmill_slot) {
+    return gridmill_stub::gridmill_call_slot<gridmill_entry>(gridmill_slot);
 }

@@ -1,5 +1,6 @@
-// Serves JavaScript; driver.h has the protocol. The file becomes the body of a function that runs
-// again for each case, and the globals that it leaks are deleted.
+// Serves JavaScript; docs/languages.md has the protocol. The file becomes the body of a function.
+// For fresh state that runs again, once the globals that it leaked are deleted. Node 12 must be
+// able to parse this.
 'use strict';
 const fs = require('fs');
 const {createRequire, SourceMap} = require('module');
@@ -9,110 +10,176 @@ const vm = require('vm');
 
 const {WORK, BESIDE, ORIGINAL} = process.env;
 const SOURCE = `${WORK}/solution.cjs`;
-const TEXT = fs.readFileSync(SOURCE, 'utf8');
 const GLOBALS = new Set([...Object.keys(global), 'console' ]);
-const chunk = Buffer.alloc(65536);
-let prints = '';
+const MODULES = new Set(Object.keys(require.cache));
+const SLOW_NS = 1e6, BUFFERED = 65536;
+const chunk = Buffer.alloc(BUFFERED);
+let unread = '', prints = '', replies = '';
 
 function write(descriptor, text) {
     const bytes = Buffer.from(text);
     for (let done = 0; done < bytes.length;) done += fs.writeSync(descriptor, bytes, done);
 }
 
+function flush() {
+    write(1, prints);
+    write(4, replies);
+    prints = replies = '';
+}
+
 // A system call for each debug print would cost more than the solution.
-function print(text, most = 65536) {
+function print(text) {
     prints += text;
-    if (prints.length > most) write(1, prints), prints = '';
+    if (prints.length > BUFFERED) flush();
     return true;
+}
+
+function reply(kind, number = 0, text = '') {
+    replies += `${kind} ${number} ${text.replace(/\n/g, ' ')}\n`;
 }
 
 function readLine() {
     let line = '';
-    while (!line.endsWith('\n')) {
+    while (!unread.includes('\n')) {
+        line += unread;
         const size = fs.readSync(3, chunk);
         if (!size) process.exit();
-        line += chunk.toString('latin1', 0, size);
+        unread = chunk.toString('latin1', 0, size);
     }
-    return line.trim();
-}
-
-function reply(kind, number = 0, text = '') {
-    print('', 0);
-    write(4, `${kind} ${number} ${text.replace(/\n/g, ' ')}\n`);
-    if (kind === 'start' || kind === 'stop') readLine();
+    const end = unread.indexOf('\n');
+    line += unread.slice(0, end);
+    unread = unread.slice(end + 1);
+    return line;
 }
 
 // A bundle's lines are mapped back to the user's.
 function lineOf(error) {
-    const [, line = 0, column = 1] =
-        String(error?.stack).match(/solution\.cjs:(\d+)(?::(\d+))?/) ?? [];
+    const [, line = 0, column = 1] = String(error.stack).match(/solution\.cjs:(\d+)(?::(\d+))?/) || [];
     if (!line || !fs.existsSync(`${SOURCE}.map`)) return line;
     const map = new SourceMap(JSON.parse(fs.readFileSync(`${SOURCE}.map`, 'utf8')));
     return map.findEntry(line - 1, column - 1).originalLine + 1;
 }
 
-// Calls of `solution` go through a guard, so that examples at top level cannot dirty the state.
-function compile() {
-    const name = TEXT.match(/\$expose\(\(\) => (\w+)/)[1];
-    const call = RegExp(String.raw`(?<![\w$.]|function\s*)${name} *\((?![^()]*\)\s*\{)`, 'g');
-    const strict = /^(\$expose[^;]*;)\s*['"]use strict/.test(TEXT) ? '"use strict";' : '';
-    return vm.compileFunction(
-        strict + TEXT.replace(call, `$guard(${name})(`),
-        [ '$expose', '$guard', 'require', 'module', 'exports', '__filename', '__dirname' ],
-        {filename : SOURCE});
+// Node tells its own errors apart by `code`. A stack overflow has no type of its own.
+function replyError(error) {
+    if (!util.types.isNativeError(error)) return reply('exception', 0, `thrown ${util.inspect(error)}`);
+    const overflowed = error instanceof RangeError && error.message === 'Maximum call stack size exceeded';
+    const type = /^(MODULE_NOT_FOUND|E[A-Z]+)$/.test(error.code) ? error.code : error.name;
+    reply('exception', lineOf(error), `${type} ${error.message}`);
+    if (overflowed) reply('overflow');
 }
 
-function load(body, tellSkipped) {
+function load(body) {
     for (const name of Object.keys(global))
         if (!GLOBALS.has(name)) delete global[name];
+    for (const name of Object.keys(require.cache))
+        if (!MODULES.has(name)) delete require.cache[name];
     const loaded = {exports : {}};
-    let find, solution, inExample = /stdin|readFileSync\(0/.test(TEXT);
-    const skip = () => { inExample = true, tellSkipped(lineOf(new Error())); };
-    try {
-        body(finder => { find = finder; }, target => solution ? target : skip,
-             createRequire(ORIGINAL), loaded, loaded.exports, ORIGINAL, BESIDE);
-    } catch (error) {
-        // What uses an example's input or result must fail, since there is none.
-        if (!inExample || error instanceof ReferenceError || /MODULE_NOT|ENOENT/.test(error?.code))
-            throw error;
-        tellSkipped(lineOf(error));
-    }
-    try {
-        solution = find();
-    } catch (error) {
-        solution = loaded.exports.solution ?? loaded.exports.default ?? loaded.exports;
-    }
-    return solution;
+    let found;
+    body(solution => { found = solution; }, createRequire(ORIGINAL), loaded, loaded.exports, ORIGINAL, BESIDE);
+    return found || loaded.exports.solution || loaded.exports.default || loaded.exports;
+}
+
+// A parameter with a default does not count in `length`, so two lists may always fit.
+function takes(solution) {
+    if (typeof solution !== 'function' || solution.length > 2) return 0;
+    return solution.length === 2 ? 2 : 3;
+}
+
+function isList(value) {
+    return Array.isArray(value) || ArrayBuffer.isView(value);
 }
 
 function show(value) {
-    if (Array.isArray(value) || ArrayBuffer.isView(value)) return `[${Array.from(value, show)}]`;
+    if (isList(value)) return `[${Array.from(value, show)}]`;
     return [ 'number', 'bigint' ].includes(typeof value) ? String(value) : util.inspect(value);
 }
 
-function attempt(kind, work) {
-    try {
-        return work();
-    } catch (error) {
-        return reply(kind, lineOf(error), String(error));
+function cpuNs() {
+    const {user, system} = process.cpuUsage();
+    return 1000 * (user + system);
+}
+
+function replyCost(wallStart, cpuStart) {
+    const wall = Number(process.hrtime.bigint() - wallStart);
+    reply('cost', wall, String(cpuNs() - cpuStart));
+    if (wall > SLOW_NS) flush();
+}
+
+function solve(body, lists) {
+    const solution = load(body);
+    const cpu = cpuNs(), wall = process.hrtime.bigint();
+    const value = solution(...lists);
+    replyCost(wall, cpu);
+    reply('answer', 0, show(value));
+}
+
+function isRight(value, expected) {
+    if (!isList(value) || value.length !== expected.length) return value === expected;
+    for (let i = 0; i < expected.length; i++)
+        if (value[i] !== expected[i]) return false;
+    return true;
+}
+
+// Each answer is compared at once, since the next call may reuse its list.
+function callGroup(solution, work) {
+    for (const {position, rows, requests, expected} of work) {
+        try {
+            const value = requests ? solution(rows, requests) : solution(rows);
+            if (isRight(value, expected) || show(value) === show(expected)) continue;
+            reply('answer', 0, show(value));
+        } catch (error) {
+            replyError(error);
+        }
+        reply('at', position);
+        return false;
+    }
+    return true;
+}
+
+function timeCalls(solution, kept, [ first, calls, group ]) {
+    for (let start = first; start < first + calls; start += group) {
+        const work = [];
+        for (let at = start; at < Math.min(start + group, first + calls); at++) {
+            const position = at % kept.length;
+            const {rows, requests, expected} = kept[position];
+            work.push({position, rows : rows.slice(), requests : requests && requests.slice(), expected});
+        }
+        const cpu = cpuNs(), wall = process.hrtime.bigint();
+        if (!callGroup(solution, work)) return;
+        replyCost(wall, cpu);
     }
 }
 
-function serve(body) {
-    const skipped = new Set();
-    const solution = load(body, line => skipped.add(line));
-    for (const line of skipped) reply('skipped', line);
-    reply('ready', typeof solution === 'function' ? solution.length : 0);
-    for (;; reply('done')) {
-        const lists = readLine().split('|').slice(1).map(part => part.split(' ').filter(Boolean));
-        attempt('exception', () => {
-            const fresh = load(body, () => {});
-            reply('start');
-            const start = process.hrtime.bigint();
-            const value = fresh(...lists);
-            reply('stop', process.hrtime.bigint() - start);
-            reply('answer', 0, show(value));
-        });
+function attempt(work) {
+    try {
+        work();
+    } catch (error) {
+        replyError(error);
+    }
+    reply('done');
+    flush();
+}
+
+function serve() {
+    const parameters = [ 'gridmillExpose', 'require', 'module', 'exports', '__filename', '__dirname' ];
+    const kept = [];
+    let body, solution;
+    attempt(() => {
+        body = vm.compileFunction(fs.readFileSync(SOURCE, 'utf8'), parameters, {filename : SOURCE});
+        solution = load(body);
+        reply('ready', takes(solution));
+    });
+    for (;;) {
+        const [[verb, ...words], ...lists] = readLine().split('|').map(part => part.split(' ').filter(Boolean));
+        const numbers = words.map(Number);
+        const [rows, requests] = lists;
+        if (verb === 'keep')
+            kept.push({rows, requests, expected : requests ? numbers[0] : numbers});
+        else if (verb === 'solve')
+            attempt(() => solve(body, lists));
+        else
+            attempt(() => timeCalls(solution, kept, numbers));
     }
 }
 
@@ -120,7 +187,7 @@ const sink = Object.assign(new Writable(), {write : text => print(text)});
 Object.defineProperty(process, 'stdout', {value : sink});
 Object.defineProperty(process, 'stderr', {value : sink});
 global.console = new console.Console({stdout : sink, ignoreErrors : false});
+process.on('exit', flush);
 reply('started');
-const body = attempt('compile', compile);
-if (body) attempt('exception', () => serve(body));
-process.exit();
+flush();
+serve();

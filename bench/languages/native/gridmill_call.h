@@ -9,24 +9,30 @@
 extern "C" {
 #endif
 
-struct gridmill_case {
-    const char **gridmill_rows, **gridmill_requests;
-    size_t gridmill_row_count, gridmill_request_count;
-    size_t gridmill_length; /* of the right answer */
-    void (*gridmill_start)(void), (*gridmill_stop)(void);
-    void (*gridmill_number)(long long);
-    void (*gridmill_list)(const int *, size_t);
+enum { GRIDMILL_MAX_GROUP = 256 }; /* as in warm.c */
+
+struct gridmill_lists {
+    const char **rows, **requests; /* the second is NULL for light */
+    size_t row_count, request_count;
+};
+
+/* A count is a list of one. It is valid until the next call. */
+struct gridmill_answer {
+    const int *numbers;
+    size_t count;
 };
 
 /* The user's own names stay hidden in the shared object, so that a global called `time` or `write`
- * is not confused with the C library's. The call is not optimised, so that `solution` is not
- * inlined and a profile names it. */
-#ifdef __clang__
-__attribute__((visibility("default"), optnone))
-#else
-__attribute__((visibility("default"), optimize("O0")))
-#endif
-void gridmill_call(const struct gridmill_case *gridmill_in);
+ * is not confused with the C library's. */
+#pragma GCC visibility push(default)
+/* 1 if `solution` takes one list, 2 if it takes two, 3 if either. */
+unsigned gridmill_takes(void);
+/* C: gives what `solution` returns, a count or a pointer. */
+long gridmill_call_c(const char **rows, size_t row_count, const char **requests, size_t request_count);
+/* C++: builds a call's arguments in one of GRIDMILL_MAX_GROUP slots, and makes that call. */
+void gridmill_prepare(size_t slot, const struct gridmill_lists *lists);
+struct gridmill_answer gridmill_call(size_t slot);
+#pragma GCC visibility pop
 
 #ifdef __cplusplus
 }

@@ -1,6 +1,5 @@
-/* Serves native code; driver.h has the protocol. Each case runs in a fresh fork.
- * Usage: serve SHARED_OBJECT SYMBOL LISTS, where the symbol is gridmill_call or else a C solution.
- */
+/* Serves native code; docs/languages.md has the protocol. A fork gives a case its fresh state.
+ * Usage: serve SHARED_OBJECT [library] */
 #ifndef _GNU_SOURCE
 #define _GNU_SOURCE
 #endif
@@ -24,56 +23,27 @@
 #define RTLD_DEEPBIND 0
 #endif
 
-enum { MAX_FRAMES = 64, MAX_FRAME_BYTES = 16 << 20, PAGE = 4096 };
+enum { MAX_FRAMES = 64, MAX_FRAME_BYTES = 16 << 20, PAGE = 4096, SLOW_NS = 1000000 };
 
 static FILE *replies;
-static void *entry;
 static uintptr_t stack_top;
+static volatile long position = -1; /* of the kept instance that is being solved */
 
-/* ---- Measuring ---- */
+/* What the shared object has of gridmill_call.h. */
+static __typeof__(gridmill_call_c) *call_c;
+static __typeof__(gridmill_prepare) *prepare_cpp;
+static __typeof__(gridmill_call) *call_cpp;
 
-static long long wall_ns, cpu_ns, resident_kib;
-
-static long long now(clockid_t clock) {
-    struct timespec time;
-    clock_gettime(clock, &time);
-    return time.tv_sec * 1000000000LL + time.tv_nsec;
+static _Noreturn void give_up(const char *cause) {
+    fprintf(replies, "missing 0 %s\n", cause);
+    fflush(replies);
+    _exit(0);
 }
 
-/* getrusage() would give it only in steps of many pages. Code that is merely mapped is left out. */
-static long long peak_kib(void) {
-    char text[4096] = "";
-    const int file = open("/proc/self/status", O_RDONLY);
-    const int good = file >= 0 && read(file, text, sizeof text - 1) > 0;
-    const char *peak = strstr(text, "VmHWM:"), *mapped = strstr(text, "RssFile:");
-    if (file >= 0) close(file);
-    return good && peak && mapped ? strtoll(peak + 6, NULL, 10) - strtoll(mapped + 8, NULL, 10) : 0;
-}
-
-static void start(void) {
-    resident_kib = peak_kib();
-    now(CLOCK_MONOTONIC); /* the first reading after a fork is slow */
-    cpu_ns = now(CLOCK_PROCESS_CPUTIME_ID);
-    wall_ns = now(CLOCK_MONOTONIC);
-}
-
-static void stop(void) {
-    wall_ns = now(CLOCK_MONOTONIC) - wall_ns;
-    cpu_ns = now(CLOCK_PROCESS_CPUTIME_ID) - cpu_ns;
-    const long long grown = peak_kib() - resident_kib;
-    fprintf(replies, "cost %lld %lld %lld\n", wall_ns, cpu_ns, grown > 0 ? grown * 1024 : 0);
-}
-
-/* A fork starts without its code mapped, and mapping it is no part of the solution's time. */
-static int map_code(struct dl_phdr_info *object, size_t size, void *unused) {
-    (void)size, (void)unused;
-    for (const ElfW(Phdr) *part = object->dlpi_phdr; part < object->dlpi_phdr + object->dlpi_phnum;
-         part++) {
-        const volatile char *bytes = (const char *)(object->dlpi_addr + part->p_vaddr);
-        if (part->p_type == PT_LOAD && !(part->p_flags & PF_W) && part->p_filesz < 64 * PAGE)
-            for (size_t at = 0; at < part->p_filesz; at += PAGE) (void)bytes[at];
-    }
-    return 0;
+static void *resize(void *memory, size_t size) {
+    memory = realloc(memory, size + 1);
+    if (!memory) give_up(strerror(errno));
+    return memory;
 }
 
 /* ---- Crashes. The process is lost anyway, so unsafe calls are worth the risk. ---- */
@@ -83,7 +53,7 @@ static _Unwind_Reason_Code tell_frame(struct _Unwind_Context *frame, void *count
     char *address = (char *)_Unwind_GetIPInfo(frame, &is_exact);
     Dl_info place;
     if (dladdr(address, &place) && strstr(place.dli_fname, "/solution.so"))
-        fprintf(replies, " %tx", address - (char *)place.dli_fbase - !is_exact);
+        fprintf(replies, " %tx", address - (char *)place.dli_fbase - (is_exact ? 0 : 1));
     return ++*(int *)count < MAX_FRAMES ? _URC_NO_REASON : _URC_END_OF_STACK;
 }
 
@@ -92,10 +62,10 @@ static void tell_frames(int number, siginfo_t *info, void *context) {
     struct rlimit stack;
     getrlimit(RLIMIT_STACK, &stack);
     const uintptr_t depth = stack_top - (uintptr_t)info->si_addr;
+    const int is_at_edge = depth > stack.rlim_cur / 2 && depth < stack.rlim_cur + MAX_FRAME_BYTES;
     fflush(stdout);
-    fprintf(replies, "\nframes %d",
-            number == SIGSEGV && depth > stack.rlim_cur / 2 &&
-                depth < stack.rlim_cur + MAX_FRAME_BYTES);
+    if (position >= 0) fprintf(replies, "\nat %ld", position);
+    fprintf(replies, "\nframes %d", number == SIGSEGV && is_at_edge);
     _Unwind_Backtrace(tell_frame, &(int){0});
     fputs("\n", replies);
     fflush(replies);
@@ -112,85 +82,284 @@ static void watch_for_crashes(void) {
         sigaction(numbers[i], &action, NULL);
 }
 
-/* ---- Serving ---- */
-
-static _Noreturn void give_up(const char *cause) {
-    fprintf(replies, "missing 0 %s\n", cause);
+/* A sanitizer calls this with a line such as "SUMMARY: AddressSanitizer: double-free ...". */
+__attribute__((visibility("default"))) void __sanitizer_report_error_summary(const char *summary) {
+    char sanitizer[64] = "", kind[64] = "";
+    sscanf(summary, "SUMMARY: %63s %63s", sanitizer, kind);
+    fprintf(replies, "\nfinding 0 %s %s\n", sanitizer, kind);
     fflush(replies);
-    _exit(0);
 }
 
-static void tell_number(long long number) {
-    fprintf(replies, "answer 0 %lld\n", number);
-}
+/* ---- Instances ---- */
 
-static void tell_list(const int *numbers, size_t count) {
-    for (size_t i = 0; numbers && i < count; i++)
-        (void)((const volatile int *)numbers)[i]; /* crash now, if at all */
-    fprintf(replies, "answer 0 %s", numbers ? "[" : "NULL");
-    for (size_t i = 0; numbers && i < count; i++) fprintf(replies, i ? ",%d" : "%d", numbers[i]);
-    fputs(numbers ? "]\n" : "\n", replies);
-}
+/* Its words lie one after another in `text`, each with its NUL. */
+typedef struct instance {
+    struct gridmill_lists lists;
+    const char *text;
+    size_t size;
+    int *numbers; /* that came with it */
+    size_t count;
+} instance;
 
-/* Extra arguments do no harm, and an int comes back in the low half of a pointer's register. */
-static __attribute__((noinline)) void call_library(const struct gridmill_case *in) {
-    typedef int *any_solution(const char **, size_t, const char **, size_t);
-    start();
-    const int *result = ((any_solution *)entry)(in->gridmill_rows, in->gridmill_row_count,
-                                                in->gridmill_requests, in->gridmill_request_count);
-    stop();
-    if (in->gridmill_requests)
-        tell_number((int)(intptr_t)result);
-    else
-        tell_list(result, in->gridmill_length);
-}
-
-/* Each word gets its own allocation, for solutions write to them. */
-static size_t split(char *text, const char ***words) {
-    size_t count = 0, most = 2;
-    if (!text) return 0;
-    for (const char *space = text; (space = strchr(space, ' ')); space++) most++;
-    if (!(*words = calloc(most, sizeof **words))) give_up(strerror(errno));
-    for (char *word = strtok(text, " \n"); word; word = strtok(NULL, " \n"))
-        if (!((*words)[count++] = strdup(word))) give_up(strerror(errno));
+static size_t count_of(char letter, const char *text) {
+    size_t count = 0;
+    for (; (text = strchr(text, letter)); text++) count++;
     return count;
 }
 
-static _Noreturn void serve(char *line, void (*call)(const struct gridmill_case *)) {
-    static struct gridmill_case in = {.gridmill_start = start, stop, tell_number, tell_list};
-    in.gridmill_length = strtoul(strsep(&line, "|"), NULL, 10);
-    in.gridmill_row_count = split(strsep(&line, "|"), &in.gridmill_rows);
-    in.gridmill_request_count = split(line, &in.gridmill_requests);
+/* Ends the list with NULL. */
+static size_t split(char *text, const char **words) {
+    size_t count = 0;
+    for (char *word = strtok(text, " \n"); word; word = strtok(NULL, " \n")) words[count++] = word;
+    words[count] = NULL;
+    return count;
+}
+
+static instance parse(char *line) {
+    instance made = {0};
+    char *numbers = strchr(strsep(&line, "|"), ' ');
+    made.numbers = resize(NULL, count_of(' ', numbers) * sizeof(int));
+    while (*numbers) made.numbers[made.count++] = (int)strtol(numbers, &numbers, 10);
+    made.size = strlen(line) + 1;
+    char *text = memcpy(resize(NULL, made.size), line, made.size);
+    made.text = text;
+    made.lists.rows = resize(NULL, (count_of(' ', text) + 4) * sizeof(char *));
+    made.lists.row_count = split(strsep(&text, "|"), made.lists.rows);
+    if (!text) return made;
+    made.lists.requests = made.lists.rows + made.lists.row_count + 1;
+    made.lists.request_count = split(text, made.lists.requests);
+    return made;
+}
+
+static inline struct gridmill_answer call(size_t slot, const struct gridmill_lists *in, size_t length) {
+    static int count;
+    if (call_cpp) return call_cpp(slot);
+    /* Extra arguments do no harm, and an int comes back in the low half of a pointer's register. */
+    const long result = call_c(in->rows, in->row_count, in->requests, in->request_count);
+    if (!in->requests) return (struct gridmill_answer){.numbers = (const int *)result, .count = length};
+    count = (int)result;
+    return (struct gridmill_answer){.numbers = &count, .count = 1};
+}
+
+static void tell_answer(const instance *asked, struct gridmill_answer got) {
+    if (!got.numbers) {
+        fputs("answer 0 NULL\n", replies);
+        return;
+    }
+    for (size_t i = 0; i < got.count; i++)
+        (void)((const volatile int *)got.numbers)[i]; /* crash now, if at all */
+    const int is_list = !asked->lists.requests;
+    fprintf(replies, "answer 0 %s", is_list ? "[" : "");
+    for (size_t i = 0; i < got.count; i++) fprintf(replies, i ? ",%d" : "%d", got.numbers[i]);
+    fputs(is_list ? "]\n" : "\n", replies);
+}
+
+/* ---- Measuring ---- */
+
+static long long now(clockid_t clock) {
+    struct timespec time;
+    clock_gettime(clock, &time);
+    return time.tv_sec * 1000000000LL + time.tv_nsec;
+}
+
+static long long wall_start, cpu_start;
+
+static void start_clocks(void) {
+    cpu_start = now(CLOCK_PROCESS_CPUTIME_ID);
+    wall_start = now(CLOCK_MONOTONIC);
+}
+
+static void tell_cost(void) {
+    const long long wall_ns = now(CLOCK_MONOTONIC) - wall_start;
+    const long long cpu_ns = now(CLOCK_PROCESS_CPUTIME_ID) - cpu_start;
+    fprintf(replies, "cost %lld %lld\n", wall_ns, cpu_ns);
+    if (wall_ns > SLOW_NS) fflush(replies);
+}
+
+/* ---- From fresh state ---- */
+
+/* getrusage() would give it only in steps of many pages. Code that is merely mapped is left out. */
+static long long peak_kib(void) {
+    char text[4096] = "";
+    const int file = open("/proc/self/status", O_RDONLY);
+    if (file < 0 || read(file, text, sizeof text - 1) < 0) return 0;
+    close(file);
+    const char *peak = strstr(text, "VmHWM:"), *mapped = strstr(text, "RssFile:");
+    if (!peak || !mapped) return 0;
+    return strtoll(strchr(peak, ':') + 1, NULL, 10) - strtoll(strchr(mapped, ':') + 1, NULL, 10);
+}
+
+/* A fork starts without its code mapped, and mapping it is no part of the solution's time. */
+static int map_code(struct dl_phdr_info *object, size_t size, void *unused) {
+    (void)size;
+    (void)unused;
+    for (size_t i = 0; i < object->dlpi_phnum; i++) {
+        const ElfW(Phdr) *part = &object->dlpi_phdr[i];
+        const volatile char *bytes = (const char *)(object->dlpi_addr + part->p_vaddr);
+        if (part->p_type != PT_LOAD || part->p_flags & PF_W || part->p_filesz >= 64 * PAGE) continue;
+        for (size_t at = 0; at < part->p_filesz; at += PAGE) (void)bytes[at];
+    }
+    return 0;
+}
+
+/* Each word gets its own allocation, so that a sanitizer sees where it ends. */
+static void separate(const char **words) {
+    for (; words && *words; words++) {
+        const size_t size = strlen(*words);
+        *words = memcpy(resize(NULL, size), *words, size + 1);
+    }
+}
+
+static _Noreturn void solve_here(char *line) {
+    const instance asked = parse(line);
+    separate(asked.lists.rows);
+    separate(asked.lists.requests);
+    if (prepare_cpp) prepare_cpp(0, &asked.lists);
     dl_iterate_phdr(map_code, NULL);
-    call(&in);
+    const long long before = peak_kib();
+    start_clocks(); /* the first reading after a fork is slow */
+    start_clocks();
+    const struct gridmill_answer got = call(0, &asked.lists, (size_t)asked.numbers[0]);
+    tell_cost();
+    const long long grown = peak_kib() - before;
+    if (grown > 0) fprintf(replies, "peak %lld\n", grown * 1024);
+    tell_answer(&asked, got);
     fflush(NULL);
     _exit(0);
 }
 
+static void solve(char *line) {
+    int status;
+    const pid_t child = fork();
+    if (child == 0) solve_here(line);
+    if (child < 0 || waitpid(child, &status, 0) < 0) give_up(strerror(errno));
+    if (WIFSIGNALED(status))
+        fprintf(replies, "\nsignal %d\n", WTERMSIG(status));
+    else
+        fprintf(replies, "\nexit %d\n", WEXITSTATUS(status));
+}
+
+/* ---- Warm ---- */
+
+static instance *kept;
+static size_t kept_count;
+
+static void keep(char *line) {
+    const int is_full = (kept_count & (kept_count - 1)) == 0;
+    if (is_full) kept = resize(kept, (2 * kept_count + 1) * sizeof *kept);
+    kept[kept_count++] = parse(line);
+}
+
+/* The arguments of one call. */
+typedef struct slot {
+    struct gridmill_lists lists;
+    size_t position, capacity;
+} slot;
+
+/* A solution may write to its words and reorder its lists, so it gets a copy of both. */
+static void copy_lists(slot *to, const instance *from) {
+    const size_t words = from->lists.row_count + from->lists.request_count + 2;
+    const size_t size = words * sizeof(char *) + from->size;
+    if (size > to->capacity) {
+        to->lists.rows = resize(to->lists.rows, size);
+        to->capacity = size;
+    }
+    const char **restrict copy = to->lists.rows;
+    const char *const *restrict original = from->lists.rows;
+    const char *text = memcpy(copy + words, from->text, from->size);
+    const uintptr_t shift = (uintptr_t)text - (uintptr_t)from->text;
+    for (size_t i = 0; i < words - 1; i++) copy[i] = (const char *)((uintptr_t)original[i] + shift);
+    copy[from->lists.row_count] = NULL;
+    copy[words - 1] = NULL;
+    to->lists = from->lists;
+    to->lists.rows = copy;
+    if (from->lists.requests) to->lists.requests = copy + from->lists.row_count + 1;
+}
+
+static inline int is_right(const instance *asked, struct gridmill_answer got) {
+    if (!got.numbers || got.count != asked->count) return 0;
+    return memcmp(got.numbers, asked->numbers, got.count * sizeof(int)) == 0;
+}
+
+/* Each answer is compared at once, since the next call may reuse its memory. */
+static void time_calls(char *line) {
+    static slot slots[GRIDMILL_MAX_GROUP];
+    size_t next = strtoul(strchr(line, ' '), &line, 10);
+    size_t calls = strtoul(line, &line, 10);
+    size_t group = strtoul(line, NULL, 10);
+    for (; calls; calls -= group) {
+        if (group > calls) group = calls;
+        for (size_t i = 0; i < group; i++) {
+            slots[i].position = next;
+            if (prepare_cpp)
+                prepare_cpp(i, &kept[next].lists);
+            else
+                copy_lists(&slots[i], &kept[next]);
+            if (++next == kept_count) next = 0;
+        }
+        start_clocks();
+        for (size_t i = 0; i < group; i++) {
+            position = (long)slots[i].position;
+            const instance *asked = &kept[slots[i].position];
+            const struct gridmill_answer got = call(i, &slots[i].lists, asked->count);
+            if (is_right(asked, got)) continue;
+            fprintf(replies, "at %ld\n", position);
+            tell_answer(asked, got);
+            return;
+        }
+        tell_cost();
+    }
+}
+
+/* ---- Serving ---- */
+
+static unsigned load(const char *path, int is_library) {
+    void *object = dlopen(path, RTLD_NOW | (is_library ? RTLD_DEEPBIND : 0));
+    if (!object) give_up(dlerror());
+    *(void **)&call_c = dlsym(object, is_library ? "solution" : "gridmill_call_c");
+    if (is_library) return call_c ? 3 : 0;
+    __typeof__(gridmill_takes) *takes;
+    *(void **)&takes = dlsym(object, "gridmill_takes");
+    *(void **)&prepare_cpp = dlsym(object, "gridmill_prepare");
+    *(void **)&call_cpp = dlsym(object, "gridmill_call");
+    return takes();
+}
+
+static void tell_done(void) {
+    fflush(stdout);
+    fputs("done\n", replies);
+    fflush(replies);
+}
+
+static int asks(const char *line, const char *verb) {
+    return strncmp(line, verb, strlen(verb)) == 0;
+}
+
 int main(int argc, char **argv) {
-    FILE *cases = fdopen(3, "r");
+    FILE *requests = fdopen(3, "r");
     replies = fdopen(4, "w");
-    if (argc != 4 || !cases || !replies) return 2;
-    const int is_library = strcmp(argv[2], "gridmill_call") != 0;
+    if (argc < 2 || !requests || !replies) return 2;
     stack_top = (uintptr_t)argv;
     watch_for_crashes();
     fputs("started\n", replies);
     fflush(replies);
-    void *object = dlopen(argv[1], RTLD_NOW | (is_library ? RTLD_DEEPBIND : 0));
-    if (!object) give_up(dlerror());
-    entry = dlsym(object, argv[2]);
-    fprintf(replies, "ready %s\n", entry ? argv[3] : "0");
+    fprintf(replies, "ready %u\n", load(argv[1], argc > 2));
+    tell_done();
     char *line = NULL;
-    for (size_t capacity = 0; fflush(NULL), getline(&line, &capacity, cases) > 0 && entry;) {
-        int status;
-        const pid_t child = fork();
-        if (child == 0)
-            serve(line, is_library ? call_library : (void (*)(const struct gridmill_case *))entry);
-        if (child < 0 || waitpid(child, &status, 0) < 0) give_up(strerror(errno));
-        if (WIFSIGNALED(status))
-            fprintf(replies, "\nsignal %d\n", WTERMSIG(status));
-        else
-            fprintf(replies, "\ndone %d\n", WEXITSTATUS(status));
+    for (size_t capacity = 0; getline(&line, &capacity, requests) > 0;) {
+        if (asks(line, "keep")) {
+            keep(line);
+            continue;
+        }
+        if (asks(line, "solve")) {
+            solve(line);
+        } else if (asks(line, "time")) {
+            time_calls(line);
+        } else {
+            execv(argv[0], argv);
+            give_up(strerror(errno));
+        }
+        tell_done();
     }
     _exit(0);
 }

@@ -1,106 +1,82 @@
-"""Serves a Python solution; driver.h has the protocol. Each case runs in a fresh fork."""
+"""Serves Python; docs/languages.md has the protocol. A fork gives a case its fresh state."""
 from __future__ import annotations
 
-import __future__
-import ast
 import inspect
-import io
 import json
 import numbers
 import os
-import re
 import sys
 import time
 import traceback
 import types
-from typing import Any, Iterable
+from collections.abc import Callable, Iterable
 
-SOURCE = os.path.join(os.environ["WORK"], "solution.py")
-# Statements that only work with the input, arguments or tests of the author's own runs.
-OWN_RUN = re.compile(r"\bstdin\b|\bargv\b|\bopen\(0\b|\bunittest\.main\b")
-PRINTS, CASES, REPLIES = sys.stdout, open(3), open(4, "w", encoding="utf-8", errors="replace")
-
-
-class Example(BaseException):
-    """Stops a statement at top level that calls the solution, or reads input for it."""
-    raised = False  # a bare `except` may swallow it
-
-    def __init__(self) -> None:
-        Example.raised = True
-
-
-class NoInput(io.RawIOBase):
-    loading = True
-
-    def readable(self) -> bool:
-        return True
-
-    def readinto(self, buffer: Any) -> int:
-        if self.loading:
-            raise Example
-        return 0
+CODE = os.environ["CODE"]
+SLOW_NS = 1000000
+PRINTS, REQUESTS = sys.stdout, open(3)
+REPLIES = open(4, "w", encoding="utf-8", errors="replace")
 
 
 def reply(kind: str, number: int = 0, text: str = "") -> None:
+    print(kind, number, *text.splitlines(), file=REPLIES)
+
+
+def flush() -> None:
     if not PRINTS.closed:
         PRINTS.flush()
-    print(kind, number, *text.splitlines(), file=REPLIES, flush=True)
-    if kind in ("start", "stop"):
-        CASES.readline()
+    REPLIES.flush()
 
 
 def reply_error(error: BaseException) -> None:
     lines = [line for frame, line in traceback.walk_tb(error.__traceback__)
-             if frame.f_code.co_filename == SOURCE]
+             if frame.f_code.co_filename == CODE]
     if isinstance(error, SyntaxError) and not lines:
-        reply("compile", error.lineno or 0, f"{type(error).__name__}: {error.msg}")
+        reply("syntax", error.lineno or 0, f"{type(error).__name__}: {error.msg}")
     else:
-        reply("exception", lines[-1] if lines else 0, f"{type(error).__name__}: {error}")
+        reply("exception", lines[-1] if lines else 0, f"{type(error).__name__} {error}")
 
 
-def stop_example(frame: types.FrameType, event: str, argument: Any) -> None:
-    if frame.f_code.co_name == "solution" and frame.f_code.co_filename == SOURCE:
-        raise Example
+def reply_cost(wall_start: int, cpu_start: int) -> None:
+    wall = time.perf_counter_ns() - wall_start
+    reply("cost", wall, str(time.process_time_ns() - cpu_start))
+    if wall > SLOW_NS:
+        REPLIES.flush()
 
 
-def load() -> Any:
-    """Runs the file statement by statement, but for examples and what uses their results."""
-    with open(SOURCE, encoding="utf-8") as file:
-        lines = file.readlines()
-    tree = ast.parse("".join(lines), SOURCE)
-    whole = compile(tree, SOURCE, "exec", dont_inherit=True)
-    flags = whole.co_flags & __future__.annotations.compiler_flag
+def takes(function: object) -> int:
+    """1 if it can be called with one list, 2 if with two, 3 if either."""
+    if not callable(function):
+        return 0
+    total = 0
+    for count in 1, 2:
+        try:
+            inspect.signature(function).bind(*range(count))
+        except TypeError:
+            continue
+        total += count
+    return total
+
+
+def load() -> Callable[..., object]:
+    with open(CODE, encoding="utf-8") as file:
+        code = compile(file.read(), CODE, "exec", dont_inherit=True)
     module = sys.modules["submission"] = types.ModuleType("submission")
     module.__file__ = os.environ["ORIGINAL"]
     module.__package__, module.__path__ = "submission", [os.environ["BESIDE"]]  # for `from .a`
-    sys.stdin = io.TextIOWrapper(io.BufferedReader(NoInput()))
-    unset: set[str] = set()
-    for statement in tree.body:
-        names = [node for node in ast.walk(statement) if isinstance(node, ast.Name)]
-        code = compile(ast.Module([statement], []), SOURCE, "exec", flags, dont_inherit=True)
-        needs_example = not unset.isdisjoint(name.id for name in names) or OWN_RUN.search(
-            "".join(lines[statement.lineno - 1:statement.end_lineno]))
-        Example.raised = False
-        sys.settrace(stop_example)
-        try:
-            exec(code, vars(module))
-        except BaseException:
-            if not Example.raised and not needs_example:
-                raise
-            Example.raised = True
-        finally:
-            sys.settrace(None)
-        if Example.raised or needs_example and isinstance(statement, ast.Assign):
-            unset.update(name.id for name in names if isinstance(name.ctx, ast.Store))
-        if Example.raised:
-            reply("skipped", statement.lineno)
-    NoInput.loading = False
-    owner = getattr(module, os.environ["OWNER"], None)
-    return getattr(owner() if owner else module, "solution", None)
+    exec(code, vars(module))
+    owners = [each for each in vars(module).values()
+              if isinstance(each, type) and "solution" in vars(each)]
+    if "solution" in vars(module) or not owners:
+        solution: Callable[..., object] = vars(module).get("solution", "")
+        reply("ready", takes(solution))
+        return solution
+    owner = vars(module).get("Solution", owners[-1])
+    reply("ready", takes(owner().solution))
+    return lambda *lists: owner().solution(*lists)
 
 
-def plain(value: Any) -> Any:
-    """Tuples, deques, NumPy's types and 4.0 count as the lists and integers that they equal."""
+def plain(value: object) -> object:
+    """Tuples, generators, NumPy's types and 4.0 count as the lists and integers that they equal."""
     if isinstance(value, numbers.Real) and not isinstance(value, bool) and value % 1 == 0:
         return int(float(value))
     if isinstance(value, Iterable) and not isinstance(value, (str, dict, set)):
@@ -108,39 +84,97 @@ def plain(value: Any) -> Any:
     return value
 
 
-def call(solution: Any, lists: list[list[str]]) -> None:
+def reply_answer(value: object) -> None:
+    reply("answer", 0, "None" if value is None else json.dumps(plain(value), default=repr))
+
+
+def peak_bytes() -> int:
+    """Code that is merely mapped is left out."""
+    with open("/proc/self/status", "rb") as file:
+        status = file.read().split()
+    return int(status[status.index(b"VmHWM:") + 1]) - int(status[status.index(b"RssFile:") + 1]) << 10
+
+
+def solve_here(solution: Callable[..., object], lists: list[list[str]]) -> None:
     try:
-        reply("start", os.getpid())
-        start = time.perf_counter_ns()
+        before = peak_bytes()
+        cpu, wall = time.process_time_ns(), time.perf_counter_ns()
         value = solution(*lists)
-        reply("stop", time.perf_counter_ns() - start)
-        reply("answer", 0, "None" if value is None else json.dumps(plain(value), default=repr))
+        if type(value) is not list:
+            value = plain(value)  # a generator does its work only now
+        reply_cost(wall, cpu)
+        reply("peak", max(peak_bytes() - before, 0))
+        reply_answer(value)
     except BaseException as error:
         reply_error(error)
+    flush()
+
+
+def solve(solution: Callable[..., object], lists: list[list[str]]) -> None:
+    child = os.fork()
+    if child == 0:
+        try:
+            solve_here(solution, lists)
+        finally:
+            os._exit(0)
+    status = os.waitpid(child, 0)[1]
+    if os.WIFSIGNALED(status):
+        reply("signal", os.WTERMSIG(status))
+    else:
+        reply("exit", os.WEXITSTATUS(status))
+
+
+def time_calls(solution: Callable[..., object], kept: list[tuple[list[list[str]], object]],
+               first: int, calls: int, group: int) -> None:
+    """Each answer is compared at once, since the next call may reuse its list."""
+    for start in range(first, first + calls, group):
+        positions = [at % len(kept) for at in range(start, min(start + group, first + calls))]
+        work = [(at, tuple(map(list, kept[at][0])), kept[at][1]) for at in positions]
+        cpu, wall = time.process_time_ns(), time.perf_counter_ns()
+        try:
+            for at, lists, expected in work:
+                value = solution(*lists)
+                if type(value) is type(expected) and value == expected:
+                    continue
+                value = plain(value)
+                if type(value) is not type(expected) or value != expected:
+                    reply("at", at)
+                    return reply_answer(value)
+        except BaseException as error:
+            reply("at", at)
+            return reply_error(error)
+        reply_cost(wall, cpu)
+
+
+def serve(solution: Callable[..., object]) -> None:
+    kept: list[tuple[list[list[str]], object]] = []
+    for line in REQUESTS:
+        (verb, *words), *lists = [part.split() for part in line.split("|")]
+        given = [int(word) for word in words]
+        if verb == "keep":
+            kept.append((lists, given[0] if len(lists) == 2 else given))
+            continue
+        if verb == "solve":
+            solve(solution, lists)
+        else:
+            time_calls(solution, kept, *given)
+        reply("done")
+        flush()
 
 
 def main() -> None:
     sys.setrecursionlimit(sys.getrecursionlimit() + 10)  # our own frames are not the user's
     sys.path = [*sys.path[1:], os.environ["BESIDE"]]  # last, for a solution may be named queue.py
     reply("started")
+    flush()
     try:
         solution = load()
     except BaseException as error:
         return reply_error(error)
-    parameters = inspect.signature(solution).parameters.values() if callable(solution) else []
-    reply("ready", sum(parameter.default is parameter.empty for parameter in parameters))
-    for line in CASES:
-        child = os.fork()
-        if child == 0:
-            try:
-                call(solution, [part.split() for part in line.split("|")[1:]])
-            finally:
-                os._exit(0)
-        status = os.waitpid(child, 0)[1]
-        if os.WIFSIGNALED(status):
-            reply("signal", os.WTERMSIG(status))
-        else:
-            reply("done", os.WEXITSTATUS(status))
+    finally:
+        reply("done")
+        flush()
+    serve(solution)
 
 
 if __name__ == "__main__":

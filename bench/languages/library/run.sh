@@ -1,0 +1,2 @@
+#!/bin/sh
+exec "$WORK/serve" "$ORIGINAL" library

@@ -1,0 +1,3 @@
+#!/bin/sh
+# The stub compiles the file as it loads it.
+$TOOL --version || exit 2
