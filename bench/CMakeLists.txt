@@ -1,11 +1,11 @@
 find_package(benchmark REQUIRED)
 find_package(PNG REQUIRED)
 find_package(PkgConfig REQUIRED)
-pkg_check_modules(PROGRAM REQUIRED IMPORTED_TARGET glib-2.0>=2.68 jansson libdw)
+pkg_check_modules(PROGRAM REQUIRED IMPORTED_TARGET glib-2.0>=2.68 jansson libseccomp libdw)
 
 # Everything but main() is a library, so that tests can link it.
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c *.cc)
-list(FILTER sources EXCLUDE REGEX "/bench/(cli/main\\.c|(mpi|package|languages/stubs)/[^/]*)$")
+list(FILTER sources EXCLUDE REGEX "/bench/(cli/main\\.c|(mpi|package|languages/[a-z]+)/[^/]*)$")
 add_library(gridmill_harness STATIC ${sources})
 target_include_directories(gridmill_harness PUBLIC .)
 target_compile_definitions(gridmill_harness PUBLIC GRIDMILL_VERSION="${PROJECT_VERSION}")

@@ -33,7 +33,8 @@ typedef struct candidate {
     bool has_signature;
 } candidate;
 
-/* Marks the lines on which a language sees a definition, unless an earlier one had a better claim. */
+/* Marks the lines on which a language sees a definition, unless an earlier one had a better claim.
+ */
 static void find_candidates(const code *self, const language *row, candidate *by_line) {
     g_autoptr(GString) all = g_string_new(NULL);
     for (unsigned at = 1; at <= self->text.count; at++)
@@ -183,8 +184,8 @@ static bool drop_tests(code *self, unsigned line) {
  * is inside some other code, so a fault there is the code's own. */
 static bool trim(const code *self, passage *run, unsigned line) {
     char *const *lines = self->text.lines;
-    const bool is_inside = line_indent(lines[line]) > line_indent(lines[run->first]) &&
-                           !line_is_sentence(lines[line]);
+    const bool is_inside =
+        line_indent(lines[line]) > line_indent(lines[run->first]) && !line_is_sentence(lines[line]);
     const bool is_own = line >= self->chosen && line <= item_end(&self->text, self->chosen);
     if (is_inside || is_own) return false;
     if (line > self->chosen)

@@ -20,15 +20,16 @@ typedef struct code {
     bool is_widened, had_tests;
 } code;
 
-/* `line`, unless 0, picks the solution on that line or the first after it. Otherwise the last one is
- * meant. `self` starts zeroed. */
+/* `line`, unless 0, picks the solution on that line or the first after it. Otherwise the last one
+ * is meant. `self` starts zeroed. */
 bool code_read(code *self, const char *path, unsigned line, gm_error *error);
 void code_clear(code *self);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(code, code_clear)
 
 typedef enum load_failure { FAILED_TO_COMPILE, FAILED_ON_NAME, FAILED_OTHERWISE } load_failure;
 
-/* Changes what is taken, after a failure at `line`, which may be 0. False if nothing is left to try. */
+/* Changes what is taken, after a failure at `line`, which may be 0. False if nothing is left to
+ * try. */
 bool code_revise(code *self, load_failure failure, unsigned line);
 /* Whether what is taken differs from the file, so that a failure to load it may be our doing. */
 bool code_is_cut(const code *self);

@@ -36,9 +36,9 @@
     .tests = "^((describe|test|it)(\\.each|\\(['\"`])|(import |.*require\\().*"                    \
              "['\"](vitest|@jest/globals|chai|mocha|node:test)['\"])",                             \
     .error = "(?|\\[ERROR\\] (.*)|^(SyntaxError: .*))", .not_found = "^Could not resolve",         \
-    .too_old = "\\ANode v(\\d|1[0-5])\\.|^Top-level await",                                       \
-    .undefined_name = "ReferenceError", .host_failure = "MODULE_NOT_FOUND ENOENT ENOSPC",          \
-    .out_of_memory_signal = SIGABRT, .jit_seconds = 0.3, .runtime_mib = 128
+    .too_old = "\\ANode v(\\d|1[0-5])\\.|^Top-level await", .undefined_name = "ReferenceError",    \
+    .host_failure = "MODULE_NOT_FOUND ENOENT ENOSPC", .out_of_memory_signal = SIGABRT,             \
+    .jit_seconds = 0.3, .runtime_mib = 128
 
 const language languages[] = {
     {.name = "Swift", .extensions = "swift", .signature = "func +" TAKES "(_ |\\w+ *:)"},

@@ -1,6 +1,6 @@
-/* The languages of users' solutions. Each is a row in language.c, and a folder beside it with a stub
- * and two scripts; docs/languages.md says what those do. Patterns are those of pattern.h, and lists
- * have spaces between their words. Whatever a row leaves unset does not apply. */
+/* The languages of users' solutions. Each is a row in language.c, and a folder beside it with a
+ * stub and two scripts; docs/languages.md says what those do. Patterns are those of pattern.h, and
+ * lists have spaces between their words. Whatever a row leaves unset does not apply. */
 #ifndef LANGUAGE_H
 #define LANGUAGE_H
 

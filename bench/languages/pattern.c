@@ -5,7 +5,8 @@ static const GRegex *compile(const char *pattern) {
     static GHashTable *compiled;
     if (!compiled) compiled = g_hash_table_new(NULL, NULL);
     if (!g_hash_table_contains(compiled, pattern)) {
-        GRegex *regex = g_regex_new(pattern, G_REGEX_MULTILINE | G_REGEX_RAW | G_REGEX_NEWLINE_LF, 0, NULL);
+        GRegex *regex =
+            g_regex_new(pattern, G_REGEX_MULTILINE | G_REGEX_RAW | G_REGEX_NEWLINE_LF, 0, NULL);
         g_assert(regex);
         g_hash_table_insert(compiled, (void *)pattern, regex);
     }

@@ -31,7 +31,8 @@ char *syntax_scope(const char *masked, size_t offset, unsigned *depth, bool *is_
     GString *scope = g_string_new(NULL);
     for (unsigned i = 0; i < heads->len; i++) {
         const char *head = heads->pdata[i];
-        g_autofree char *name = pattern_extract("\\b(?:namespace|class|struct)\\s+(\\w+(?:::\\w+)*)", head);
+        g_autofree char *name =
+            pattern_extract("\\b(?:namespace|class|struct)\\s+(\\w+(?:::\\w+)*)", head);
         if (!name) continue;
         g_string_append_printf(scope, "%s%s", scope->len ? "::" : "", name);
         *is_in_class = !pattern_matches("\\bnamespace\\b", head);

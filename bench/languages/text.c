@@ -36,7 +36,8 @@ static bool closes_fence(const char *line, const char *opener) {
 }
 
 static void find_fences(text_file *text) {
-    static const char fence[] = "^[\\s>]*(?:[-*+] +|\\d+\\. +)?(`{3,}(?!.*`)|~{3,}|\\{[{%< ]+highlight)";
+    static const char fence[] =
+        "^[\\s>]*(?:[-*+] +|\\d+\\. +)?(`{3,}(?!.*`)|~{3,}|\\{[{%< ]+highlight)";
     for (unsigned at = 1; at <= text->count; at++) {
         const char *line = text->lines[at];
         g_autofree char *opener = pattern_extract(fence, line);
@@ -115,7 +116,8 @@ unsigned line_at(const char *text, size_t offset) {
     return number;
 }
 
-/* Jupyter saves each line of a cell on a line of its own, so the code can keep the file's numbers. */
+/* Jupyter saves each line of a cell on a line of its own, so the code can keep the file's numbers.
+ */
 static bool read_notebook(text_file *text, const char *content, gm_error *error) {
     json_error_t flaw;
     json_t *notebook = json_loads(content, 0, &flaw);

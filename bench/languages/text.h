@@ -23,8 +23,8 @@ typedef struct text_file {
 
 /* Whether a file of this name may hold code among other things. */
 bool text_may_be_post(const char *path);
-/* Reads a file of any usual encoding. What is neither code nor prose is blanked, such as line numbers
- * down the margin. `text` starts zeroed. */
+/* Reads a file of any usual encoding. What is neither code nor prose is blanked, such as line
+ * numbers down the margin. `text` starts zeroed. */
 bool text_load(text_file *text, const char *path, gm_error *error);
 void text_clear(text_file *text);
 

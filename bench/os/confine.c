@@ -15,7 +15,12 @@
 
 /* These are newer than some headers that we build with, and the same on every architecture. */
 enum { CALL_CREATE_RULESET = 444, CALL_ADD_RULE = 445, CALL_RESTRICT_SELF = 446 };
-enum { CALL_FCHMODAT2 = 452, CALL_SETXATTRAT = 463, CALL_REMOVEXATTRAT = 466, CALL_FILE_SETATTR = 469 };
+enum {
+    CALL_FCHMODAT2 = 452,
+    CALL_SETXATTRAT = 463,
+    CALL_REMOVEXATTRAT = 466,
+    CALL_FILE_SETATTR = 469
+};
 enum { ABI_REFER = 2, ABI_TRUNCATE = 3, ABI_DEVICES = 5, ABI_SCOPES = 6 };
 enum {
     ACCESS_WRITE_FILE = 1 << 1,
@@ -69,22 +74,26 @@ static scmp_filter_ctx make_build_filter(void) {
     return filter;
 }
 
-/* Landlock does not guard a file's attributes, and a filter cannot see paths. So none may change. */
+/* Landlock does not guard a file's attributes, and a filter cannot see paths. So none may change.
+ */
 static scmp_filter_ctx make_run_filter(void) {
     static const int new_calls[] = {CALL_FCHMODAT2, CALL_SETXATTRAT, CALL_REMOVEXATTRAT,
                                     CALL_FILE_SETATTR};
     scmp_filter_ctx filter = make_build_filter();
-    refuse_all(filter,
-               "chmod fchmod fchmodat chown fchown lchown fchownat utime utimes futimesat utimensat "
-               "setxattr fsetxattr lsetxattr removexattr fremovexattr lremovexattr",
-               EPERM);
+    refuse_all(
+        filter,
+        "chmod fchmod fchmodat chown fchown lchown fchownat utime utimes futimesat utimensat "
+        "setxattr fsetxattr lsetxattr removexattr fremovexattr lremovexattr",
+        EPERM);
     for (size_t i = 0; i < GM_COUNT(new_calls); i++)
         seccomp_rule_add(filter, SCMP_ACT_ERRNO(EPERM), new_calls[i], 0);
     refuse_if(filter, SCMP_SYS(ioctl), 1, UINT32_MAX, FS_IOC_SETFLAGS);
     refuse_if(filter, SCMP_SYS(ioctl), 1, UINT32_MAX, FS_IOC_FSSETXATTR);
     /* A limit of zero would end another process. */
-    seccomp_rule_add(filter, SCMP_ACT_ERRNO(EPERM), SCMP_SYS(prlimit64), 1, SCMP_A0(SCMP_CMP_NE, 0));
-    if (landlock_abi < ABI_SCOPES) refuse_all(filter, "kill rt_sigqueueinfo pidfd_send_signal", EPERM);
+    seccomp_rule_add(filter, SCMP_ACT_ERRNO(EPERM), SCMP_SYS(prlimit64), 1,
+                     SCMP_A0(SCMP_CMP_NE, 0));
+    if (landlock_abi < ABI_SCOPES)
+        refuse_all(filter, "kill rt_sigqueueinfo pidfd_send_signal", EPERM);
     return filter;
 }
 

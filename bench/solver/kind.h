@@ -39,8 +39,8 @@ struct session {
     void *state; /* for the kind's own use; NULL at first */
 };
 
-extern const solver_kind kernel_kind, command_kind, library_kind, executable_kind, source_kind,
-    revision_kind;
+extern const solver_kind kernel_kind, command_kind, batch_kind, library_kind, executable_kind,
+    source_kind, revision_kind;
 
 /* A solver of that kind that is yet to be opened. It takes over the settings. */
 solver *solver_new(const solver_kind *kind, const char *word, GStrv settings,

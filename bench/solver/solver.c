@@ -3,8 +3,9 @@
 #include <string.h>
 
 /* The first that claims a word gets it. */
-static const solver_kind *const kinds[] = {&kernel_kind,     &command_kind, &library_kind,
-                                           &executable_kind, &source_kind,  &revision_kind};
+static const solver_kind *const kinds[] = {&kernel_kind,  &command_kind,    &batch_kind,
+                                           &library_kind, &executable_kind, &source_kind,
+                                           &revision_kind};
 
 /* ---- Settings, as in 'CC=clang CFLAGS=-O1 -fno-inline v2.c' ---- */
 

@@ -30,6 +30,9 @@ typedef struct run_limits {
 typedef struct solver_options {
     run_limits limits; /* for loading it */
     bool json;         /* a command reads JSON, not the text format */
+    /* A runtime names its functions in /tmp/perf-PID.map. Java writes that only when its session is
+     * closed, and closing the solver removes it. */
+    bool for_perf;
 } solver_options;
 
 /* How a solver was built. What does not apply is "". */

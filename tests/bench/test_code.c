@@ -1,6 +1,6 @@
-#include "random.h"
 #include "languages/code.h"
 #include "os/machine.h"
+#include "random.h"
 #include "testing.h"
 #include <string.h>
 

@@ -50,8 +50,8 @@ long gridmill_call_c(const char **gridmill_rows, size_t gridmill_row_count,
     (void)gridmill_request_count;
     return (long)gridmill_entry((void *)gridmill_rows, gridmill_row_count);
 #else
-    return (long)gridmill_entry((void *)gridmill_rows, gridmill_row_count, (void *)gridmill_requests,
-                                gridmill_request_count);
+    return (long)gridmill_entry((void *)gridmill_rows, gridmill_row_count,
+                                (void *)gridmill_requests, gridmill_request_count);
 #endif
 }
 #endif

@@ -62,7 +62,8 @@ static std::vector<int> last_answer;
         message.clear();
     }
 #endif
-    dprintf(4, "\nexception 0 %s %s\n", word.c_str(), message.substr(0, message.find('\n')).c_str());
+    dprintf(4, "\nexception 0 %s %s\n", word.c_str(),
+            message.substr(0, message.find('\n')).c_str());
     std::abort();
 }
 
@@ -92,7 +93,8 @@ struct first_choice : second_choice {};
 struct no_answer : gridmill_answer {};
 
 template <class Entry, class... Lists>
-auto pass(first_choice, Lists &...lists) -> decltype(keep(Entry::gridmill_enter(std::move(lists)...))) {
+auto pass(first_choice, Lists &...lists)
+    -> decltype(keep(Entry::gridmill_enter(std::move(lists)...))) {
     return keep(Entry::gridmill_enter(std::move(lists)...));
 }
 
@@ -108,7 +110,8 @@ template <class Entry, class... Lists> no_answer pass(last_choice, Lists &...) {
 template <class Entry> unsigned gridmill_count_lists() {
     words list;
     const bool takes_one = !std::is_same<decltype(pass<Entry>(first_choice(), list)), no_answer>();
-    const bool takes_two = !std::is_same<decltype(pass<Entry>(first_choice(), list, list)), no_answer>();
+    const bool takes_two =
+        !std::is_same<decltype(pass<Entry>(first_choice(), list, list)), no_answer>();
     return (takes_one ? 1 : 0) + (takes_two ? 2 : 0);
 }
 

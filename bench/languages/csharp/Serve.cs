@@ -1,5 +1,5 @@
-// Serves C#; docs/languages.md has the protocol. Loading the assembly anew gives a case fresh static
-// fields.
+// Serves C#; docs/languages.md has the protocol. Loading the assembly anew gives a case fresh
+// static fields.
 using System;
 using System.Collections;
 using System.Collections.Generic;
@@ -47,7 +47,8 @@ static class Serve {
         }
 
         public bool HasAnswer(object value) {
-            if (Lists.Length == 2) return Numbers[0].Equals(value) || Show(value) == Show(Numbers[0]);
+            if (Lists.Length == 2)
+                return Numbers[0].Equals(value) || Show(value) == Show(Numbers[0]);
             var list = value as int[];
             if (list == null || list.Length != Numbers.Length) return Show(value) == Show(Numbers);
             for (int i = 0; i < list.Length; i++)
@@ -105,7 +106,9 @@ static class Serve {
                         .GetTypes()
                         .SelectMany(type => type.GetTypeInfo().GetDeclaredMethods("solution"))
                         .Where(method => !method.IsAbstract)
-                        .Where(method => method.GetParameters().Select(each => each.ParameterType).SequenceEqual(parameters))
+                        .Where(method => method.GetParameters()
+                                             .Select(each => each.ParameterType)
+                                             .SequenceEqual(parameters))
                         .ToList();
         if (found.Count == 1) return found[0];
         return found.FirstOrDefault(method => method.DeclaringType.Name == "Solution");

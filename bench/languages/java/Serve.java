@@ -129,7 +129,8 @@ final class Serve extends ClassLoader {
 
     private static void replyError(Throwable thrown) {
         Throwable error = thrown;
-        while (error instanceof InvocationTargetException || error instanceof ExceptionInInitializerError)
+        while (error instanceof InvocationTargetException || error instanceof
+                                                                 ExceptionInInitializerError)
             error = error.getCause();
         IntStream lines = Arrays.stream(error.getStackTrace())
                               .filter(frame -> source.equals(frame.getFileName()))
@@ -159,7 +160,8 @@ final class Serve extends ClassLoader {
     /** Each answer is compared at once, since the next call may reuse its array. */
     private static boolean callGroup(int first, int count) throws ReflectiveOperationException {
         Object[][] arguments = new Object[count][];
-        for (int i = 0; i < count; i++) arguments[i] = KEPT.get((first + i) % KEPT.size()).copyLists();
+        for (int i = 0; i < count; i++)
+            arguments[i] = KEPT.get((first + i) % KEPT.size()).copyLists();
         long cpu = CLOCK.getCurrentThreadCpuTime(), wall = System.nanoTime();
         for (int i = 0; i < count; i++) {
             position = (first + i) % KEPT.size();
@@ -173,7 +175,8 @@ final class Serve extends ClassLoader {
         return true;
     }
 
-    private static void timeCalls(int first, int calls, int group) throws ReflectiveOperationException {
+    private static void timeCalls(int first, int calls, int group)
+        throws ReflectiveOperationException {
         if (warm == null) warm = new Entry(KEPT.get(0).lists.length);
         for (int done = 0; done < calls; done += group)
             if (!callGroup(first + done, Math.min(group, calls - done))) return;
@@ -212,7 +215,8 @@ final class Serve extends ClassLoader {
                 CLASSES.put(name.replaceAll("\\.class$", ""), Files.readAllBytes(file));
         }
         source = arguments[1];
-        replies = new PrintStream(new BufferedOutputStream(new FileOutputStream("/dev/fd/4")), false, "UTF-8");
+        replies = new PrintStream(new BufferedOutputStream(new FileOutputStream("/dev/fd/4")),
+                                  false, "UTF-8");
         System.setOut(PRINTS);
         System.setErr(PRINTS);
         Runnable serving = () -> {

@@ -54,7 +54,8 @@ function readLine() {
 
 // A bundle's lines are mapped back to the user's.
 function lineOf(error) {
-    const [, line = 0, column = 1] = String(error.stack).match(/solution\.cjs:(\d+)(?::(\d+))?/) || [];
+    const [, line = 0, column = 1] =
+        String(error.stack).match(/solution\.cjs:(\d+)(?::(\d+))?/) || [];
     if (!line || !fs.existsSync(`${SOURCE}.map`)) return line;
     const map = new SourceMap(JSON.parse(fs.readFileSync(`${SOURCE}.map`, 'utf8')));
     return map.findEntry(line - 1, column - 1).originalLine + 1;
@@ -62,8 +63,10 @@ function lineOf(error) {
 
 // Node tells its own errors apart by `code`. A stack overflow has no type of its own.
 function replyError(error) {
-    if (!util.types.isNativeError(error)) return reply('exception', 0, `thrown ${util.inspect(error)}`);
-    const overflowed = error instanceof RangeError && error.message === 'Maximum call stack size exceeded';
+    if (!util.types.isNativeError(error))
+        return reply('exception', 0, `thrown ${util.inspect(error)}`);
+    const overflowed =
+        error instanceof RangeError && error.message === 'Maximum call stack size exceeded';
     const type = /^(MODULE_NOT_FOUND|E[A-Z]+)$/.test(error.code) ? error.code : error.name;
     reply('exception', lineOf(error), `${type} ${error.message}`);
     if (overflowed) reply('overflow');
@@ -76,7 +79,8 @@ function load(body) {
         if (!MODULES.has(name)) delete require.cache[name];
     const loaded = {exports : {}};
     let found;
-    body(solution => { found = solution; }, createRequire(ORIGINAL), loaded, loaded.exports, ORIGINAL, BESIDE);
+    body(solution => { found = solution; }, createRequire(ORIGINAL), loaded, loaded.exports,
+         ORIGINAL, BESIDE);
     return found || loaded.exports.solution || loaded.exports.default || loaded.exports;
 }
 
@@ -143,7 +147,8 @@ function timeCalls(solution, kept, [ first, calls, group ]) {
         for (let at = start; at < Math.min(start + group, first + calls); at++) {
             const position = at % kept.length;
             const {rows, requests, expected} = kept[position];
-            work.push({position, rows : rows.slice(), requests : requests && requests.slice(), expected});
+            work.push(
+                {position, rows : rows.slice(), requests : requests && requests.slice(), expected});
         }
         const cpu = cpuNs(), wall = process.hrtime.bigint();
         if (!callGroup(solution, work)) return;
@@ -162,7 +167,8 @@ function attempt(work) {
 }
 
 function serve() {
-    const parameters = [ 'gridmillExpose', 'require', 'module', 'exports', '__filename', '__dirname' ];
+    const parameters =
+        [ 'gridmillExpose', 'require', 'module', 'exports', '__filename', '__dirname' ];
     const kept = [];
     let body, solution;
     attempt(() => {
@@ -171,7 +177,8 @@ function serve() {
         reply('ready', takes(solution));
     });
     for (;;) {
-        const [[verb, ...words], ...lists] = readLine().split('|').map(part => part.split(' ').filter(Boolean));
+        const [[ verb, ...words ], ...lists] =
+            readLine().split('|').map(part => part.split(' ').filter(Boolean));
         const numbers = words.map(Number);
         const [rows, requests] = lists;
         if (verb === 'keep')

@@ -28,7 +28,8 @@ struct gridmill_answer {
 /* 1 if `solution` takes one list, 2 if it takes two, 3 if either. */
 unsigned gridmill_takes(void);
 /* C: gives what `solution` returns, a count or a pointer. */
-long gridmill_call_c(const char **rows, size_t row_count, const char **requests, size_t request_count);
+long gridmill_call_c(const char **rows, size_t row_count, const char **requests,
+                     size_t request_count);
 /* C++: builds a call's arguments in one of GRIDMILL_MAX_GROUP slots, and makes that call. */
 void gridmill_prepare(size_t slot, const struct gridmill_lists *lists);
 struct gridmill_answer gridmill_call(size_t slot);

@@ -131,12 +131,14 @@ static instance parse(char *line) {
     return made;
 }
 
-static inline struct gridmill_answer call(size_t slot, const struct gridmill_lists *in, size_t length) {
+static inline struct gridmill_answer call(size_t slot, const struct gridmill_lists *in,
+                                          size_t length) {
     static int count;
     if (call_cpp) return call_cpp(slot);
     /* Extra arguments do no harm, and an int comes back in the low half of a pointer's register. */
     const long result = call_c(in->rows, in->row_count, in->requests, in->request_count);
-    if (!in->requests) return (struct gridmill_answer){.numbers = (const int *)result, .count = length};
+    if (!in->requests)
+        return (struct gridmill_answer){.numbers = (const int *)result, .count = length};
     count = (int)result;
     return (struct gridmill_answer){.numbers = &count, .count = 1};
 }
@@ -196,7 +198,8 @@ static int map_code(struct dl_phdr_info *object, size_t size, void *unused) {
     for (size_t i = 0; i < object->dlpi_phnum; i++) {
         const ElfW(Phdr) *part = &object->dlpi_phdr[i];
         const volatile char *bytes = (const char *)(object->dlpi_addr + part->p_vaddr);
-        if (part->p_type != PT_LOAD || part->p_flags & PF_W || part->p_filesz >= 64 * PAGE) continue;
+        if (part->p_type != PT_LOAD || part->p_flags & PF_W || part->p_filesz >= 64 * PAGE)
+            continue;
         for (size_t at = 0; at < part->p_filesz; at += PAGE) (void)bytes[at];
     }
     return 0;

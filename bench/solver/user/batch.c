@@ -32,7 +32,8 @@ static void check_end(const line_check *self) {
 
 /* A NUL would hide what follows it. */
 static line_check start_check(GString *out, outcome *result) {
-    for (char *nul = out->str; (nul = memchr(nul, '\0', (size_t)(out->str + out->len - nul)));) *nul = '?';
+    for (char *nul = out->str; (nul = memchr(nul, '\0', (size_t)(out->str + out->len - nul)));)
+        *nul = '?';
     return (line_check){.rest = out->str, .result = result};
 }
 

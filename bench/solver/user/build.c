@@ -40,7 +40,8 @@ static bool run_script(const workspace *home, const GPtrArray *helpers, attempt 
     watch watched = watch_start(child, limits);
     g_auto(outcome) stopped = {0};
     const process_event event = watch_wait(&watched, NULL, &stopped);
-    if (stopped.verdict) return fail(error, GM_IO_ERROR, "the build was stopped: %s", stopped.detail);
+    if (stopped.verdict)
+        return fail(error, GM_IO_ERROR, "the build was stopped: %s", stopped.detail);
     if (event != PROCESS_ENDED || child->signal) return process_fail(child, event, error);
     made->status = child->exit_code;
     made->messages = g_strdup(child->out->str);
@@ -66,13 +67,13 @@ bool build_stub(workspace *home, gm_error *error) {
 
 static void read_messages(const workspace *home, attempt *made) {
     const char *messages = made->messages;
-    g_autofree char *version =
-        pattern_extract("^(?:info: )?(.*\\d\\.\\d.*|javac \\d+)", messages);
+    g_autofree char *version = pattern_extract("^(?:info: )?(.*\\d\\.\\d.*|javac \\d+)", messages);
     g_autofree char *helpers = pattern_extract("^built with(.*)", messages);
     made->report.compiler = keep("%s", version ? version : "");
     made->report.helpers = keep("%s", helpers ? helpers : "");
     range found;
-    if (made->status != REFUSED || !pattern_find(home->language->error, messages, 0, &found)) return;
+    if (made->status != REFUSED || !pattern_find(home->language->error, messages, 0, &found))
+        return;
     const char *start = messages + found.start;
     while (start > messages && start[-1] != '\n') start--;
     made->error = g_strndup(messages + found.start, found.end - found.start);
@@ -108,7 +109,8 @@ static const char *name_copy(const language *row, const char *masked) {
         bool is_in_class;
         g_free(syntax_scope(masked, name.start, &depth, &is_in_class));
         if (!depth)
-            return keep("code/%.*s.%s", (int)(name.end - name.start), masked + name.start, extension);
+            return keep("code/%.*s.%s", (int)(name.end - name.start), masked + name.start,
+                        extension);
     }
     return keep("code/gridmill_code.%s", extension);
 }
@@ -122,7 +124,8 @@ static bool save_copy(workspace *home, const code *user, const char *path, bool 
     const char *name = user->chosen ? strstr(masked + line, "solution") : masked;
     unsigned depth;
     bool is_in_class;
-    g_autofree char *scope = syntax_scope(masked, name ? (size_t)(name - masked) : 0, &depth, &is_in_class);
+    g_autofree char *scope =
+        syntax_scope(masked, name ? (size_t)(name - masked) : 0, &depth, &is_in_class);
     workspace_set(home, "CLASS", is_in_class ? scope : "");
     workspace_set(home, "NAMESPACE", is_in_class ? "" : scope);
 
@@ -153,8 +156,8 @@ static const char *join_flags(const char *first, const char *second) {
     return *first ? keep("%s %s", first, second) : second;
 }
 
-static bool try_once(const builder *self, const GPtrArray *helpers, bool with_imports, attempt *made,
-                     gm_error *error) {
+static bool try_once(const builder *self, const GPtrArray *helpers, bool with_imports,
+                     attempt *made, gm_error *error) {
     const language *row = self->home->language;
     const char *flags = join_flags(row->flags.usual, with_imports ? row->import_flags : NULL);
     made->report.flags = keep("%s", join_flags(flags, self->home->user_flags));
@@ -229,7 +232,8 @@ static const char *find_missing_dependency(const code *user, const attempt *made
 
 bool build_code(workspace *home, const code *user, const char *path, build_report *report,
                 outcome *result, gm_error *error) {
-    static const char host_failure[] = "No space left|Disk quota|Killed|[Oo]ut of memory|Cannot allocate";
+    static const char host_failure[] =
+        "No space left|Disk quota|Killed|[Oo]ut of memory|Cannot allocate";
     const builder self = {.home = home, .user = user, .path = path};
     g_auto(attempt) made = {0};
     if (!try_with_helpers(&self, &made, error)) return false;

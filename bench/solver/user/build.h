@@ -11,8 +11,8 @@ typedef struct build_report {
     bool added_imports;
 } build_report;
 
-/* Builds what is taken of `user`, the file at the absolute `path`. If the code needs what the machine
- * lacks, that is an error, and `result` still has its line. */
+/* Builds what is taken of `user`, the file at the absolute `path`. If the code needs what the
+ * machine lacks, that is an error, and `result` still has its line. */
 bool build_code(workspace *home, const code *user, const char *path, build_report *report,
                 outcome *result, gm_error *error);
 /* For a language that has only a stub to build. */

@@ -6,14 +6,16 @@
 /* Gives the first line that git printed. If git says no, the request was bad. */
 static const char *ask_git(process_options options, gm_error *error) {
     g_autoptr(GString) out = g_string_new(NULL);
-    if (process_run(&options, out, error)) return keep("%.*s", (int)strcspn(out->str, "\n"), out->str);
+    if (process_run(&options, out, error))
+        return keep("%.*s", (int)strcspn(out->str, "\n"), out->str);
     if (error->status == GM_IO_ERROR && process_can_start("git")) error->status = GM_BAD_INPUT;
     return NULL;
 }
 
 static const char *rev_parse(const char *folder, const char *option, gm_error *error) {
-    return ask_git((process_options){.argv = PROCESS_WORDS("git", "rev-parse", option), .folder = folder},
-                   error);
+    return ask_git(
+        (process_options){.argv = PROCESS_WORDS("git", "rev-parse", option), .folder = folder},
+        error);
 }
 
 /* With an index of its own, git writes nothing in the repository. */
@@ -22,10 +24,10 @@ static bool write_files(const char *top, const char *commit, const char *folder,
     g_auto(GStrv) environment =
         g_environ_setenv(g_get_environ(), "GIT_INDEX_FILE", keep("%s/index", folder), true);
     const process_options options = {
-        .argv = PROCESS_WORDS("git", "-c", "core.sparseCheckout=false", "-c", "core.splitIndex=false",
-                              "-c", "core.fsmonitor=false", "-c", "core.hooksPath=/dev/null",
-                              "--work-tree", tree, "read-tree", "--no-recurse-submodules", "--reset",
-                              "-u", commit),
+        .argv = PROCESS_WORDS("git", "-c", "core.sparseCheckout=false", "-c",
+                              "core.splitIndex=false", "-c", "core.fsmonitor=false", "-c",
+                              "core.hooksPath=/dev/null", "--work-tree", tree, "read-tree",
+                              "--no-recurse-submodules", "--reset", "-u", commit),
         .environment = environment,
         .folder = top};
     return folder_make(tree, error) && process_run(&options, NULL, error);
@@ -51,13 +53,14 @@ bool checkout_make(const char *revision, const char *path, const char *folder, c
     const char *top = rev_parse(start, "--show-toplevel", error);
     const char *prefix = top ? rev_parse(start, "--show-prefix", error) : NULL;
     if (!prefix) return false;
-    const process_options verify = {
-        .argv = PROCESS_WORDS("git", "rev-parse", "--verify", "--short=12", "--end-of-options",
-                              keep("%s^{commit}", revision)),
-        .folder = top};
+    const process_options verify = {.argv = PROCESS_WORDS("git", "rev-parse", "--verify",
+                                                          "--short=12", "--end-of-options",
+                                                          keep("%s^{commit}", revision)),
+                                    .folder = top};
     made->commit = ask_git(verify, error);
     if (!made->commit && error->status == GM_BAD_INPUT)
-        return fail(error, GM_BAD_INPUT, "no such file, and %s is no revision of %s", revision, top);
+        return fail(error, GM_BAD_INPUT, "no such file, and %s is no revision of %s", revision,
+                    top);
 
     const char *tree = keep("%s/tree", folder);
     if (!made->commit || !write_files(top, made->commit, folder, tree, error)) return false;

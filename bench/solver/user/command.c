@@ -12,7 +12,8 @@ static bool declare_files(const char *text, gm_error *error) {
     g_shell_parse_argv(spaced, NULL, &words, NULL);
     for (char **word = words; word && *word; word++) {
         const bool is_at_home = g_str_has_prefix(*word, "~/");
-        const char *path = is_at_home ? keep("%s%s", g_get_home_dir(), *word + 1) : keep("%s", *word);
+        const char *path =
+            is_at_home ? keep("%s%s", g_get_home_dir(), *word + 1) : keep("%s", *word);
         if (!g_str_equal(path, "-") && !file_declare_input(path, error)) return false;
     }
     return true;
@@ -23,7 +24,8 @@ bool command_open(solver *self, const char *target, outcome *loading, gm_error *
     command *state = g_new0(command, 1);
     self->state = state;
     state->text = keep("%s", strchr(target, ':') + 1);
-    if (!state->text[strspn(state->text, " ")]) return fail(error, GM_BAD_INPUT, "the command is empty");
+    if (!state->text[strspn(state->text, " ")])
+        return fail(error, GM_BAD_INPUT, "the command is empty");
     if (!declare_files(state->text, error)) return false;
     interrupts_catch();
     state->folder = folder_make_temporary(error);
@@ -55,7 +57,8 @@ static bool classify_shell_exit(const process *child, outcome *result, gm_error 
     if (child->exit_code == CANNOT_RUN || child->exit_code == NOT_FOUND)
         return process_fail(child, PROCESS_ENDED, error);
     const int relayed = child->exit_code - SIGNALS;
-    classify_exit(relayed > 0 && relayed < SIGRTMIN ? relayed : child->signal, child->exit_code, result);
+    classify_exit(relayed > 0 && relayed < SIGRTMIN ? relayed : child->signal, child->exit_code,
+                  result);
     return true;
 }
 
@@ -65,11 +68,11 @@ static bool run(const command *state, command_job job, GString **out, outcome *r
     g_autofree char *quoted = job.input_path ? g_shell_quote(job.input_path) : NULL;
     g_autofree char *text =
         quoted ? g_strdup_printf("exec <%s; %s", quoted, state->text) : g_strdup(state->text);
-    const process_options options = {
-        .environment = state->environment,
-        .input = job.input,
-        .cores = job.limits.cores,
-        .max_output = (job.limits.output_mib << 20) + SPACING * job.answer_bytes};
+    const process_options options = {.environment = state->environment,
+                                     .input = job.input,
+                                     .cores = job.limits.cores,
+                                     .max_output = (job.limits.output_mib << 20) +
+                                                   SPACING * job.answer_bytes};
     g_autoptr(process) child = process_start_command(text, options, error);
     if (!child) return false;
     pipe_enlarge(child->output);
@@ -90,7 +93,8 @@ static bool run(const command *state, command_job job, GString **out, outcome *r
     return watch_finish(&watched, result, error);
 }
 
-bool command_run(const solver *self, command_job job, GString **out, outcome *result, gm_error *error) {
+bool command_run(const solver *self, command_job job, GString **out, outcome *result,
+                 gm_error *error) {
     if (run(self->state, job, out, result, error)) return true;
     if (error->status != GM_STOPPED) error->place.file = self->info.word;
     return false;
@@ -99,7 +103,8 @@ bool command_run(const solver *self, command_job job, GString **out, outcome *re
 void command_check_line(outcome *result, const gm_instance *instance, const char *line) {
     const bool is_list = !instance->problem->has_requests;
     const bool is_bare = *line && !line[strspn(line, "0123456789, \t\r")];
-    g_autofree char *answer = is_list && is_bare ? g_strconcat("[", line, "]", NULL) : g_strdup(line);
+    g_autofree char *answer =
+        is_list && is_bare ? g_strconcat("[", line, "]", NULL) : g_strdup(line);
     outcome_check_answer(result, instance, answer);
 }
 

@@ -36,7 +36,8 @@ bool function_solve(solver *self, const gm_instance *instance, run_limits limits
 
 bool function_time(session *self, double seconds, timing *result, gm_error *error) {
     if (warm_time(self, function_of(self->solver)->home, seconds, result, error)) return true;
-    if (error->status != GM_STOPPED && !error->place.file) error->place.file = self->solver->info.word;
+    if (error->status != GM_STOPPED && !error->place.file)
+        error->place.file = self->solver->info.word;
     return false;
 }
 
@@ -52,11 +53,12 @@ static bool try_example(solver *self, const gm_problem *problem, outcome *result
     static const uint8_t requests[] = {'L' - 'A' + GM_CRANE, 'S' - 'A'};
     const uint64_t one_cycle_of_16[] = {gm_light.tag, 16, 1};
     const uint64_t one_left[] = {gm_forklift.tag, 1};
-    gm_instance example = {.problem = problem,
-                           .rows = 2,
-                           .cols = 2,
-                           .grid = {.cells = "SLLR", .stride = 2},
-                           .expected = {.words = one_cycle_of_16, .count = GM_COUNT(one_cycle_of_16)}};
+    gm_instance example = {
+        .problem = problem,
+        .rows = 2,
+        .cols = 2,
+        .grid = {.cells = "SLLR", .stride = 2},
+        .expected = {.words = one_cycle_of_16, .count = GM_COUNT(one_cycle_of_16)}};
     if (problem->has_requests) {
         example.requests = requests;
         example.request_count = GM_COUNT(requests);
@@ -78,7 +80,8 @@ bool function_try_examples(solver *self, outcome *result, gm_error *error) {
         const bool gave_count = forklift.actual && pattern_matches("\\A\\d\\z", forklift.actual);
         is_forklift = !forklift.verdict || (gave_count && !gave_list);
     }
-    const bool solves_both = takes == (TAKES_ONE_LIST | TAKES_TWO_LISTS) && !light.verdict && !forklift.verdict;
+    const bool solves_both =
+        takes == (TAKES_ONE_LIST | TAKES_TWO_LISTS) && !light.verdict && !forklift.verdict;
     self->info.problem = is_forklift ? &gm_forklift : &gm_light;
     if (solves_both) self->info.problem = NULL;
     outcome_move(result, is_forklift ? &forklift : &light);

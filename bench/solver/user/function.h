@@ -15,8 +15,9 @@ typedef struct user_function {
 user_function *function_of(solver *self);
 /* Gives it a workspace, and describes it in its `info`. */
 bool function_open(solver *self, const language *chosen, const char *here, gm_error *error);
-/* Calls the loaded function on a tiny instance of each problem that its parameters fit, and sets the
- * solver's problem by what comes back. `result` is right if any answer was, or else the first fault. */
+/* Calls the loaded function on a tiny instance of each problem that its parameters fit, and sets
+ * the solver's problem by what comes back. `result` is right if any answer was, or else the first
+ * fault. */
 bool function_try_examples(solver *self, outcome *result, gm_error *error);
 
 /* For a solver_kind. */

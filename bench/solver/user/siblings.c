@@ -13,10 +13,12 @@ static int compare_names(const void *a, const void *b) {
 
 /* NULL if it is no helper. */
 static GString *read_helper(const language *row, const char *path) {
-    if (language_of_name(path) != row || pattern_matches("(\\.h|\\.hpp|_test\\.go)$", path)) return NULL;
+    if (language_of_name(path) != row || pattern_matches("(\\.h|\\.hpp|_test\\.go)$", path))
+        return NULL;
     g_auto(code) helper = {0};
     gm_error ignored;
-    const bool is_read = g_file_test(path, G_FILE_TEST_IS_REGULAR) && code_read(&helper, path, 0, &ignored);
+    const bool is_read =
+        g_file_test(path, G_FILE_TEST_IS_REGULAR) && code_read(&helper, path, 0, &ignored);
     if (!is_read || helper.chosen) return NULL;
     g_autofree char *taken = code_text(&helper);
     GString *text = g_string_new(taken);
@@ -41,14 +43,17 @@ GPtrArray *siblings_copy_helpers(const workspace *home, const char *path, gm_err
     return g_steal_pointer(&copies);
 }
 
-bool siblings_copy_data(const workspace *home, const char *path, const char *text, gm_error *error) {
+bool siblings_copy_data(const workspace *home, const char *path, const char *text,
+                        gm_error *error) {
     g_autofree char *beside = g_path_get_dirname(path);
-    for (range found = {0}; pattern_find("[\"'`]([^\"'`\\n]+)(?=[\"'`])", text, found.end, &found);) {
+    for (range found = {0};
+         pattern_find("[\"'`]([^\"'`\\n]+)(?=[\"'`])", text, found.end, &found);) {
         g_autofree char *name = g_strndup(text + found.start, found.end - found.start);
         g_autofree char *sibling = g_build_filename(beside, name, NULL);
         if (g_path_is_absolute(name) || strstr(name, "..")) continue;
         struct stat info;
-        if (stat(sibling, &info) != 0 || !S_ISREG(info.st_mode) || info.st_size > MAX_DATA_BYTES) continue;
+        if (stat(sibling, &info) != 0 || !S_ISREG(info.st_mode) || info.st_size > MAX_DATA_BYTES)
+            continue;
         g_autoptr(GString) bytes = file_load(sibling, error);
         g_autofree char *copy = g_build_filename("run", name, NULL);
         if (!bytes || !workspace_save(home, copy, bytes->str, bytes->len, error)) return false;

@@ -33,7 +33,8 @@ static bool is_ambiguous(const code *user) {
 }
 
 static bool lacks_name(const code *user, const outcome *result) {
-    return result->exception_type && list_has(user->language->undefined_name, result->exception_type);
+    return result->exception_type &&
+           list_has(user->language->undefined_name, result->exception_type);
 }
 
 static bool load_once(loader *self, gm_error *error) {
@@ -42,8 +43,10 @@ static bool load_once(loader *self, gm_error *error) {
     outcome_clear(loading);
     outcome_clear(&self->example);
     stub_stop(&state->fresh);
-    if (!build_code(state->home, self->user, self->path, &self->report, loading, error)) return false;
-    if (!loading->verdict && !stub_start(&state->fresh, self->solver->options.limits, loading, error))
+    if (!build_code(state->home, self->user, self->path, &self->report, loading, error))
+        return false;
+    if (!loading->verdict &&
+        !stub_start(&state->fresh, self->solver->options.limits, loading, error))
         return false;
     const unsigned takes = state->fresh.takes;
     if (loading->verdict == VERDICT_NO_ENTRY_POINT || (!loading->verdict && !takes))
@@ -62,7 +65,8 @@ static bool revise(loader *self) {
     const outcome *loading = self->loading;
     if (loading->verdict == VERDICT_COMPILE_ERROR)
         return code_revise(self->user, FAILED_TO_COMPILE, loading->line);
-    if (lacks_name(self->user, loading)) return code_revise(self->user, FAILED_ON_NAME, loading->line);
+    if (lacks_name(self->user, loading))
+        return code_revise(self->user, FAILED_ON_NAME, loading->line);
     if (loading->verdict) return code_revise(self->user, FAILED_OTHERWISE, loading->line);
     return lacks_name(self->user, &self->example) && code_revise(self->user, FAILED_ON_NAME, 0);
 }
@@ -152,7 +156,8 @@ static const char *path_at_revision(const char *target) {
     const char *colon = closer ? closer + 1 : strchr(target, ':');
     if (!colon || colon == target || g_file_test(target, G_FILE_TEST_EXISTS)) return NULL;
     const char *path = colon + 1;
-    const bool is_named_as_code = language_of_name(path) || (strchr(path, '.') && text_may_be_post(path));
+    const bool is_named_as_code =
+        language_of_name(path) || (strchr(path, '.') && text_may_be_post(path));
     return is_named_as_code || g_file_test(path, G_FILE_TEST_IS_REGULAR) ? path : NULL;
 }
 
@@ -174,7 +179,8 @@ static bool open_source(solver *self, const char *target, outcome *loading, gm_e
     interrupts_catch();
     state->checkout = folder_make_temporary(error);
     checkout copy;
-    if (!state->checkout || !checkout_make(revision, path, state->checkout, &copy, error)) return false;
+    if (!state->checkout || !checkout_make(revision, path, state->checkout, &copy, error))
+        return false;
     self->info.build.commit = copy.commit;
     return open_file(self, copy.path, copy.here, loading, error);
 }

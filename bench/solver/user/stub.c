@@ -121,7 +121,9 @@ static bool take_reply(listener *self, reply said) {
         self->stub->takes = (unsigned)said.number;
     } else if (is(said, "signal")) {
         classify_exit((int)said.number, 0, result);
-    } else if (is(said, "exit")) {
+    } else if (is(said, "overflow")) {
+        result->stack_overflow = true;
+    } else if (is(said, "exit") && !self->heard->answer) {
         classify_exit(0, (int)said.number, result);
     }
     return !is(said, "done");
@@ -168,7 +170,8 @@ static run_limits limits_for(const language *row, run_limits limits) {
 }
 
 static bool is_limit(verdict kind) {
-    return kind == VERDICT_TIME_LIMIT || kind == VERDICT_MEMORY_LIMIT || kind == VERDICT_OUTPUT_LIMIT;
+    return kind == VERDICT_TIME_LIMIT || kind == VERDICT_MEMORY_LIMIT ||
+           kind == VERDICT_OUTPUT_LIMIT;
 }
 
 bool stub_ask(stub *self, const GString *request, run_limits limits, exchange *heard,
@@ -229,7 +232,8 @@ bool stub_restart(stub *self, outcome *result, gm_error *error) {
     return await_loading(self, result, error);
 }
 
-void stub_write_case(GString *out, const char *verb, const char *numbers, const gm_instance *instance) {
+void stub_write_case(GString *out, const char *verb, const char *numbers,
+                     const gm_instance *instance) {
     g_autofree char *rows = rows_as_text(instance, " ");
     g_string_append_printf(out, "%s %s|%s", verb, numbers, rows);
     if (instance->problem->has_requests) {

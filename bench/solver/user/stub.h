@@ -32,7 +32,8 @@ bool stub_start(stub *self, run_limits limits, outcome *result, gm_error *error)
 /* Has a native stub start afresh, without becoming another process. */
 bool stub_restart(stub *self, outcome *result, gm_error *error);
 /* Appends a request that carries an instance. */
-void stub_write_case(GString *out, const char *verb, const char *numbers, const gm_instance *instance);
+void stub_write_case(GString *out, const char *verb, const char *numbers,
+                     const gm_instance *instance);
 /* Sends a request, and adds the cost of its calls to `result`. */
 bool stub_ask(stub *self, const GString *request, run_limits limits, exchange *heard,
               outcome *result, gm_error *error);

@@ -74,8 +74,8 @@ static bool shed_leaks(warm *self, outcome *result, gm_error *error) {
     if (grown < (self->plan->limits.memory_mib << 20) / 4) return true;
     self->stub.spare_bytes = self->input_bytes;
     outcome restarting = {0};
-    const bool went_well = stub_restart(&self->stub, &restarting, error) &&
-                           send_cases(self, &restarting, error);
+    const bool went_well =
+        stub_restart(&self->stub, &restarting, error) && send_cases(self, &restarting, error);
     if (restarting.verdict) outcome_move(result, &restarting);
     outcome_clear(&restarting);
     return went_well;
@@ -150,7 +150,8 @@ static bool run_stretch(warm *self, uint64_t wanted, timing *result, gm_error *e
     if (self->calls < count) {
         self->call_seconds = seconds_since(start) / (double)calls;
         const uint64_t idle = self->stub.idle_bytes;
-        self->peak_bytes = MAX(self->peak_bytes, MAX(task_peak(self->stub.child->pid), idle) - idle);
+        self->peak_bytes =
+            MAX(self->peak_bytes, MAX(task_peak(self->stub.child->pid), idle) - idle);
     }
     self->calls += calls;
     self->last_stretch = calls;
@@ -186,7 +187,8 @@ bool warm_time(session *timed, workspace *home, double seconds, timing *result, 
     warm *self = timed->state;
     const uint64_t count = self->sizes->len;
     if (self->plan->each)
-        result->each_ns = g_array_set_size(g_array_new(false, true, sizeof(double)), (unsigned)count);
+        result->each_ns =
+            g_array_set_size(g_array_new(false, true, sizeof(double)), (unsigned)count);
 
     const uint64_t start = gm_now_ns();
     do {

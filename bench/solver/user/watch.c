@@ -148,7 +148,8 @@ static bool check_host(const watch *self, const outcome *result, gm_error *error
                     " KiB of the %" PRIu64 " MiB that it is due",
                     (uint64_t)stack.rlim_max >> 10, self->limits.stack_mib);
 
-    const uint64_t due = ((self->limits.memory_mib + self->limits.stack_mib) << 20) + self->spare_bytes;
+    const uint64_t due =
+        ((self->limits.memory_mib + self->limits.stack_mib) << 20) + self->spare_bytes;
     /* Python raises SystemError if it has no memory for a frame. */
     const bool lacks_frame = g_strcmp0(result->exception_type, "SystemError") == 0;
     const bool was_refused = result->verdict == VERDICT_MEMORY_LIMIT && !self->is_over_memory;

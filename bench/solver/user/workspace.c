@@ -112,8 +112,10 @@ static bool write_language_files(const workspace *self, gm_error *error) {
 }
 
 static void find_cache(workspace *self) {
-    self->cache = g_build_filename(g_get_user_cache_dir(), "gridmill", self->language->folders, NULL);
-    const bool is_usable = g_mkdir_with_parents(self->cache, 0700) == 0 && access(self->cache, W_OK) == 0;
+    self->cache =
+        g_build_filename(g_get_user_cache_dir(), "gridmill", self->language->folders, NULL);
+    const bool is_usable =
+        g_mkdir_with_parents(self->cache, 0700) == 0 && access(self->cache, W_OK) == 0;
     if (!is_usable) g_clear_pointer(&self->cache, g_free);
     workspace_set(self, "CACHE", is_usable ? self->cache : self->folder);
 }
@@ -125,9 +127,10 @@ static bool make_folders(workspace *self, gm_error *error) {
     struct statvfs mount;
     const bool is_noexec = statvfs(self->folder, &mount) == 0 && (mount.f_flag & ST_NOEXEC);
     if (is_noexec && self->language->runs_built_code)
-        return fail(error, GM_IO_ERROR,
-                    "no program may run in %s, which is mounted noexec; set TMPDIR to another folder",
-                    g_get_tmp_dir());
+        return fail(
+            error, GM_IO_ERROR,
+            "no program may run in %s, which is mounted noexec; set TMPDIR to another folder",
+            g_get_tmp_dir());
     self->run_folder = g_build_filename(self->folder, "run", NULL);
     workspace_set(self, "WORK", self->folder);
     if (self->language->has_cache) find_cache(self);
