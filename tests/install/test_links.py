@@ -29,7 +29,7 @@ class Links(InstallTest):
     maxDiff = None
 
     def assert_links_work(self, top):
-        pages = [top / "README.md", *top.glob("docs/**/*.md"), *top.glob("measure/**/*.md")]
+        pages = [top / "README.md", *top.glob("docs/**/*.md"), *top.glob("results/**/*.md")]
         self.assertIn("docs/library.md", links_of(pages[0]))
         broken = []
         for page in pages:
