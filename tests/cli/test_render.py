@@ -1,12 +1,13 @@
 """gridmill render: the pictures show what the answers say."""
 import json
 import os
+import shutil
 import struct
 import subprocess
 import unittest
 import zlib
 
-from harness import GRIDMILL, CommandTest
+from harness import CASES, GRIDMILL, CommandTest
 
 MARGIN, CELL = 16, 96
 LEFT, SEALED, FIRST, LAST = (88, 94, 106), (255, 64, 129), (44, 52, 140), (250, 232, 80)
@@ -34,6 +35,14 @@ def decode(path):
         rows.append(list(zip(line[3::3], line[4::3], line[5::3])))
         above = line
     return rows
+
+
+def plain_png(side, colour):
+    chunks = [b"IHDR" + struct.pack(">IIBBBBB", side, side, 8, 2, 0, 0, 0),
+              b"IDAT" + zlib.compress((b"\0" + bytes(colour) * side) * side), b"IEND"]
+    return b"\x89PNG\r\n\x1a\n" + b"".join(
+        struct.pack(">I", len(chunk) - 4) + chunk + struct.pack(">I", zlib.crc32(chunk))
+        for chunk in chunks)
 
 
 class RenderTest(CommandTest):
@@ -96,6 +105,26 @@ class RenderTest(CommandTest):
                                   cwd=self.folder, capture_output=True)
             self.assertEqual(done.returncode, 2)
         self.assertEqual(source.read_text(), '["SL"]')
+
+    def test_only_our_own_picture_is_replaced(self):
+        picture = self.folder / "a.png"
+        for first in ["light", "--size", "3x3"], ["forklift", "--pixels", 64]:
+            self.render("--generate", *first)
+            before = picture.read_bytes()
+            self.render(stdin='["SL"]')
+            self.assertNotEqual(picture.read_bytes(), before)
+        before = picture.read_bytes()
+        self.render(stdin="light 1 2\nSX\n", status=2)
+        self.assertEqual(picture.read_bytes(), before)
+        for content in b"# notes", plain_png(64, (255, 255, 255)), before[:100]:
+            picture.write_bytes(content)
+            self.assertIn("not a picture that gridmill drew", self.render(stdin='["S"]', status=2))
+            self.assertEqual(picture.read_bytes(), content)
+
+    def test_a_picture_of_an_earlier_release_is_replaced(self):
+        shutil.copy(CASES / "pages-1.1.0" / "a.png", self.folder)
+        self.render(stdin='["SL"]')
+        self.assertEqual(len(decode(self.folder / "a.png")), 2 * MARGIN + CELL + 20)
 
     def test_faults_are_named_and_leave_no_picture(self):
         self.assertIn("holds 0", self.render(status=2))
