@@ -26,9 +26,11 @@ struct plot {
     GPtrArray *series, *labels; /* each once, by first appearance */
 };
 
+// NOLINTBEGIN(bugprone-macro-parentheses): `point` is being declared
 #define EACH_POINT(point, chart)                                                                   \
     for (const plot_point *point = (const plot_point *)(chart)->points->data;                      \
          point < (const plot_point *)(chart)->points->data + (chart)->points->len; point++)
+// NOLINTEND(bugprone-macro-parentheses)
 
 plot *plot_new(plot_style style) {
     if (!style.figure) style.figure = figure_of;

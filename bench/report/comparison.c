@@ -4,7 +4,6 @@
 #include "report/notes.h"
 #include "report/show.h"
 #include "report/words.h"
-#include <inttypes.h>
 
 bool has_ratio(const result_row *row) {
     const change_verdict finding = row->change.verdict;
@@ -148,10 +147,9 @@ static void add_ratio(table *grid, const result_row *row) {
 static void show_differences(document *out, row_list changes) {
     g_autoptr(GPtrArray) notes = g_ptr_array_new();
     EACH_ROW (row, changes)
-        if (row->change.verdict == CHANGE_NOT_COMPARABLE && *row->change.note)
-            add_once(notes, row->change.note);
-    for (size_t i = 0; i < notes->len; i++)
-        document_item(out, "Not comparable: %s", (const char *)notes->pdata[i]);
+        if (*row->change.note)
+            add_once(notes, keep("%s: %s", change_names[row->change.verdict], row->change.note));
+    for (size_t i = 0; i < notes->len; i++) document_item(out, "%s", (const char *)notes->pdata[i]);
 }
 
 void show_comparison_table(document *out, const results *all, bool verbose) {
@@ -159,7 +157,7 @@ void show_comparison_table(document *out, const results *all, bool verbose) {
     const bool names_solvers = !has_one_pair(all);
     bool names_threads = verbose;
     EACH_ROW (row, rows_in(changes))
-        if (row->threads > 1) names_threads = true;
+        if (row->threads > 1 || row->change.base->threads > 1) names_threads = true;
 
     table *grid = table_new();
     if (verbose) table_allow_wide(grid);
@@ -170,7 +168,10 @@ void show_comparison_table(document *out, const results *all, bool verbose) {
         if (names_solvers)
             table_text(grid, "solver", "%s", describe_change(base->label, row->label));
         if (verbose) table_text(grid, "what ran", "%s", describe_change(base->chosen, row->chosen));
-        if (names_threads) table_number(grid, "threads", "%" PRIu64, row->threads);
+        if (names_threads)
+            table_number(
+                grid, "threads", "%s",
+                describe_change(figure_of_count(base->threads), figure_of_count(row->threads)));
         add_times(grid, row, verbose);
         add_ratio(grid, row);
         table_verdict(grid, "verdict", row, change_names[row->change.verdict]);

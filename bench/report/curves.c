@@ -96,7 +96,7 @@ GPtrArray *sweeps_of(const results *all) {
     GPtrArray *sweeps = g_ptr_array_new_with_free_func(free_sweep);
     EACH_ROW (row, rows_in(all->rows)) {
         const bool has_list = *row->sweep.flag, has_size = row->group == by_size && row->rows;
-        if (row->ns_per_cell.value <= 0 || (!has_list && !has_size)) continue;
+        if (!row_is_timed(row) || (!has_list && !has_size)) continue;
         const input_sweep place = has_list ? row->sweep : place_by_size(row);
         curve_point point = point_at(place);
         point.ns_per_cell = row->ns_per_cell;

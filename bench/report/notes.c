@@ -27,7 +27,7 @@ static const char *label_of(const result_row *row) {
 }
 
 static bool has_time(const result_row *row) {
-    return row->ns_per_cell.value > 0 && row->role != ROLE_READ;
+    return row_is_timed(row) && row->role != ROLE_READ;
 }
 
 /* ---- How rows were timed ---- */

@@ -67,11 +67,15 @@ static void summarise(document *out, const report_file *files, size_t count) {
 
 /* Of all the ratios that two rows of one input could give. */
 static const char *describe_clock(const results *run) {
+    const bool is_old =
+        g_str_equal(run->build.version, "1.0.0") || g_str_equal(run->build.version, "1.1.0");
+    if (is_old && run->kind == RESULTS_COMPARISON)
+        return "The file does not say which clock the ratios are by.";
     bool by_cpu = false, by_wall = false;
     EACH_INPUT (peers, run)
         EACH_ROW (one, peers)
             EACH_ROW (other, peers) {
-                if (one == other || !one->repetitions || !other->repetitions) continue;
+                if (one == other || !row_is_timed(one) || !row_is_timed(other)) continue;
                 if (rows_use_cpu_time(one, other))
                     by_cpu = true;
                 else

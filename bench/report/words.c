@@ -78,7 +78,7 @@ const char *describe_build(build_info build) {
 
 const char *figure_of_row_time(const result_row *row) {
     if (row->instances_per_second > 0) return figure_of_time(1e9 / row->instances_per_second);
-    if (row->ns_per_cell.value > 0) return keep("%s ns/cell", figure_of(row->ns_per_cell.value));
+    if (row_is_timed(row)) return keep("%s ns/cell", figure_of(row->ns_per_cell.value));
     return "";
 }
 

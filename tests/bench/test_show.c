@@ -165,13 +165,13 @@ static void a_comparison_leads_with_its_verdict(void **state) {
             add_pair(all, "forklift-contest --size 2..50x2..50 --letters 26 --count 9", cases[i].ns,
                      cases[i].finding);
         row->failed = cases[i].finding == CHANGE_WRONG;
-        row->change.note = "the machines differ";
+        const bool is_unlike = cases[i].finding == CHANGE_NOT_COMPARABLE;
+        if (is_unlike) row->change.note = "the machines differ";
         const char *text = shown(show_comparison, all, false);
         assert_says(text, cases[i].conclusion);
         assert_non_null(strstr(text, keep("  %s\n", change_names[cases[i].finding])));
         assert_int_equal(says(text, "faster"), cases[i].finding == CHANGE_FASTER);
         assert_int_equal(says(text, "slower"), cases[i].finding == CHANGE_SLOWER);
-        const bool is_unlike = cases[i].finding == CHANGE_NOT_COMPARABLE;
         assert_int_equal(says(text, "the machines differ"), is_unlike);
         assert_int_equal(says(text, "new/base"), !is_unlike && !row->failed);
     }
