@@ -305,7 +305,7 @@ static bool read_pair(results *all, json_t *object, gm_error *error) {
     for (size_t i = 0; i < SIDES; i++) {
         sides[i]->solver = all->sides[i].name;
         sides[i]->build = all->sides[i].build;
-        if (!*sides[i]->label) sides[i]->label = sides[i]->chosen;
+        if (!*sides[i]->label) sides[i]->label = all->sides[i].name;
     }
     pair.next.change.base = results_add(all, &pair.base);
     results_add(all, &pair.next);
