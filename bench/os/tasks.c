@@ -8,8 +8,7 @@
 static char *read_file(pid_t pid, const char *name, size_t *size) {
     g_autofree char *path = g_strdup_printf("/proc/%ld/%s", (long)pid, name);
     char *text = NULL;
-    g_file_get_contents(path, &text, size, NULL);
-    return text;
+    return g_file_get_contents(path, &text, size, NULL) ? g_steal_pointer(&text) : NULL;
 }
 
 static bool read_task(pid_t pid, task *found) {
