@@ -43,8 +43,7 @@ static void find_candidates(const code *self, const language *row, candidate *by
     const char *pattern = row->definition ? row->definition : row->signature;
     for (range found = {0}; pattern_find(pattern, masked, found.end, &found);) {
         const char *end = strchrnul(masked + found.end, '\n');
-        const char *start = masked + found.start;
-        while (start > masked && start[-1] != '\n') start--;
+        const char *start = line_start(masked, found.start);
         const char *name = strstr(start, "solution");
         if (!name) break;
         g_autofree char *head = g_strndup(start, (size_t)(MAX(end, strchrnul(name, ')')) - start));

@@ -149,6 +149,7 @@ const language languages[] = {
      .tool = {.name = "CXX", .usual = "c++"},
      .flags = {.name = "CXXFLAGS", .usual = "-O2 -std=gnu++17"},
      .import_flags = "-std=gnu++2a -DGRIDMILL_PRELUDE",
+     .warning = ": warning: (.*) \\[-Wreturn-type\\]$",
      NATIVE},
 
     {.name = "C",

@@ -37,6 +37,7 @@ typedef struct language {
 
     const char *error;     /* a pattern for the message of an error in the build */
     const char *not_found; /* a pattern for such a message about an import that is not installed */
+    const char *warning;   /* a pattern for a warning that would explain a crash */
     const char *too_old;   /* likewise, if a newer toolchain might take the code; see build.c */
 
     /* Types of exception, by what they mean. */

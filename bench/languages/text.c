@@ -8,6 +8,18 @@
 
 enum { MAX_MIB = 16 };
 
+unsigned line_at(const char *text, size_t offset) {
+    unsigned number = 1;
+    for (size_t at = 0; at < offset; at++)
+        if (text[at] == '\n') number++;
+    return number;
+}
+
+const char *line_start(const char *text, size_t offset) {
+    const char *newline = memrchr(text, '\n', offset);
+    return newline ? newline + 1 : text;
+}
+
 static void set_lines(text_file *text, const char *content) {
     g_autofree char *shifted = g_strconcat("\n", content, NULL);
     text->lines = g_strsplit(shifted, "\n", -1);
@@ -107,13 +119,6 @@ static void append_cell(GString *out, const json_t *source) {
             g_string_insert(out, (gssize)found.start, magics[i].replacement);
         }
     }
-}
-
-unsigned line_at(const char *text, size_t offset) {
-    unsigned number = 1;
-    for (size_t at = 0; at < offset; at++)
-        if (text[at] == '\n') number++;
-    return number;
 }
 
 /* Jupyter saves each line of a cell on a line of its own, so the code can keep the file's numbers.

@@ -14,5 +14,3 @@ const solution = (storage: string[], requests: string[]): number => {
     }
     return storage.length * (cols - 2) - removed;
 };
-
-console.log(solution(['AA', 'AA'], ['A']));

@@ -69,17 +69,17 @@ static std::vector<int> last_answer;
 
 __attribute__((unused)) static const auto usual_handler = std::set_terminate(tell_exception);
 
-inline gridmill_answer keep(std::vector<int> &&numbers) {
+inline gridmill_answer gridmill_keep(std::vector<int> &&numbers) {
     static const int none = 0;
     last_answer.swap(numbers);
     return {last_answer.empty() ? &none : last_answer.data(), last_answer.size()};
 }
 
-template <class Number> gridmill_answer keep(const std::vector<Number> &numbers) {
-    return keep(std::vector<int>(numbers.begin(), numbers.end()));
+template <class Number> gridmill_answer gridmill_keep(const std::vector<Number> &numbers) {
+    return gridmill_keep(std::vector<int>(numbers.begin(), numbers.end()));
 }
 
-inline gridmill_answer keep(long long number) {
+inline gridmill_answer gridmill_keep(long long number) {
     static int count;
     count = static_cast<int>(number);
     return {&count, 1};
@@ -93,32 +93,32 @@ struct first_choice : second_choice {};
 struct no_answer : gridmill_answer {};
 
 template <class Entry, class... Lists>
-auto pass(first_choice, Lists &...lists)
-    -> decltype(keep(Entry::gridmill_enter(std::move(lists)...))) {
-    return keep(Entry::gridmill_enter(std::move(lists)...));
+auto gridmill_pass(first_choice, Lists &...lists)
+    -> decltype(gridmill_keep(Entry::gridmill_enter(std::move(lists)...))) {
+    return gridmill_keep(Entry::gridmill_enter(std::move(lists)...));
 }
 
 template <class Entry, class... Lists>
-auto pass(second_choice, Lists &...lists) -> decltype(keep(Entry::gridmill_enter(lists...))) {
-    return keep(Entry::gridmill_enter(lists...));
+auto gridmill_pass(second_choice, Lists &...lists) -> decltype(gridmill_keep(Entry::gridmill_enter(lists...))) {
+    return gridmill_keep(Entry::gridmill_enter(lists...));
 }
 
-template <class Entry, class... Lists> no_answer pass(last_choice, Lists &...) {
+template <class Entry, class... Lists> no_answer gridmill_pass(last_choice, Lists &...) {
     return {};
 }
 
 template <class Entry> unsigned gridmill_count_lists() {
     words list;
-    const bool takes_one = !std::is_same<decltype(pass<Entry>(first_choice(), list)), no_answer>();
+    const bool takes_one = !std::is_same<decltype(gridmill_pass<Entry>(first_choice(), list)), no_answer>();
     const bool takes_two =
-        !std::is_same<decltype(pass<Entry>(first_choice(), list, list)), no_answer>();
+        !std::is_same<decltype(gridmill_pass<Entry>(first_choice(), list, list)), no_answer>();
     return (takes_one ? 1 : 0) + (takes_two ? 2 : 0);
 }
 
 template <class Entry> gridmill_answer gridmill_call_slot(size_t slot) {
     arguments &given = slots[slot];
-    if (given.has_requests) return pass<Entry>(first_choice(), given.rows, given.requests);
-    return pass<Entry>(first_choice(), given.rows);
+    if (given.has_requests) return gridmill_pass<Entry>(first_choice(), given.rows, given.requests);
+    return gridmill_pass<Entry>(first_choice(), given.rows);
 }
 
 } // namespace gridmill_stub

@@ -7,6 +7,7 @@ using System.Diagnostics;
 using System.IO;
 using System.Linq;
 using System.Reflection;
+using System.Reflection.Emit;
 using System.Runtime.CompilerServices;
 using System.Runtime.InteropServices;
 
@@ -22,7 +23,7 @@ static class Serve {
     static readonly byte[] Symbols = File.ReadAllBytes("../solution.dll.mdb");
     static readonly string Source = Path.GetFileName(Environment.GetEnvironmentVariable("CODE"));
     static readonly List<Instance> Kept = new List<Instance>();
-    static MethodInfo warm;
+    static Func<object[], object> warm;
     static int position = -1; // of the kept instance that is being solved
 
     // A request's verb, numbers and lists.
@@ -105,7 +106,7 @@ static class Serve {
         var found = Assembly.Load(Code, Symbols)
                         .GetTypes()
                         .SelectMany(type => type.GetTypeInfo().GetDeclaredMethods("solution"))
-                        .Where(method => !method.IsAbstract)
+                        .Where(method => !method.IsAbstract && method.ReturnType != typeof(void))
                         .Where(method => method.GetParameters()
                                              .Select(each => each.ParameterType)
                                              .SequenceEqual(parameters))
@@ -114,23 +115,37 @@ static class Serve {
         return found.FirstOrDefault(method => method.DeclaringType.Name == "Solution");
     }
 
-    static MethodInfo Load(int lists) {
+    // As on the judge, each call has an object of its own. Making that is part of the work. The call
+    // is compiled, because under Invoke() a stack overflow cannot be caught.
+    static Func<object[], object> Load(int lists) {
         var entry = Find(lists);
-        RuntimeHelpers.RunClassConstructor(entry.DeclaringType.TypeHandle);
-        return entry;
-    }
-
-    // As on the judge, each call has an object of its own. Making that is part of the work.
-    static object Call(MethodInfo entry, object[] lists) {
-        var self = entry.IsStatic ? null : Activator.CreateInstance(entry.DeclaringType, true);
-        return entry.Invoke(self, lists);
+        var owner = entry.DeclaringType;
+        RuntimeHelpers.RunClassConstructor(owner.TypeHandle);
+        var caller = new DynamicMethod("Call", typeof(object), new[] { typeof(object[]) }, entry.Module, true);
+        var code = caller.GetILGenerator();
+        if (!entry.IsStatic && owner.IsValueType) {
+            code.Emit(OpCodes.Ldloca, code.DeclareLocal(owner));
+        } else if (!entry.IsStatic) {
+            var plain = owner.GetTypeInfo().DeclaredConstructors.First(each => !each.IsStatic && !each.GetParameters().Any());
+            code.Emit(OpCodes.Newobj, plain);
+        }
+        for (int i = 0; i < lists; i++) {
+            code.Emit(OpCodes.Ldarg_0);
+            code.Emit(OpCodes.Ldc_I4, i);
+            code.Emit(OpCodes.Ldelem_Ref);
+            code.Emit(OpCodes.Castclass, typeof(string[]));
+        }
+        code.Emit(OpCodes.Call, entry);
+        code.Emit(OpCodes.Box, entry.ReturnType);
+        code.Emit(OpCodes.Ret);
+        return (Func<object[], object>)caller.CreateDelegate(typeof(Func<object[], object>));
     }
 
     static void Solve(Instance asked) {
         var entry = Load(asked.Lists.Length);
         var lists = asked.CopyLists();
         long cpu = Now(ProcessClock), wall = Now(WallClock);
-        var value = Call(entry, lists);
+        var value = entry(lists);
         ReplyCost(wall, cpu);
         Reply("answer", 0, Show(value));
     }
@@ -142,7 +157,7 @@ static class Serve {
         long cpu = Now(ProcessClock), wall = Now(WallClock);
         for (int i = 0; i < count; i++) {
             position = (first + i) % Kept.Count;
-            var value = Call(warm, arguments[i]);
+            var value = warm(arguments[i]);
             if (Kept[position].HasAnswer(value)) continue;
             Reply("at", position);
             Reply("answer", 0, Show(value));

@@ -74,8 +74,7 @@ static void read_messages(const workspace *home, attempt *made) {
     range found;
     if (made->status != REFUSED || !pattern_find(home->language->error, messages, 0, &found))
         return;
-    const char *start = messages + found.start;
-    while (start > messages && start[-1] != '\n') start--;
+    const char *start = line_start(messages, found.start);
     made->error = g_strndup(messages + found.start, found.end - found.start);
     made->place = g_strndup(start, strcspn(start, "\n"));
     /* For an error in a header, the line that leads there comes first. */
@@ -216,6 +215,15 @@ static bool try_with_helpers(const builder *self, attempt *best, gm_error *error
 
 /* ---- What a failure means ---- */
 
+/* A function that ends without its `return` crashes somewhere else, if it has a line at all. */
+static const char *find_warning(const workspace *home, const char *messages) {
+    range found;
+    if (!pattern_find(home->language->warning, messages, 0, &found)) return NULL;
+    const unsigned line = workspace_line_in(home, line_start(messages, found.start));
+    return keep("the compiler warns of line %u: %.*s", line, (int)(found.end - found.start),
+                messages + found.start);
+}
+
 /* What the code needs that is not here, or NULL if it is simply wrong. */
 static const char *find_missing_dependency(const code *user, const attempt *made) {
     static const char import_line[] =
@@ -238,6 +246,7 @@ bool build_code(workspace *home, const code *user, const char *path, build_repor
     g_auto(attempt) made = {0};
     if (!try_with_helpers(&self, &made, error)) return false;
     *report = made.report;
+    home->warning = find_warning(home, made.messages);
     if (made.status == BUILT) return true;
     if (made.status == NO_ENTRY_POINT) {
         result->verdict = VERDICT_NO_ENTRY_POINT;

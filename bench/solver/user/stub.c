@@ -156,6 +156,9 @@ static bool listen_to(listener *self, gm_error *error) {
             return fail(error, GM_IO_ERROR, "it cannot run on this machine: %s", said.text);
         if (!take_reply(self, said)) break;
     }
+    const char *warning = self->stub->home->warning;
+    if (result->verdict == VERDICT_CRASH && warning)
+        outcome_fail(result, VERDICT_CRASH, "%s; %s", result->detail, warning);
     const char *type = result->exception_type;
     if (type && list_has(self->stub->home->language->host_failure, type))
         return fail(error, GM_IO_ERROR, "it cannot run on this machine: %s", result->detail);

@@ -14,6 +14,7 @@ typedef struct workspace {
     GStrv environment;
     const char *user_flags; /* from the settings, or NULL */
     const char *code_name;  /* how its toolchain's messages name the user's file, or NULL */
+    const char *warning;    /* of its compiler's, that would explain a crash; or NULL */
     GPtrArray *perf_maps; /* the paths of those that runtimes were allowed; NULL unless profiled */
 } workspace;
 
