@@ -10,6 +10,7 @@ import unittest
 GRIDMILL = os.path.abspath(os.environ["GRIDMILL"])
 TESTS = pathlib.Path(__file__).resolve().parent.parent
 CASES = TESTS / "cases"
+BUILDS = TESTS / "builds"  # scripts that stand in for other builds of gridmill
 
 
 def heed_ctrl_c():
@@ -46,7 +47,11 @@ def planted(fault):
             "env": {**os.environ, "GRIDMILL_PLANT": fault}}
 
 
-def clocked(ns, before=""):
-    """A gridmill whose every pass is said to take `ns`, which the shell expands at start-up."""
-    return (f'#!/bin/sh\n{before}\n{shlex.quote(GRIDMILL)} "$@" |\n'
-            f'sed -u "s/ns\\":[0-9.e+]\\+/ns\\":{ns}/g"\n')
+def planted_build(fault):
+    """The same program as a solver."""
+    return f"GRIDMILL_PLANT={fault} {shlex.quote(os.environ['GRIDMILL_PLANTED'])}"
+
+
+def clocked(ns):
+    """A solver whose every pass is said to take `ns`."""
+    return f"NS={ns} {shlex.quote(str(BUILDS / 'clocked'))}"

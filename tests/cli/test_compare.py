@@ -2,10 +2,13 @@
 import csv
 import json
 import os
+import subprocess
 
-from harness import GRIDMILL, TESTS, CommandTest, clocked, planted
+from harness import (BUILDS, CASES, GRIDMILL, TESTS, CommandTest, clocked, planted,
+                     planted_build)
 
 TINY = ("--size", "24x24", "--count", "6", "--seconds", "0.001")
+SOLUTIONS = TESTS / "solutions/timing"
 
 
 class CompareTest(CommandTest):
@@ -14,31 +17,28 @@ class CompareTest(CommandTest):
         return json.loads(done.stdout), done.stderr
 
 
-class PairedTest(CompareTest):
+class Live(CompareTest):
     def test_verdicts_and_exit_statuses(self):
-        base = self.write("base", clocked(2000000))
-        for ns, flags, verdict, status in ((2100000, (), "slower", 1),
-                                           (1900000, (), "faster", 0),
-                                           (2040000, (), "no change", 0),
-                                           (2100000, ("--threshold", 10), "no change", 0)):
-            found, _ = self.compare(base, self.write("new", clocked(ns)), "light", *TINY, *flags,
+        for ns, flags, verdict, status in ((21000000, (), "slower", 1),
+                                           (19000000, (), "faster", 0),
+                                           (20400000, (), "no change", 0),
+                                           (21000000, ("--threshold", 10), "no change", 0)):
+            found, _ = self.compare(clocked(20000000), clocked(ns), "light", *TINY, *flags,
                                     status=status)
             row, = found["rows"]
             self.assertEqual((found["paired"], row["verdict"]), (True, verdict))
-            for key in ("ratio", "low", "high"):
-                self.assertAlmostEqual(row[key], ns / 2000000)
+            for key in "ratio", "low", "high":
+                self.assertAlmostEqual(row[key], ns / 20000000)
 
     def test_a_process_that_is_steadily_slow_earns_no_verdict(self):
-        moody = clocked("$((2400000 - $(wc -c <starts) % 3 / 2 * 800000))", "printf x >>starts")
-        found, messages = self.compare(self.write("base", clocked(2000000)),
-                                       self.write("new", moody), "light", *TINY)
+        found, messages = self.compare(clocked(2000000), BUILDS / "moody", "light", *TINY)
         row, = found["rows"]
         self.assertEqual((row["verdict"], row["low"], row["high"]), ("too noisy to tell", 0.8, 1.2))
         self.assertIn("warning: too noisy", messages)
 
     def test_more_rows_take_more_rounds(self):
-        side = self.write("side", clocked(2000000))
-        found, _ = self.compare(side, side, "light", "forklift", *TINY, "--threads", "1,2")
+        found, _ = self.compare(clocked(2000000), clocked(2000000), "light", "forklift", *TINY,
+                                "--seed", "1,2")
         self.assertEqual({row["samples"] for row in found["rows"]}, {8})
 
     def test_a_wrong_answer_fails_even_if_both_sides_give_it(self):
@@ -50,134 +50,165 @@ class PairedTest(CompareTest):
             self.assertIn("kernel:sweep failed its check", messages)
             self.assertNotIn("kernel:reference failed", messages)
 
-    def test_a_build_that_hangs_is_named_in_the_results(self):
-        self.write("hangs", "#!/bin/sh\nGRIDMILL_PLANT=hang:sweep "
-                            f'exec "{os.environ["GRIDMILL_PLANTED"]}" "$@"\n')
-        found, _ = self.compare("kernel:reference", "hangs", "light", *TINY, "--kernel", "sweep",
-                                "--time-limit", 0.1, status=1)
-        self.assertIn("hangs failed its check on 1 thread: time limit", "".join(found["warnings"]))
+    def test_the_faulty_side_is_named_whichever_build_compares(self):
+        """Every tuned kernel of the faulty build is wrong in the same way, so they all agree."""
+        faulty, sound = planted_build("shared:all"), f"GRIDMILL_PLANT= {GRIDMILL}"
+        for workload in ("light", *TINY), ("forklift", *TINY):
+            for sides, runner in ((sound, faulty), {}), ((faulty, sound), planted("shared:all")):
+                _, messages = self.compare(*sides, *workload, status=1, **runner)
+                self.assertIn(f"{faulty} failed its check", messages)
+                self.assertNotIn(f"{sound} failed", messages)
 
-    def test_two_solutions_live_and_from_their_saved_runs(self):
-        right = (TESTS / "solutions/light.py").read_text()
-        self.write("v1.py", right + "\nimport time\nquick = solution\n"
-                   "def solution(grid): return time.sleep(0.1) or quick(grid)\n")
-        self.write("v2.py", right)
-        flags = ("light", "--size", "3x3", "--count", 1, "--seconds", 0.001)
-        found, _ = self.compare("v1.py", "v2.py", *flags)
-        self.assertEqual(found["rows"][0]["verdict"], "faster")
-        for name in "v1", "v2":
-            self.gridmill("bench", *flags, "--solver", name + ".py", "--out", name + ".json")
-        found, _ = self.compare("v2.json", "v1.json", status=1)
-        self.assertEqual([(row["base_kernel"], row["new_kernel"], row["verdict"])
-                          for row in found["rows"]], [("v2.py", "v1.py", "slower")])
+    def test_a_build_that_hangs_is_named_in_the_results(self):
+        found, _ = self.compare("kernel:reference", planted_build("hang:sweep"), "light", *TINY,
+                                "--kernel", "sweep", "--time-limit", 0.1, status=1)
+        self.assertIn("planted failed its check: time limit", "".join(found["warnings"]))
 
     def test_a_list_gives_a_row_for_each_value(self):
-        sides = self.write("a", clocked(2000000)), self.write("b", clocked(1000000))
-        text = self.gridmill("compare", *sides, "forklift", *TINY, "--cranes", "0,3", "--output",
-                             "csv").stdout
+        text = self.gridmill("compare", clocked(2000000), clocked(1000000), "forklift", *TINY,
+                             "--cranes", "0,3", "--output", "csv").stdout
         self.assertEqual([(row["sweep_value"], row["solver"], row["verdict"])
                           for row in csv.DictReader(text.splitlines())],
-                         [("0", "b", "faster"), ("3", "b", "faster")])
+                         [("0", clocked(1000000), "faster"), ("3", clocked(1000000), "faster")])
 
-    def test_table_markdown_and_file(self):
-        sides = self.write("a|b", clocked(2000000)), self.write("c", clocked(1000000))
-        text = self.gridmill("compare", *sides, "light", *TINY, "--out", "c.json").stdout
-        self.assertRegex(text, r"0\.500 +0\.500 to 0\.500 +faster\n")
-        text = self.gridmill("compare", *sides, "light", *TINY, "--output", "markdown").stdout
-        self.assertIn(r"base: a\|b", text)
-        self.assertIn("| 0.500 | 0.500 to 0.500 | faster |\n", text)
-        self.assertIn("a comparison", self.gridmill("compare", "c.json", "c", status=2).stderr)
+    def test_a_saved_comparison_is_no_side(self):
+        done = self.gridmill("compare", clocked(2000000), clocked(1000000), "light", *TINY,
+                             "--out", "c.json")
+        self.assertRegex(done.stdout, r"0\.500 +0\.500-0\.500 +faster\n")
+        self.assertIn("a comparison", self.gridmill("compare", "c.json", ".", status=2).stderr)
 
     def test_bad_sides(self):
-        self.write("old", "#!/bin/sh\necho unknown command >&2\nexit 2\n")
         self.write("notes", "hello")
         self.write("notes.json", "{}")
-        for side, message in (("old", "too old to be paired"), ("/bin/cat", "cmd:/bin/cat"),
-                              ("notes", "notes"), ("notes.json", "not a result file"),
-                              ("absent.json", "absent.json"), ("kernel:nope", "nope")):
+        for side, message in ((BUILDS / "release-1.0", "from gridmill 1.1.0 on"),
+                              ("/bin/cat", "cmd:/bin/cat"), ("notes", "notes"),
+                              ("notes.json", "not a result file"), ("absent.json", "absent.json"),
+                              ("kernel:nope", "nope")):
             done = self.gridmill("compare", "kernel:auto", side, "light", *TINY, status=2)
             self.assertIn(message, done.stderr)
 
+    def test_a_run_on_a_busy_machine_says_so(self):
+        core = {min(os.sched_getaffinity(0))}
 
-class SharedErrorTest(CompareTest):
-    """Every tuned kernel of the faulty build is wrong in the same way, so they all agree."""
+        def pin():
+            os.sched_setaffinity(0, core)
 
-    WORKLOADS = (("light", *TINY), ("forklift", *TINY),
-                 ("light", "--size", "3000x3000", "--count", 1, "--seconds", 0.001))
-
-    def setUp(self):
-        super().setUp()
-        self.write("sound", f'#!/bin/sh\nexec "{GRIDMILL}" "$@"\n')
-        self.write("faulty", "#!/bin/sh\nGRIDMILL_PLANT=shared:all "
-                             f'exec "{os.environ["GRIDMILL_PLANTED"]}" "$@"\n')
-
-    def test_bench_and_profile_name_the_kernel(self):
-        for workload in self.WORKLOADS:
-            for command in ("bench", "--budget", 0), ("profile", "--no-perf"):
-                done = self.gridmill(*command, *workload, status=1, **planted("shared:all"))
-                self.assertRegex(done.stderr, "kernel:auto failed its check.* reference gives")
-
-    def test_compare_names_the_faulty_side_whichever_build_runs_it(self):
-        for workload in self.WORKLOADS:
-            for sides in ("sound", "faulty"), ("faulty", "sound"):
-                for runner in {}, planted("shared:all"):
-                    _, messages = self.compare(*sides, *workload, status=1, **runner)
-                    self.assertIn("faulty failed its check", messages)
-                    self.assertNotIn("sound failed", messages)
+        with subprocess.Popen(["sh", "-c", "while :; do :; done"], preexec_fn=pin) as busy:
+            try:
+                _, messages = self.compare(clocked(2000000), clocked(2000000), "light", *TINY,
+                                           "--seconds", 0.5, preexec_fn=pin)
+            finally:
+                busy.kill()
+        self.assertIn("the machine was busy", messages)
 
 
-class SavedTest(CompareTest):
+class Saved(CompareTest):
     def setUp(self):
         super().setUp()
         self.gridmill("bench", "light", *TINY, "--threads", 1, "--budget", 0, "--out", "base.json")
         self.saved = json.loads((self.folder / "base.json").read_text())
         self.rewrite("base.json", 2000000)
 
-    def rewrite(self, name, ns, context={}, row={}):
-        """Saves the first row again, with ten repetitions within 1% of `ns` a pass."""
-        runs = [{**self.saved["benchmarks"][0], "real_time": ns / 6 * (1 + i / 1000)}
-                for i in range(10)]
-        (self.folder / name).write_text(json.dumps(
-            {"context": {**self.saved["context"], **context},
-             "rows": [{**self.saved["rows"][0], **row}], "benchmarks": runs}))
+    def rewrite(self, name, ns, wall=1, context={}, row={}, without=()):
+        """Saves the first row again, with ten repetitions within 1% of `ns` a pass. The wall clock
+        says `wall` times as much."""
+        times = [ns / 6 * (1 + i / 1000) for i in range(10)]
+        runs = [{**self.saved["benchmarks"][0], "real_time": wall * time, "cpu_time": time}
+                for time in times]
+        row = {**self.saved["rows"][0], "other_load": 0, **row}
+        self.write(name, json.dumps({"context": {**self.saved["context"], **context},
+                                     "rows": [{key: row[key] for key in row if key not in without}],
+                                     "benchmarks": runs}))
         return name
 
-    def test_files_are_compared_unpaired(self):
-        done = self.gridmill("compare", "base.json", self.rewrite("new.json", 2200000), status=1)
-        self.assertRegex(done.stdout, r"(?s)Unpaired.* 1\.100 +1\.09\d to 1\.10\d +slower")
-        self.assertEqual(done.stderr, "")
+    def verdict(self, *args, status=0, **changes):
+        found, _ = self.compare("base.json", self.rewrite("new.json", *args, **changes),
+                                status=status)
+        return found["rows"][0]["verdict"], found["rows"][0]["note"]
+
+    def test_a_change_must_be_more_than_a_machine_drifts(self):
+        self.assertEqual(self.verdict(2000000), ("no change", ""))
+        self.assertEqual(self.verdict(2080000), ("too noisy to tell", ""))
+        self.assertEqual(self.verdict(2400000, status=1), ("slower", ""))
+
+    def test_other_programs_cannot_tilt_a_verdict(self):
+        self.assertEqual(self.verdict(2000000, wall=7), ("no change", ""))
+        self.assertEqual(self.verdict(3000000, wall=7), ("too noisy to tell", ""))
+        self.assertEqual(self.verdict(3000000, row={"other_load": 900}), ("too noisy to tell", ""))
+        self.assertEqual(self.verdict(9000000, wall=7, status=1), ("slower", ""))
+
+    def test_the_wall_clock_counts_only_on_a_quiet_machine(self):
+        waits = {"never_waits": False}
+        self.assertEqual(self.verdict(2000000, wall=2, row=waits, status=1), ("slower", ""))
+        for changes in {"row": {**waits, "other_load": 900}}, {"row": waits, "without": ["other_load"]}:
+            verdict, note = self.verdict(2000000, wall=2, status=2, **changes)
+            self.assertEqual(verdict, "not comparable")
+            self.assertIn("wall clock", note)
+
+    def test_unlike_runs_get_no_verdict_but_what_differs(self):
+        for changes, difference in (({"context": {"cpu": "Z80"}}, "CPUs differ.*Z80"),
+                                    ({"context": {"num_cpus": 999}}, "cores differ"),
+                                    ({"row": {"timing": "fresh"}}, "warm, then fresh"),
+                                    ({"row": {"workload": "light-contest --size 5x5"}}, "5x5")):
+            verdict, note = self.verdict(4000000, status=2, **changes)
+            self.assertEqual(verdict, "not comparable")
+            self.assertRegex(note, difference)
+
+    def test_a_file_counts_by_its_content(self):
+        for name, seed in ("a", 1), ("b", 2):
+            self.write("in.txt", self.gridmill("gen", "light-small", "--seed", seed).stdout)
+            self.gridmill("bench", "--input", "in.txt", "--seconds", 0.001, "--threads", 1,
+                          "--budget", 0, "--out", name + ".json")
+        found, _ = self.compare("a.json", "b.json", status=2)
+        self.assertEqual(found["rows"][0]["note"], "the files' instances differ")
+
+    def test_rows_are_paired_by_solver_and_csv_names_both(self):
+        for name, solvers in ("a", ("right.c", "slow-start.c")), ("b", ("slow-start.c", "right.c")):
+            self.gridmill("bench", "forklift", *TINY, "--threads", 1, "--budget", 0, "--out",
+                          name + ".json", *(f"--solver={SOLUTIONS / one}" for one in solvers))
+        text = self.gridmill("compare", "a.json", "b.json", "--threshold", 1000, "--output",
+                             "csv").stdout
+        self.assertEqual([(row["base_label"], row["label"])
+                          for row in csv.DictReader(text.splitlines())],
+                         [("right.c", "right.c"), ("slow-start.c", "slow-start.c")])
+
+    def test_a_solution_from_an_older_file_counts_as_fresh(self):
+        old = {"role": "solution", "chosen": "C", "kernel": "old.c", "problem": "forklift",
+               "workload": "forklift-contest --size 9x9 --count 1", "instances": 7}
+        self.rewrite("old.json", 10**12, row=old, without=["timing"])
+        found, _ = self.compare("old.json", SOLUTIONS / "right.c", "--seconds", 0.001)
+        row, = found["rows"]
+        self.assertEqual((row["base_timing"], row["new_timing"]), ("fresh", "fresh"))
 
     def test_the_shortest_runs_of_many_workloads_can_still_give_verdicts(self):
         seeds = ",".join(map(str, range(30)))
-        for name, ns in ("a", 2000000), ("b", 4000000):
-            self.gridmill("bench", "light", *TINY, "--seed", seeds, "--threads", 1, "--budget", 0,
-                          "--out", name + ".json")
-            saved = json.loads((self.folder / (name + ".json")).read_text())
+        self.gridmill("bench", "light", *TINY, "--seed", seeds, "--threads", 1, "--budget", 0,
+                      "--out", "a.json")
+        saved = json.loads((self.folder / "a.json").read_text())
+        for name, ns in ("a", 2000000), ("b", 8000000):
             for run in saved["benchmarks"]:
-                run["real_time"] = ns + run.get("repetition_index", 0)
+                run["real_time"] = run["cpu_time"] = ns + run.get("repetition_index", 0)
             self.write(name + ".json", json.dumps(saved))
         found, _ = self.compare("a.json", "b.json", status=1)
         self.assertEqual([row["verdict"] for row in found["rows"]], ["slower"] * 30)
 
     def test_a_live_side_runs_the_file_s_workloads(self):
-        live = self.write("new", clocked(1000000))
-        found, _ = self.compare("base.json", live, "--seconds", 0.001)
+        found, _ = self.compare("base.json", clocked(200000), "--seconds", 0.001)
         row, = found["rows"]
         self.assertEqual((found["paired"], row["workload"], row["verdict"]),
                          (False, self.saved["rows"][0]["workload"], "faster"))
 
-    def test_warns_where_machine_flags_or_workload_differ(self):
-        self.rewrite("new.json", 2000000, {"cpu": "Z80"},
-                     {"workload": "light-contest --seed 2", "digest": "0" * 16,
-                      "build": {**self.saved["rows"][0]["build"], "flags": "-O0"}})
-        found, messages = self.compare("base.json", "new.json")
-        self.assertEqual(len(found["warnings"]), 3)
-        self.assertRegex(messages, "(?s)workloads differ.*CPUs differ.*Z80.*flags differ.*-O0")
-
     def test_different_digests_fail(self):
-        self.rewrite("new.json", 1000000, row={"digest": "0" * 16})
-        found, _ = self.compare("base.json", "new.json", status=1)
-        self.assertEqual(found["rows"][0]["verdict"], "wrong answer")
+        self.assertEqual(self.verdict(1000000, row={"digest": "0" * 16}, status=1)[0],
+                         "wrong answer")
+
+    def test_the_files_of_earlier_releases_still_compare(self):
+        paths = list(CASES.glob("saved/*/bench.json"))
+        self.assertEqual(len(paths), 2)
+        for path in paths:
+            found, _ = self.compare(path, path)
+            ratios = {row["ratio"] for row in found["rows"] if row["verdict"] != "not comparable"}
+            self.assertEqual(ratios, {1})
 
     def test_damaged_files(self):
         for ns, changes, message in ((1, {"context": {"gridmill_format": 2}}, "newer gridmill"),

@@ -1,29 +1,23 @@
-"""Git revisions as solvers, and `history`. The clocks are replaced, so no timing matters."""
+"""Git revisions as solvers, and `history`. Clocks are replaced or solutions sleep, so no timing is
+close."""
 import json
 import os
+import shutil
 import subprocess
 
-from harness import TESTS, CommandTest, clocked
+from harness import BUILDS, TESTS, CommandTest, clocked, planted_build
 
 TINY = ("--size", "24x24", "--count", "6", "--seconds", "0.001")
+SOLUTIONS = TESTS / "solutions/timing"
 
 
-class CheckoutTest(CommandTest):
-    """The checkout is a stand-in, whose build copies a script, so that it takes no time."""
-
+class RepositoryTest(CommandTest):
     def setUp(self):
         super().setUp()
         self.checkout = self.folder / "check out"
         (self.checkout / "bench").mkdir(parents=True)
-        self.env = {"PATH": os.environ["PATH"], "HOME": str(self.folder)}
+        self.env = {**os.environ, "HOME": str(self.folder), "XDG_CACHE_HOME": str(self.folder)}
         self.git("init")
-        (self.checkout / "CMakeLists.txt").write_text(
-            "cmake_minimum_required(VERSION 3.21)\nproject(stand-in NONE)\n"
-            "add_custom_target(gridmill ${CMAKE_COMMAND} -E copy "
-            "${CMAKE_SOURCE_DIR}/bench/program gridmill)\n")
-        self.commit()
-        self.edit(2000000)
-        self.commit()
 
     def git(self, *args):
         return subprocess.check_output(["git", "-c", "user.name=test", "-c", "user.email=", *args],
@@ -35,35 +29,61 @@ class CheckoutTest(CommandTest):
         self.git("commit", "--allow-empty", "--message", subject)
         return self.git("rev-parse", "HEAD").strip()
 
-    def edit(self, ns):
-        self.write("check out/bench/program", clocked(ns, "# gridmill_block_protocol"))
+    def inside(self, *args, **options):
+        return self.gridmill(*args, **{"cwd": self.checkout, "env": self.env, **options})
 
-
-class RevisionTest(CheckoutTest):
     def snapshot(self):
         return {path: path.stat().st_mtime_ns for path in self.checkout.rglob("*")}
 
+
+class CheckoutTest(RepositoryTest):
+    """A stand-in for gridmill's own checkout. Its first commit is not yet one."""
+
+    def setUp(self):
+        super().setUp()
+        shutil.copy(BUILDS / "CMakeLists.txt", self.checkout)
+        self.commit()
+        self.build_as(clocked(2000000))
+        self.commit()
+
+    def build_as(self, command):
+        self.write("check out/bench/program", f'#!/bin/sh\n# gridmill_block_protocol\n{command} "$@"\n')
+
+
+class Revisions(CheckoutTest):
+    def verdict(self, **options):
+        done = self.inside("compare", "HEAD", ".", "light", *TINY, "--output", "json", **options)
+        return json.loads(done.stdout)["rows"][0]["verdict"], done.stderr.count("building")
+
     def test_head_against_uncommitted_changes(self):
-        for ns, verdict, status, builds in ((3000000, "slower", 1, 2), (1000000, "faster", 0, 1)):
-            self.edit(ns)
+        for ns, verdict, status, builds in (3000000, "slower", 1, 2), (1000000, "faster", 0, 1):
+            self.build_as(clocked(ns))
             before = self.snapshot()
-            done = self.gridmill("compare", "HEAD", ".", "light", *TINY, "--output", "json",
-                                 status=status, cwd=self.checkout / "bench", env=self.env)
-            self.assertEqual(json.loads(done.stdout)["rows"][0]["verdict"], verdict)
-            self.assertEqual(done.stderr.count("building"), builds)
+            self.assertEqual(self.verdict(status=status, cwd=self.checkout / "bench"),
+                             (verdict, builds))
             self.assertEqual(self.snapshot(), before)
 
+    def test_a_file_that_is_put_back_with_its_old_time_is_built_again(self):
+        program = self.checkout / "bench/program"
+        os.utime(program, (0, 0))
+        program.rename(self.folder / "original")
+        self.build_as(clocked(3000000))
+        self.assertEqual(self.verdict(status=1)[0], "slower")
+        (self.folder / "original").rename(program)
+        self.assertEqual(self.verdict()[0], "no change")
+
     def test_revisions_that_cannot_be_used(self):
-        with open(self.checkout / "CMakeLists.txt", "a") as recipe:
-            recipe.write("add_custom_command(TARGET gridmill POST_BUILD COMMAND false)\n")
-        for side, message in (("HEAD~1", "HEAD~1: too old to be paired"),
+        (self.checkout / "bench/broken").touch()
+        for side, message in (("HEAD~1", "compare HEAD:src/f.c src/f.c"),
                               ("nope", "nope: neither a file"), (".", "does not compile")):
-            done = self.gridmill("compare", side, "HEAD", status=2, cwd=self.checkout, env=self.env)
-            self.assertIn(message, done.stderr)
+            self.assertIn(message, self.inside("compare", side, "HEAD", status=2).stderr)
+
+    def test_git_s_own_objection_is_passed_on(self):
+        self.env["GIT_TEST_ASSUME_DIFFERENT_OWNER"] = "1"
+        self.assertIn("safe.directory", self.inside("compare", "HEAD", ".", status=2).stderr)
 
     def test_the_user_s_flags_come_last(self):
-        self.gridmill("compare", "CFLAGS=-O1 -g HEAD", "HEAD", "light", *TINY, cwd=self.checkout,
-                      env=self.env)
+        self.inside("compare", "CFLAGS=-O1 -g HEAD", "HEAD", "light", *TINY)
         flags = {line.split("=")[1] for cache in self.folder.rglob("CMakeCache.txt")
                  for line in cache.read_text().splitlines() if "C_FLAGS_RELEASE:" in line}
         self.assertEqual(flags, {"-O3 -DNDEBUG", "-O3 -DNDEBUG -O1 -g"})
@@ -71,49 +91,45 @@ class RevisionTest(CheckoutTest):
     def test_the_recorded_commit_follows_the_sources(self):
         def stamp(source):
             subprocess.run(["cmake", f"-DSOURCE={source}", f"-DHEADER={self.folder}/stamp.h", "-P",
-                            TESTS.parent / "bench/solver/commit.cmake"], check=True, env=self.env)
+                            TESTS.parent / "bench/solver/engine/commit.cmake"], check=True,
+                           env=self.env)
             return (self.folder / "stamp.h").read_text().split('"')[1]
 
         head = self.git("rev-parse", "--short=12", "HEAD").strip()
         self.assertEqual(stamp(self.checkout), head)
-        self.edit(1)
+        self.build_as("true")
         self.assertEqual(stamp(self.checkout), head + "-dirty")
         self.assertEqual(stamp(self.checkout / "bench"), "unknown")
 
 
-class HistoryTest(CheckoutTest):
+class History(CheckoutTest):
     def commits(self, *steps):
         """A step is the time of a pass, "broken" or "wrong". Returns the range and the hashes."""
         hashes = [self.commit("first")]
-        recipe = (self.checkout / "CMakeLists.txt").read_text()
-        failing = "add_custom_command(TARGET gridmill POST_BUILD COMMAND false)\n"
         for step in steps:
-            self.write("check out/CMakeLists.txt", recipe + failing * (step == "broken"))
-            if step == "wrong":
-                self.write("check out/bench/program",
-                           "#!/bin/sh\n# gridmill_block_protocol\nGRIDMILL_PLANT=shared:all "
-                           f'exec "{os.environ["GRIDMILL_PLANTED"]}" "$@"\n')
-            elif step != "broken":
-                self.edit(step)
+            (self.checkout / "bench/broken").unlink(missing_ok=True)
+            if step == "broken":
+                (self.checkout / "bench/broken").touch()
+            else:
+                self.build_as(planted_build("shared:all") if step == "wrong" else clocked(step))
             hashes.append(self.commit(f"to {step}"))
         return hashes[0] + "..HEAD", hashes[1:]
 
     def history(self, *args, **options):
-        return self.gridmill("history", *args, "light", *TINY, cwd=self.checkout, env=self.env,
-                             **options)
+        return self.inside("history", *args, "light", *TINY, **options)
 
     def test_steps_are_marked_and_a_broken_commit_is_named(self):
         commits, hashes = self.commits(2000000, "broken", 3000000, 1000000)
         done = self.history(commits, "--out", self.folder / "h.json")
-        self.assertRegex(done.stdout, r"1\.00\) +to 2000000\n.*1\.50\) +slower +to 3000000\n"
+        self.assertRegex(done.stdout, r"1\.00× +to 2000000\n.*1\.50× +slower +to 3000000\n"
                                       r".* faster +to 1000000\n")
         self.assertIn(hashes[1][:12] + " (to broken) is skipped", done.stderr)
-        self.gridmill("report", "h.json", "--out", "h.html")
-        self.assertIn(hashes[3][:7], (self.folder / "h.html").read_text())
+        saved = json.loads((self.folder / "h.json").read_text())
+        self.assertEqual(saved["rows"][-1]["solver"], hashes[3])
 
     def test_find_bisects_either_way_without_building_every_commit(self):
         for later in 2500000, 1500000:
-            self.edit(2000000)
+            self.build_as(clocked(2000000))
             commits, hashes = self.commits(*[2000000] * 2, later, "broken", *[later] * 5)
             done = self.history(commits, "--find")
             self.assertIn(hashes[2], done.stdout.splitlines()[-1])
@@ -126,7 +142,7 @@ class HistoryTest(CheckoutTest):
     def test_find_needs_both_ends_timed(self):
         commits, _ = self.commits(3000000)
         done = self.history(commits, "--find", "--kernel", "nope", status=2)
-        self.assertRegex(done.stderr, "cannot be timed.*nope")
+        self.assertRegex(done.stdout + done.stderr, "(?s)nope.*cannot be timed")
 
     def test_a_commit_that_answers_wrongly_exits_1(self):
         commits, hashes = self.commits("wrong", 3000000)
@@ -138,3 +154,36 @@ class HistoryTest(CheckoutTest):
         for commits, message in (("HEAD", "not a range"), ("HEAD..HEAD~1", "older one comes first"),
                                  ("nope..HEAD", "nope"), ("HEAD~1..HEAD", "fewer than two")):
             self.assertIn(message, self.history(commits, status=2).stderr)
+
+
+class OwnCommits(RepositoryTest):
+    """A user's repository, whose solution becomes fast in its third commit."""
+
+    FLAGS = ("--size", "9x9", "--count", 1, "--seconds", 0.001)
+
+    def setUp(self):
+        super().setUp()
+        self.source = self.checkout / "my src"
+        self.source.mkdir()
+        shutil.copy(SOLUTIONS / "warehouse.h", self.source)
+        self.hashes = []
+        for name in "sleeps.c", "broken.c", "right.c", "right.c":
+            shutil.copy(SOLUTIONS / name, self.source / "f.c")
+            self.hashes.append(self.commit(name))
+
+    def test_a_commit_is_built_with_its_own_headers(self):
+        (self.source / "warehouse.h").write_text("#error only in the working tree\n")
+        before = self.snapshot()
+        done = self.inside("compare", "HEAD~3:my src/f.c", "HEAD:my src/f.c", *self.FLAGS)
+        self.assertIn("faster than", " ".join(done.stdout.split()))
+        self.assertEqual(self.snapshot(), before)
+
+    def test_history_finds_the_commit_from_anywhere_and_with_settings(self):
+        done = self.gridmill("history", "HEAD~3..HEAD", "--find", "--solver",
+                             "CFLAGS=-O1 -g 'check out/my src/f.c'", *self.FLAGS, env=self.env)
+        self.assertEqual(done.stdout.splitlines()[-1].split(), [self.hashes[2], "right.c"])
+        self.assertRegex(done.stderr, r"\(broken.c\) is skipped: compile error")
+
+    def test_a_bare_revision_points_to_the_file(self):
+        for words in ("compare", "HEAD~1", "HEAD"), ("history", "HEAD~1..HEAD"):
+            self.assertIn("--solver src/f.c", self.inside(*words, status=2).stderr)
