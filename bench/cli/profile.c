@@ -151,6 +151,7 @@ static int run(const cli_args *args) {
     profiling self = {
         .plan = plan_of(args), .threads = cli_threads(args), .path = cli_text(args, "out", NULL)};
     self.solvers = cli_solvers_new(args);
+    self.solvers.options.for_perf = self.plan.perf != PERF_NEVER;
     self.plan.measuring.faults = faults_new();
     self.todo = input_list_new(self.threads);
     self.todo.stream = true;

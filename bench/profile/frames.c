@@ -17,10 +17,19 @@ struct symbolizer {
 
 /* ---- Names ---- */
 
-static bool is_library_path(const char *path) {
-    return g_regex_match_simple("^/lib|^/usr/(local/)?(lib|include|share|go/)|/include/c\\+\\+/|"
-                                "/lib/(gcc|clang|python[\\d.]+)/|/sysroot/",
-                                path, G_REGEX_RAW, 0);
+static bool matches(const char *pattern, const char *text) {
+    return g_regex_match_simple(pattern, text, G_REGEX_RAW, 0);
+}
+
+static code_owner owner_of_file(const char *path) {
+    if (matches("/gridmill-[^/]+-\\w{6}/(call|serve)\\.\\w+$|/gridmill_serve\\.go$", path))
+        return OWNER_STUB;
+    if (matches("^/lib|^/usr/(local/)?(lib|include|share)|/include/c\\+\\+/|/sysroot/|"
+                "/lib/(gcc|clang|python[\\d.]+)/|/go[^/]*/src/(runtime|internal|sort|strings)/|"
+                "^node:|^<frozen ",
+                path))
+        return OWNER_LIBRARY;
+    return OWNER_USER;
 }
 
 static const char *without(const char *pattern, const char *text) {
@@ -35,13 +44,40 @@ static const char *short_name(const char *name) {
     return without("(?<=\\w)(?<!operator)(<(?:[^<>]++|(?1))*>)", name);
 }
 
+/* Each runtime names functions in its own way. What fits none of these is the runtime's own code,
+ * such as "Interpreter". */
+static void read_runtime_name(frame *named, const char *symbol) {
+    g_autoptr(GRegex) forms =
+        g_regex_new("^(?|py::([^:]*):(.*)"                         /* py::flood:/a/b.py */
+                    "|\\w+:[*~^+]?'?(.*?) (/.*|node:.*):\\d+:\\d+" /* JS:*flood /a/b.js:4:18 */
+                    "|\\S+ (\\S+)\\(.*\\)())$",                    /* int Solution.flood(char[]) */
+                    G_REGEX_RAW, 0, NULL);
+    g_autoptr(GMatchInfo) match = NULL;
+    named->is_named_by_runtime = true;
+    named->owner = OWNER_LIBRARY;
+    if (!g_regex_match(forms, symbol, 0, &match)) return;
+    g_autofree char *function = g_match_info_fetch(match, 1);
+    g_autofree char *source = g_match_info_fetch(match, 2);
+    named->function = g_intern_string(*function ? function : "(anonymous)");
+    named->source = g_intern_string(source);
+    named->owner = owner_of_file(source);
+    if (matches("^(java|jdk|sun|kotlin)\\.", function)) named->owner = OWNER_LIBRARY;
+    if (matches("^gridmill\\.Serve", function)) named->owner = OWNER_STUB;
+}
+
 static frame frame_of_symbol(code_address address) {
     frame named = {.function = short_name(address.symbol),
                    .object = g_intern_string(address.object),
                    .source = "",
-                   .is_library = is_library_path(address.object)};
-    if (g_str_equal(address.symbol, "[unknown]") && address.object[0] == '/')
+                   .owner = owner_of_file(address.object)};
+    const bool is_unknown = g_str_equal(address.symbol, "[unknown]");
+    if (matches("^/tmp/perf-\\d+\\.map$", address.object))
+        read_runtime_name(&named, address.symbol);
+    else if (is_unknown && address.object[0] == '/')
         named.function = keep("[%s]", basename(address.object));
+    else if (address.object[0] != '/') /* such as "[vdso]" */
+        named.owner = OWNER_LIBRARY;
+    if (g_str_has_prefix(named.function, "gridmill_")) named.owner = OWNER_STUB;
     return named;
 }
 
@@ -135,6 +171,7 @@ static source_line call_of(Dwarf_Die *unit, Dwarf_Die *inlined) {
 }
 
 static void add_dwarf_frames(Dwarf *dwarf, uint64_t offset, frame host, GArray *frames) {
+    if (!dwarf) return;
     const Dwarf_Addr address = linked_address(dwarf, offset);
     Dwarf_Die unit;
     if (!find_unit(dwarf, address, &unit)) return;
@@ -147,11 +184,12 @@ static void add_dwarf_frames(Dwarf *dwarf, uint64_t offset, frame host, GArray *
         frame found = host;
         found.source = g_intern_string(place.file ? place.file : "");
         found.line = place.line;
-        found.is_library = is_library_path(found.source);
+        found.owner = owner_of_file(found.source);
+        const bool is_library = found.owner == OWNER_LIBRARY;
         /* A library's function keeps its symbol, which has its namespace. */
-        if (name && !found.is_library) found.function = short_name(name);
+        if (name && !is_library) found.function = short_name(name);
         const bool is_inlined = i + 1 < functions->len;
-        if (!is_inlined || !found.is_library) g_array_append_val(frames, found);
+        if (!is_inlined || !is_library) g_array_append_val(frames, found);
         place = call_of(&unit, function);
     }
 }
@@ -161,8 +199,9 @@ static void add_dwarf_frames(Dwarf *dwarf, uint64_t offset, frame host, GArray *
 static GArray *look_up(symbolizer *self, code_address address) {
     GArray *frames = g_array_new(false, false, sizeof(frame));
     const frame host = frame_of_symbol(address);
-    Dwarf *dwarf = dwarf_of(self, address.object);
-    if (dwarf) add_dwarf_frames(dwarf, address.offset, host, frames);
+    /* A library's own lines would be of no use, and a runtime's list is no object. */
+    const bool has_source = host.owner != OWNER_LIBRARY && !host.is_named_by_runtime;
+    if (has_source) add_dwarf_frames(dwarf_of(self, address.object), address.offset, host, frames);
     if (!frames->len) g_array_append_val(frames, host);
     return frames;
 }

@@ -5,13 +5,20 @@
 
 #include "os/program.h"
 
+typedef enum code_owner {
+    OWNER_USER,    /* whoever wrote the solver */
+    OWNER_LIBRARY, /* the system or the language */
+    OWNER_STUB     /* our code that calls a solution */
+} code_owner;
+
 /* A call in progress. Its strings last as long as the program. */
 typedef struct frame {
     const char *function; /* without parameters or template arguments */
-    const char *object;   /* the file of machine code, or a runtime's map of what it compiled */
+    const char *object;   /* the file of machine code */
     const char *source;   /* the source file, or "" */
     unsigned line;        /* or 0 */
-    bool is_library; /* it came with the system or the language, so the user cannot change it */
+    code_owner owner;
+    bool is_named_by_runtime; /* which made the code while it ran; `object` is then its list */
 } frame;
 
 /* What perf says of an address. */

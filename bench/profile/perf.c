@@ -1,13 +1,27 @@
 #include "profile/perf.h"
 #include "os/files.h"
 #include "os/process.h"
+#include "os/tasks.h"
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 struct recording {
     char *folder;
     process *perf;
 };
+
+static const char *processes_of(perf_plan plan) {
+    if (plan.process) return keep("%ld", plan.process);
+    g_autoptr(GString) list = g_string_new(keep("%ld", (long)getpid()));
+    g_autoptr(GArray) tasks = tasks_list();
+    for (size_t i = 0; i < tasks->len; i++) {
+        const task found = g_array_index(tasks, task, i);
+        if (found.parent == getpid() && !found.is_zombie)
+            g_string_append_printf(list, ",%ld", (long)found.pid);
+    }
+    return keep("%s", list->str);
+}
 
 /* perf is best attached to a process that is already running. When it sees one start, it keeps the
  * parent's mappings too, and may fail to unwind through any file that both have mapped.
@@ -23,8 +37,8 @@ recording *recording_start(perf_plan plan, gm_error *error) {
     const char *stacks = plan.frame_pointers ? "--call-graph=fp" : "--call-graph=dwarf,65528";
     /* An ordinary user may not ask for the kernel's part of a stack. */
     const process_options options = {
-        .argv = PROCESS_WORDS("perf", "record", "--no-buildid", "--output=perf.data",
-                              keep("--pid=%ld", plan.process), keep("--freq=%u", plan.rate), stacks,
+        .argv = PROCESS_WORDS("perf", "record", "--no-buildid", "--output=perf.data", "--pid",
+                              processes_of(plan), keep("--freq=%u", plan.rate), stacks,
                               "--user-callchains", "--", "cat"),
         .folder = self->folder,
         .input = "ready\n"};

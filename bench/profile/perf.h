@@ -5,7 +5,9 @@
 #include "profile/frames.h"
 
 typedef struct perf_plan {
-    long process;        /* with its threads, and the processes that it starts */
+    /* It is followed with its threads and the processes that it starts. 0 stands for this one and
+     * its children. */
+    long process;
     unsigned rate;       /* samples a second, on each thread */
     bool frame_pointers; /* follow those, rather than unwind a copy of the stack */
 } perf_plan;
@@ -15,8 +17,8 @@ typedef struct recording recording;
 /* Returns once perf is sampling. */
 recording *recording_start(perf_plan plan, gm_error *error);
 bool recording_stop(recording *self, gm_error *error);
-/* `stack` has a sample's frames, the innermost first. */
-typedef void stack_visitor(void *context, long process, const GArray *stack);
+/* `stack` has a sample's frames, the innermost first, and may be changed. */
+typedef void stack_visitor(void *context, long process, GArray *stack);
 bool recording_visit(recording *self, stack_visitor *visit, void *context, gm_error *error);
 /* Takes NULL. */
 void recording_free(recording *self);

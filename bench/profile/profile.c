@@ -1,9 +1,9 @@
 #include "profile/profile.h"
+#include "languages/language.h"
 #include "os/counters.h"
 #include "profile/perf.h"
 #include <math.h>
 #include <string.h>
-#include <unistd.h>
 
 /* Rates are in samples a second. A sample may take 64 KiB of $TMPDIR. */
 enum { USUAL_RATE = 1997, MAX_RATE = 19997, MAX_SAMPLES = 8000, SAMPLES_A_PROCESS = 8 };
@@ -84,14 +84,42 @@ static unsigned sampling_rate(const profile *self, double seconds) {
     return (unsigned)MIN(rate, MAX_SAMPLES / thread_seconds) | 1;
 }
 
+/* NULL for a gridmill or a command. */
+static const language *language_of(const solver_info *about) {
+    for (const language *row = languages; row->name; row++)
+        if (g_str_equal(row->name, about->language)) return row;
+    return about->object ? &shared_library : NULL;
+}
+
+static sampled_code code_of(const solver_info *about) {
+    const language *row = language_of(about);
+    if (!row) return (sampled_code){0};
+    return (sampled_code){.is_called = true,
+                          .is_named_by_runtime = !row->is_native && !row->runs_built_code,
+                          .object = about->object};
+}
+
+static bool check_samples(const samples *taken, const solver_info *about, gm_error *error) {
+    if (taken->code.is_named_by_runtime && !taken->named)
+        return fail(error, GM_IO_ERROR,
+                    "%s told perf no function's name. Java does from 17 on, Python from 3.12 "
+                    "(but not with --fresh), and Node",
+                    about->build.compiler);
+    if (!taken->count)
+        return fail(error, GM_IO_ERROR, "perf took no sample in %s; try more --seconds",
+                    about->label);
+    return true;
+}
+
 /* perf watches a second run, so that sampling does not disturb the first one's figures. */
 static bool take_samples(profile_run *run, gm_error *error) {
     const solver_info *about = solver_about(run->solver);
     const double seconds = run->plan->measuring.seconds;
     profile *out = run->out;
-    /* A command has no process between its runs, so perf follows those that we start. */
-    const perf_plan plan = {.process = out->timed.process ? out->timed.process : getpid(),
-                            .rate = sampling_rate(out, seconds)};
+    /* Code that a JIT compiler makes has no tables to unwind by. */
+    const perf_plan plan = {.process = out->timed.process,
+                            .rate = sampling_rate(out, seconds),
+                            .frame_pointers = about->jit_seconds > 0};
     g_autoptr(recording) recorded = recording_start(plan, error);
     if (!recorded) return false;
     g_auto(timing) timed = {0};
@@ -101,12 +129,11 @@ static bool take_samples(profile_run *run, gm_error *error) {
     note_verdict(run, &timed.outcome);
     if (run->row->failed) return true;
     if (!recording_stop(recorded, error)) return false;
+    g_clear_pointer(&run->session, session_close); /* Java names its functions only as it ends */
 
-    g_autoptr(samples) taken = samples_new(about->object);
+    g_autoptr(samples) taken = samples_new(code_of(about));
     if (!recording_visit(recorded, samples_add, taken, error)) return false;
-    if (!taken->count)
-        return fail(error, GM_IO_ERROR, "perf took no sample in %s; try more --seconds",
-                    run->row->label);
+    if (!check_samples(taken, about, error)) return false;
     out->samples = g_steal_pointer(&taken);
     return true;
 }

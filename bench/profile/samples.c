@@ -53,10 +53,10 @@ GArray *tally_sorted(const tally *self) {
 
 /* ---- Samples ---- */
 
-samples *samples_new(const char *object) {
+samples *samples_new(sampled_code code) {
     samples *self = g_new(samples, 1);
     *self = (samples){
-        .object = object, .stacks = tally_new(), .functions = tally_new(), .lines = tally_new()};
+        .code = code, .stacks = tally_new(), .functions = tally_new(), .lines = tally_new()};
     return self;
 }
 
@@ -68,17 +68,32 @@ void samples_free(samples *self) {
     g_free(self);
 }
 
-/* Our own adapter is compiled into a source file's object. */
-static bool is_solutions(const samples *self, const frame *call) {
-    const bool is_adapter = g_str_has_prefix(call->function, "gridmill_");
-    return g_str_has_suffix(call->object, self->object) && !call->is_library && !is_adapter;
+static bool is_users(const samples *self, const frame *call) {
+    const char *object = self->code.object;
+    if (object && !g_str_has_suffix(call->object, object)) return false;
+    return call->owner == OWNER_USER;
 }
 
-/* How many of the innermost frames are the solver's: those from our call of it on. */
-static size_t own_depth(const samples *self, const frame *frames, size_t depth) {
-    if (!self->object) return depth;
-    while (depth && !is_solutions(self, &frames[depth - 1])) depth--;
+static bool has_stub_frame(const frame *frames, size_t depth) {
+    for (size_t i = 0; i < depth; i++)
+        if (frames[i].owner == OWNER_STUB) return true;
+    return false;
+}
+
+/* How many of the innermost frames lie within our stub's call of the solution. */
+static size_t called_depth(const samples *self, const frame *frames, size_t depth) {
+    while (depth && !is_users(self, &frames[depth - 1])) depth--;
     return depth;
+}
+
+/* What an interpreter or a garbage collector does for a function counts as that function. On a
+ * thread without any, it counts as the runtime's. */
+static void drop_runtime_frames(GArray *frames) {
+    static const frame runtime = {
+        .function = "[runtime]", .object = "", .source = "", .owner = OWNER_LIBRARY};
+    for (unsigned i = frames->len; i-- > 0;)
+        if (!g_array_index(frames, frame, i).is_named_by_runtime) g_array_remove_index(frames, i);
+    if (!frames->len) g_array_append_val(frames, runtime);
 }
 
 /* A function that calls itself appears once, so that all depths of a recursion add up. */
@@ -92,18 +107,26 @@ static void add_stack(samples *self, const frame *frames, size_t depth) {
 
 static void add_line(samples *self, const frame *frames, size_t depth) {
     const frame *call = frames;
-    while (call < frames + depth - 1 && call->is_library) call++;
-    if (call->is_library || !call->line) return;
+    while (call < frames + depth - 1 && call->owner == OWNER_LIBRARY) call++;
+    if (call->owner == OWNER_LIBRARY || !call->line) return;
     g_autofree char *line =
         g_strdup_printf("%s:%u in %s", basename(call->source), call->line, call->function);
     tally_add(self->lines, line);
 }
 
-void samples_add(void *context, long process, const GArray *stack) {
+void samples_add(void *context, long process, GArray *stack) {
     samples *self = context;
+    if (self->code.is_named_by_runtime) drop_runtime_frames(stack);
     const frame *frames = (const frame *)(const void *)stack->data;
-    const size_t depth = own_depth(self, frames, stack->len);
-    if (!depth || process == getpid()) { /* this process only feeds a command */
+    size_t depth = stack->len;
+    if (self->code.is_called) {
+        const size_t called = called_depth(self, frames, depth);
+        if (called) self->named++;
+        /* A runtime's own threads, such as a garbage collector's, work for the solution. */
+        const bool is_runtimes = !called && !self->code.object && !has_stub_frame(frames, depth);
+        if (!is_runtimes) depth = called;
+    }
+    if (!depth || process == getpid()) {
         self->left_out++;
         return;
     }

@@ -19,20 +19,28 @@ uint64_t tally_count(const tally *self, const char *name);
 /* Every tally_entry, the commonest first. Free the array before the tally. */
 GArray *tally_sorted(const tally *self);
 
+/* How to tell a solver's frames from the rest. */
+typedef struct sampled_code {
+    bool is_called;           /* by our stub; otherwise whole stacks are the solver's */
+    bool is_named_by_runtime; /* so that only the frames that the runtime names mean much */
+    const char *object;       /* as in solver_info */
+} sampled_code;
+
 typedef struct samples {
-    const char *object; /* as in solver_info */
-    uint64_t count;     /* the solver's own */
-    uint64_t left_out;  /* taken in our code around it */
-    tally *stacks;      /* "outer;inner" */
-    tally *functions;   /* the innermost */
-    tally *lines;       /* "FILE:LINE in FUNCTION", the innermost that is not a library's */
+    sampled_code code;
+    uint64_t count;    /* the solver's own, */
+    uint64_t named;    /* and those of them in a call of the user's code */
+    uint64_t left_out; /* taken in our code around it */
+    tally *stacks;     /* "outer;inner" */
+    tally *functions;  /* the innermost */
+    tally *lines;      /* "FILE:LINE in FUNCTION", the innermost that is not a library's */
 } samples;
 
-samples *samples_new(const char *object);
+samples *samples_new(sampled_code code);
 /* Takes NULL. */
 void samples_free(samples *self);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(samples, samples_free)
 /* A stack_visitor, with the samples as its context. */
-void samples_add(void *context, long process, const GArray *stack);
+void samples_add(void *context, long process, GArray *stack);
 
 #endif
