@@ -22,8 +22,15 @@ static const gm_problem *named_problem(const cli_args *args) {
     return NULL;
 }
 
+/* At the top of gridmill's own sources, "." is the solver that they build. */
+static bool is_folder(const char *operand) {
+    const bool in_our_sources = g_file_test("engine/include/gridmill", G_FILE_TEST_IS_DIR);
+    if (in_our_sources && g_str_equal(operand, ".")) return false;
+    return g_file_test(operand, G_FILE_TEST_IS_DIR);
+}
+
 static bool add_operand(GArray *contestants, const char *operand, gm_error *error) {
-    if (!g_file_test(operand, G_FILE_TEST_IS_DIR)) {
+    if (!is_folder(operand)) {
         const contestant entry = {.word = operand};
         g_array_append_val(contestants, entry);
         return true;

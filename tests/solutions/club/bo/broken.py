@@ -1,0 +1,1 @@
+def solution(grid) return

@@ -1,0 +1,2 @@
+def cell_count(grid):
+    return len(grid) * len(grid[0])

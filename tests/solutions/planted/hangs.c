@@ -1,0 +1,6 @@
+/* Wrong: it never answers. */
+#include <stddef.h>
+
+int *solution(const char *grid[], size_t grid_len) {
+    for (;;) continue;
+}
