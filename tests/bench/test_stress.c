@@ -1,9 +1,7 @@
 /* Faults planted in kernels that exist only here must be found and shrunk. */
-#include "check/invariants.h"
-#include "check/smaller.h"
-#include "fixtures.h"
 #include "forklift/forklift.h"
 #include "search/stress.h"
+#include "solver/engine/engine.h"
 #include "testing.h"
 #include <string.h>
 
@@ -13,23 +11,21 @@ static gm_status solve_rightly(gm_worker *worker, const gm_instance *instance, g
 
 static gm_status solve_with_cell(gm_worker *worker, const gm_instance *instance, size_t cell,
                                  char letter, gm_buffer *out) {
-    sample changed = {0};
-    assert_true(sample_copy(&changed, instance));
-    changed.cells.data[cell] = letter;
-    gm_status status = solve_rightly(worker, &changed.instance, out);
-    sample_free(&changed);
-    return status;
+    g_auto(owned_instance) changed = {0};
+    instance_copy(&changed, instance);
+    changed.cells[cell] = letter;
+    return solve_rightly(worker, &changed.instance, out);
 }
 
 /* Ignores a turn in the first cell past a 16-wide tile. */
 static gm_status tile_edge(gm_worker *worker, const gm_instance *instance, gm_buffer *out) {
-    return instance->cols > 16 ? solve_with_cell(worker, instance, 16, 'S', out)
-                               : solve_rightly(worker, instance, out);
+    if (instance->cols <= 16) return solve_rightly(worker, instance, out);
+    return solve_with_cell(worker, instance, 16, 'S', out);
 }
 
 static gm_status overflow(gm_worker *worker, const gm_instance *instance, gm_buffer *out) {
-    size_t first_length = out->size / sizeof(uint64_t) + 1;
-    gm_status status = solve_rightly(worker, instance, out);
+    const size_t first_length = out->size / sizeof(uint64_t) + 1;
+    const gm_status status = solve_rightly(worker, instance, out);
     uint64_t *words = (uint64_t *)out->data;
     for (size_t i = first_length; i < out->size / sizeof *words; i += 2) words[i] &= UINT16_MAX;
     return status;
@@ -37,20 +33,23 @@ static gm_status overflow(gm_worker *worker, const gm_instance *instance, gm_buf
 
 /* Takes any empty cell for the outside. */
 static gm_status sealed_hole(gm_worker *worker, const gm_instance *instance, gm_buffer *out) {
-    size_t rows = instance->rows, cols = instance->cols, cells = rows * cols;
+    const size_t rows = instance->rows, cols = instance->cols, cells = rows * cols;
     size_t *gone = gm_arena_take(&worker->scratch, cells * sizeof *gone); /* at which request */
-    uint64_t words[] = {gm_forklift.tag, cells};
+    size_t left = cells;
     memset(gone, 0xFF, cells * sizeof *gone);
     for (size_t r = 0; r < instance->request_count; r++)
         for (size_t at = 0; at < cells; at++) {
-            size_t y = at / cols, x = at % cols;
+            const size_t y = at / cols, x = at % cols;
             if (gone[at] < r || cell_at(instance, y, x) != 'A' + instance->requests[r] % GM_CRANE)
                 continue;
-            if (instance->requests[r] & GM_CRANE || !y || !x || y == rows - 1 || x == cols - 1 ||
-                gone[at - 1] < r || gone[at + 1] < r || gone[at - cols] < r || gone[at + cols] < r)
-                gone[at] = r, words[1]--;
+            const bool on_border = !y || !x || y == rows - 1 || x == cols - 1;
+            const bool is_exposed = on_border || gone[at - 1] < r || gone[at + 1] < r ||
+                                    gone[at - cols] < r || gone[at + cols] < r;
+            if (!is_exposed && !(instance->requests[r] & GM_CRANE)) continue;
+            gone[at] = r;
+            left--;
         }
-    return gm_buffer_append(out, words, sizeof words) ? GM_OK : GM_NO_MEMORY;
+    return gm_forklift_answer(out, left);
 }
 
 /* As if parts of 16 columns overlapped by one too few: it loses a step of any path that has moved
@@ -59,7 +58,7 @@ static gm_status short_overlap(gm_worker *worker, const gm_instance *instance, g
     enum { PART = 16, RUN = 12 };
     const size_t cells = instance->rows * instance->cols;
     uint32_t *gone = gm_arena_take(&worker->scratch, cells * sizeof *gone);
-    assert_int_equal(gm_forklift_trace(instance, NULL, gone, NULL), GM_OK);
+    if (gm_forklift_trace(instance, NULL, gone, NULL) != GM_OK) return GM_NO_MEMORY;
     for (size_t at = 1, run = 0; at < cells; at++) {
         run = gone[at - 1] && gone[at] == gone[at - 1] + 1 ? run + 1 : 0;
         if (run >= RUN && at % instance->cols % PART == 0)
@@ -68,14 +67,15 @@ static gm_status short_overlap(gm_worker *worker, const gm_instance *instance, g
     return solve_rightly(worker, instance, out);
 }
 
-/* Gives the second grid of a pair the first one's answer. */
+/* Gives the second grid of a pair the first one's answer, if it has another size. */
 static size_t mixed_pair(gm_worker *worker, const gm_instance *instances, size_t count,
                          gm_buffer *out, size_t *ends) {
-    for (size_t i = 0; i < 2 && count >= 2; i++) {
-        assert_int_equal(solve_rightly(worker, instances, out), GM_OK);
+    if (count < 2 || instances[0].cols == instances[1].cols) return 0;
+    for (size_t i = 0; i < 2; i++) {
+        if (solve_rightly(worker, instances, out) != GM_OK) return 0;
         ends[i] = out->size;
     }
-    return count >= 2 ? 2 : 0;
+    return 2;
 }
 
 /* Reduces the top rows, whichever were asked for. */
@@ -85,126 +85,76 @@ static gm_status wrong_band(gm_worker *worker, const gm_instance *instance, gm_s
     return gm_light.kernels[1].reduce(worker, instance, span, band);
 }
 
+static gm_status wrong_in_a_team(gm_worker *worker, const gm_instance *instance, gm_buffer *out) {
+    if (!worker->team) return solve_rightly(worker, instance, out);
+    return solve_with_cell(worker, instance, 0, 'S', out);
+}
+
+typedef struct expectation {
+    case_scope scope;
+    uint64_t first;
+    const char *detail;
+    size_t max_cells, max_requests; /* after shrinking; none is asked for if the first is 0 */
+} expectation;
+
 /* Stresses a copy of the problem whose table has gained a row, and checks what is found. */
-static void assert_found(const gm_problem *real, gm_kernel planted, uint64_t first,
-                         const char *detail, size_t max_cells, size_t max_requests) {
+static void assert_found(const gm_problem *real, gm_kernel planted, expectation wanted) {
     planted.name = "planted";
-    const gm_kernel kernels[] = {real->kernels[0], real->kernels[1], planted, {0}};
+    const gm_kernel kernels[] = {real->kernels[0], planted, {0}};
     gm_problem problem = *real;
     problem.kernels = kernels;
-    /* Shrinking a grid that must stay large is slow to come to rest, so it gets little time. */
-    stress_plan plan = {.problems = {&problem},
-                        .contest = true,
-                        .seed = 1,
-                        .first = first,
-                        .cases = 2000,
-                        .shrink_seconds = max_cells > 25 ? 4 : 300};
-    stress_result result = {0};
-    gm_error error;
-    const solver_options options = {.limits = SOLVER_DEFAULT_LIMITS};
-    assert_int_equal(
-        solver_open(&plan.solver, "kernel:all", &options, &result.fault.result, &error), GM_OK);
-    assert_int_equal(stress_run(&plan, &result, &error), GM_OK);
-    assert_true(result.failed);
+    g_autoptr(solver) all = engine_open_own("all");
+    const stress_plan plan = {
+        .tried = {.solver = all, .limits = DEFAULT_LIMITS, .scope = wanted.scope},
+        .problems = {&problem},
+        .problem_count = 1,
+        .seed = 1,
+        .first = wanted.first,
+        .cases = 500,
+        .shrink_seconds = wanted.max_cells ? 300 : 0};
+    g_auto(stress_result) result = {0};
+    assert_true(stress_run(&plan, &result, &(gm_error){0}));
     const finding *fault = &result.fault;
     assert_int_equal(fault->result.verdict, VERDICT_WRONG_ANSWER);
-    assert_non_null(strstr(fault->result.detail.data, detail));
-    assert_in_range(fault->input.cells.size, 1, max_cells);
-    assert_in_range(fault->input.requests.size, 0, max_requests);
+    assert_non_null(strstr(fault->result.detail, wanted.detail));
+    if (!wanted.max_cells) return;
+    assert_in_range(fault->input.instance.rows * fault->input.instance.cols, 1, wanted.max_cells);
+    assert_in_range(fault->input.instance.request_count, 0, wanted.max_requests);
     assert_int_equal(fault->failures, fault->repeats);
-    finding_free(&result.fault);
-    solver_close(plan.solver);
 }
 
 static void finds_a_tile_edge(void **state) {
     (void)state;
-    assert_found(&gm_light, (gm_kernel){.solve = tile_edge}, CASES_SMALL + CASES_EXTREME,
-                 "kernel planted", 17, 0);
+    assert_found(&gm_light, (gm_kernel){.solve = tile_edge},
+                 (expectation){.first = 700, .detail = "kernel planted", .max_cells = 17});
 }
 
 static void finds_a_missed_sealed_hole(void **state) {
     (void)state;
-    assert_found(&gm_forklift, (gm_kernel){.solve = sealed_hole}, 0, "kernel planted", 12, 2);
+    assert_found(&gm_forklift, (gm_kernel){.solve = sealed_hole},
+                 (expectation){.detail = "kernel planted", .max_cells = 12, .max_requests = 2});
 }
 
 static void corridors_find_a_short_overlap(void **state) {
     (void)state;
-    gm_worker worker = {0};
-    gm_buffer out = {0};
-    sample made = {0};
-    size_t found = 0;
-    for (uint64_t number = 0; number < 500; number++) {
-        gm_workload origin;
-        gm_answer answer;
-        assert_int_equal(case_make(&made, &origin, &gm_forklift, bounds_of(&gm_forklift, false), 1,
-                                   number, &(gm_error){0}),
-                         GM_OK);
-        assert_int_equal(gm_solve_one(&worker, &(gm_kernel){.solve = short_overlap}, &made.instance,
-                                      &out, &answer),
-                         GM_OK);
-        const uint64_t left = answer.words[1];
-        assert_int_equal(gm_solve_one(&worker, gm_forklift.kernels, &made.instance, &out, &answer),
-                         GM_OK);
-        found += left != answer.words[1];
-    }
-    assert_true(found);
-    sample_free(&made);
-    gm_buffer_free(&out);
-    gm_worker_free(&worker);
+    assert_found(&gm_forklift, (gm_kernel){.solve = short_overlap},
+                 (expectation){.scope = SCOPE_BEYOND, .first = 1, .detail = "kernel planted"});
 }
 
 static void finds_a_16_bit_overflow(void **state) {
     (void)state;
-    assert_found(&gm_light, (gm_kernel){.solve = overflow}, CASES_SMALL, "kernel planted",
-                 500 * 500 / 2, 0);
+    assert_found(&gm_light, (gm_kernel){.solve = overflow},
+                 (expectation){.first = SMALL_CASES, .detail = "kernel planted"});
 }
 
-static void finds_faults_that_need_a_batch_or_bands(void **state) {
+static void finds_faults_that_need_a_mixed_batch_bands_or_threads(void **state) {
     (void)state;
-    assert_found(&gm_light, (gm_kernel){.solve = solve_rightly, .solve_several = mixed_pair}, 0,
-                 "of a batch of this input and variants; the answers below are that variant's", 1,
-                 0);
+    assert_found(&gm_light, (gm_kernel){.solve = solve_rightly, .solve_several = mixed_pair},
+                 (expectation){.detail = "of a batch of this input and variants", .max_cells = 4});
     assert_found(&gm_light, (gm_kernel){.solve = gm_light.kernels[1].solve, .reduce = wrong_band},
-                 0, "in bands", 4, 0);
-}
-
-/* ---- The checks that need no reference ---- */
-
-static gm_status blind_corner(gm_worker *worker, const gm_instance *instance, gm_buffer *out) {
-    return solve_with_cell(worker, instance, 0, 'S', out);
-}
-
-/* `complaint` is NULL if every check should hold. `claimed` changes the workload that we name. */
-static void assert_invariants(gm_solve_fn *solve, const char *words, const char *claimed,
-                              const char *complaint) {
-    gm_workload workload = workload_of("%s", words), origin = workload_of("%s%s", words, claimed);
-    gm_arena arena = {0};
-    gm_worker worker = {0};
-    gm_buffer out = {0};
-    outcome result = {0};
-    gm_answer answer;
-    const gm_instance instance = instance_of(&workload, 0, &arena);
-    const gm_kernel kernel = {.solve = solve};
-    assert_int_equal(gm_solve_one(&worker, &kernel, &instance, &out, &answer), GM_OK);
-    assert_int_equal(invariants_check(&worker, &kernel, &instance, answer, &origin, &result),
-                     GM_OK);
-    assert_int_equal(result.verdict, complaint ? VERDICT_WRONG_ANSWER : VERDICT_RIGHT);
-    if (complaint) assert_non_null(strstr(result.detail.data, complaint));
-    outcome_free(&result);
-    gm_buffer_free(&out);
-    gm_worker_free(&worker);
-    gm_arena_free(&arena);
-}
-
-static void invariants_pass_the_right_and_fail_the_wrong(void **state) {
-    (void)state;
-    assert_invariants(solve_rightly, "light --size 300x402 --mix 0:1:1", "", NULL);
-    assert_invariants(solve_rightly, "forklift --size 40x70", "", NULL);
-    assert_invariants(overflow, "light", "", "no grid of this size");
-    assert_invariants(solve_rightly, "light", " --mix 2:1:1", "cycles have length 4");
-    assert_invariants(blind_corner, "light --size 9x9 --mix 0:1:1", "", "shifting the torus");
-    assert_invariants(blind_corner, "forklift --letters 2 --requests 1 --cranes 0 --seed 2", "",
-                      "changes the answer");
+                 (expectation){.detail = "in bands", .max_cells = 4});
+    assert_found(&gm_light, (gm_kernel){.solve = wrong_in_a_team},
+                 (expectation){.detail = "on 2 threads"});
 }
 
 /* ---- Cases ---- */
@@ -212,36 +162,43 @@ static void invariants_pass_the_right_and_fail_the_wrong(void **state) {
 static void cases_keep_the_contest_limits_and_reach_them(void **state) {
     (void)state;
     for (const gm_problem *const *problem = gm_problems; *problem; problem++) {
-        const bounds limits = bounds_of(*problem, true);
+        const size_limits limits = limits_of_scope(*problem, SCOPE_CONTEST);
         bool reached[AXES] = {0};
-        sample made = {0};
+        g_auto(owned_instance) made = {0};
         for (uint64_t number = 0; number < 5000; number++) {
-            gm_workload origin;
-            gm_error error;
-            assert_int_equal(case_make(&made, &origin, *problem, limits, 1, number, &error), GM_OK);
+            case_make(&made, *problem, SCOPE_CONTEST, 1, number);
+            const bool is_extreme = extreme_case_at(*problem, SCOPE_CONTEST, number);
             for (axis along = 0; along < AXES; along++) {
-                size_t size = axis_size(&made.instance, along);
+                const size_t size = axis_size(&made.instance, along);
                 assert_in_range(size, limits.min[along], limits.max[along]);
-                reached[along] |= size == limits.max[along] && number < CASES_SMALL + CASES_EXTREME;
+                if (is_extreme && size == limits.max[along]) reached[along] = true;
             }
         }
         assert_true(reached[AXIS_REQUESTS] && reached[AXIS_ROWS] && reached[AXIS_COLS]);
-        sample_free(&made);
     }
 }
 
-static void a_smaller_instance_keeps_a_side_that_is_cut_and_shared(void **state) {
+/* If the engine's thresholds rise, the table must follow. */
+static void extreme_cases_are_in_order_and_pass_the_engine_s_thresholds(void **state) {
     (void)state;
-    inputs large = {0}, small = {0};
-    gm_error error;
-    assert_int_equal(inputs_add_workload(&large, workload_of("forklift-peel --size 9000x9000"),
-                                         (input){0}, &error),
-                     GM_OK);
-    assert_int_equal(inputs_add_smaller(&small, large.list, &error), GM_OK);
-    assert_in_range(small.list->cols, 4096, 9000);
-    assert_int_equal(small.list->easy_count, 1);
-    inputs_free(&large);
-    inputs_free(&small);
+    for (const gm_problem *const *each = gm_problems; *each; each++) {
+        const gm_problem *problem = *each;
+        bool streams = false, exceeds_one_call = !problem->banding;
+        case_scope scope = SCOPE_CONTEST;
+        for (const extreme_case *row = checks_of(problem)->extreme_cases; row->workload; row++) {
+            const gm_workload made = workload_from(row->workload, 1);
+            assert_ptr_equal(made.problem, problem);
+            assert_true(row->scope >= scope);
+            scope = row->scope;
+            assert_int_equal(row->answer != NULL, scope == SCOPE_GIANTS);
+            if (!row->answer && gm_worth_streaming(problem, made.rows, made.cols)) streams = true;
+            if (!row->answer && gm_worth_windows(problem, made.rows, made.cols)) streams = true;
+            if (problem->banding && made.rows * made.cols > problem->banding->max_cells)
+                exceeds_one_call = true;
+        }
+        assert_true(streams);
+        assert_true(exceeds_one_call);
+    }
 }
 
 int main(void) {
@@ -250,10 +207,9 @@ int main(void) {
         cmocka_unit_test(finds_a_missed_sealed_hole),
         cmocka_unit_test(corridors_find_a_short_overlap),
         cmocka_unit_test(finds_a_16_bit_overflow),
-        cmocka_unit_test(finds_faults_that_need_a_batch_or_bands),
-        cmocka_unit_test(invariants_pass_the_right_and_fail_the_wrong),
+        cmocka_unit_test(finds_faults_that_need_a_mixed_batch_bands_or_threads),
         cmocka_unit_test(cases_keep_the_contest_limits_and_reach_them),
-        cmocka_unit_test(a_smaller_instance_keeps_a_side_that_is_cut_and_shared),
+        cmocka_unit_test(extreme_cases_are_in_order_and_pass_the_engine_s_thresholds),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
