@@ -13,6 +13,7 @@ target_link_libraries(gridmill_harness PUBLIC gridmill_engine benchmark::benchma
                       PkgConfig::PROGRAM m)
 include(solver/engine/build.cmake)
 include(languages/embed.cmake)
+include(search/embed.cmake)
 
 include(input/build.cmake)
 target_link_libraries(gridmill_harness PUBLIC ${input_libraries})

@@ -1,5 +1,6 @@
 #include "search/judge.h"
 #include "cli/solvers.h"
+#include <string.h>
 
 enum { DEFAULT_SHRINK_SECONDS = 3, MAX_SECONDS = 1000000 };
 
@@ -36,7 +37,9 @@ static bool add_operand(GArray *contestants, const char *operand, gm_error *erro
         return true;
     }
     const size_t before = contestants->len;
-    if (!contestants_add_folder(contestants, operand, error)) return false;
+    const bool could_mean_command = strchr(operand, ':') && !g_path_is_absolute(operand);
+    const char *folder = could_mean_command ? keep("./%s", operand) : operand;
+    if (!contestants_add_folder(contestants, folder, error)) return false;
     if (contestants->len > before) return true;
     return fail_in(error, operand, GM_BAD_INPUT, "no file under it defines a function `solution`");
 }

@@ -3,6 +3,8 @@
 #include "search/judge.h"
 #include <string.h>
 
+extern const char output_validator[]; /* the text of validate.py */
+
 static bool starts_with_header(const char *content, const gm_problem *problem) {
     return g_str_has_prefix(content, keep("%s ", problem->name));
 }
@@ -22,6 +24,12 @@ static bool holds_answer(const char *content, size_t size) {
     return false;
 }
 
+static bool holds_validator(const char *content, size_t size) {
+    return size == strlen(output_validator) && g_str_equal(content, output_validator);
+}
+
+static const file_kind validator_kind = {.name = "gridmill's own output validator",
+                                         .matches = holds_validator};
 static const file_kind instance_kind = {.name = "an instance in the text format",
                                         .matches = holds_instance};
 static const file_kind answer_kind = {.name = "an answer", .matches = holds_answer};
@@ -63,11 +71,19 @@ static bool save_case(const char *path, const char *text, gm_error *error) {
            file_save(keep("%s.ans", path), &answer_kind, line, strlen(line), error);
 }
 
+static bool save_validator(const char *package, gm_error *error) {
+    const char *folder = keep("%s/output_validators/numbers", package);
+    return folder_make(folder, error) &&
+           file_save(keep("%s/validate.py", folder), &validator_kind, output_validator,
+                     strlen(output_validator), error);
+}
+
 bool judge_export(const gm_problem *problem, const char *folder, gm_error *error) {
     if (!check_no_other_problem(problem, folder, error)) return false;
     const fixed_case *cases = checks_of(problem)->fixed_cases;
     for (size_t i = 0; cases[i].name; i++)
         if (!prepare_case(path_of_case(problem, folder, i), error)) return false;
+    if (!save_validator(folder, error)) return false;
     for (size_t i = 0; cases[i].name; i++)
         if (!save_case(path_of_case(problem, folder, i), cases[i].text, error)) return false;
     return true;

@@ -24,7 +24,7 @@ bool contestants_add_folder(GArray *contestants, const char *folder, gm_error *e
 bool judge_all(const judge_plan *plan, const GArray *contestants, GArray *standings,
                gm_error *error);
 
-/* Writes the cases and their answers, as the test data of an ICPC problem package. */
+/* Writes the cases, their answers and a validator, laid out as in an ICPC problem package. */
 bool judge_export(const gm_problem *problem, const char *folder, gm_error *error);
 
 #endif

@@ -4,6 +4,8 @@ import json
 import os
 import shlex
 import shutil
+import subprocess
+import sys
 
 from harness import GRIDMILL
 from searching import EXAMPLES, SOLUTIONS, SearchTest, unwrapped
@@ -77,6 +79,11 @@ class FolderTest(SearchTest):
         self.assertEqual(row["solver"], "./ann/main.c")
         self.gridmill("judge", "forklift", "club/bo", status=2)
 
+    def test_a_folder_s_name_is_never_a_command(self):
+        (self.folder / "club/ann").rename(self.folder / "cmd:touch x;")
+        self.judge("cmd:touch x;")
+        self.assertFalse((self.folder / "x").exists())
+
     def test_a_folder_without_a_solution_is_refused(self):
         (self.folder / "club/ann/main.c").unlink()
         self.assertIn("no file under it", self.gridmill("judge", "club/ann", status=2).stderr)
@@ -116,6 +123,15 @@ class ExportTest(SearchTest):
                 self.assertTrue(all(1 <= count <= 100 for count in requests), path)
             self.assertEqual(self.gridmill("solve", *paths, "--kernel", "reference").stdout,
                              "".join(path.with_suffix(".ans").read_text() for path in paths))
+
+    def test_the_validator_takes_any_spacing_and_no_other_numbers(self):
+        self.gridmill("judge", "light", "--export", "x")
+        case = "x/data/sample/03-two-turns"
+        command = [sys.executable, "x/output_validators/numbers/validate.py", f"{case}.in",
+                   f"{case}.ans", "."]
+        for output, status in {"[4, 4]": 42, "4 4\n": 42, "[44]": 43, "[4,-4]": 43, "": 43}.items():
+            done = subprocess.run(command, input=output, text=True, cwd=self.folder)
+            self.assertEqual(done.returncode, status, output)
 
     def test_a_folder_takes_one_problem_and_keeps_other_files(self):
         for _ in range(2):
