@@ -1,5 +1,6 @@
 #include "search/judge.h"
 #include "cli/solvers.h"
+#include <string.h>
 
 enum { DEFAULT_SHRINK_SECONDS = 3, MAX_SECONDS = 1000000 };
 
@@ -22,14 +23,23 @@ static const gm_problem *named_problem(const cli_args *args) {
     return NULL;
 }
 
+/* At the top of gridmill's own sources, "." is the solver that they build. */
+static bool is_folder(const char *operand) {
+    const bool in_our_sources = g_file_test("engine/include/gridmill", G_FILE_TEST_IS_DIR);
+    if (in_our_sources && g_str_equal(operand, ".")) return false;
+    return g_file_test(operand, G_FILE_TEST_IS_DIR);
+}
+
 static bool add_operand(GArray *contestants, const char *operand, gm_error *error) {
-    if (!g_file_test(operand, G_FILE_TEST_IS_DIR)) {
+    if (!is_folder(operand)) {
         const contestant entry = {.word = operand};
         g_array_append_val(contestants, entry);
         return true;
     }
     const size_t before = contestants->len;
-    if (!contestants_add_folder(contestants, operand, error)) return false;
+    const bool could_mean_command = strchr(operand, ':') && !g_path_is_absolute(operand);
+    const char *folder = could_mean_command ? keep("./%s", operand) : operand;
+    if (!contestants_add_folder(contestants, folder, error)) return false;
     if (contestants->len > before) return true;
     return fail_in(error, operand, GM_BAD_INPUT, "no file under it defines a function `solution`");
 }
