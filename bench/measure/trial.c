@@ -12,13 +12,21 @@ enum { MAX_GROWTH = 32, PASSES_A_ROUND = 8 };
 
 /* ---- How many instances ---- */
 
+/* A part of a JIT compiler's warm-up is enough for a plan. But its threads must have finished
+ * before the solver's own can be counted. */
+static bool warm_up_roughly(measurement *self, timer *row, double jit_seconds) {
+    if (row->request.threads > 1) return timer_warm_up(self, row);
+    return timer_time(self, row, jit_seconds / 8);
+}
+
 /* Starts a session, and learns what that and a pass take. */
 static bool try_sample(measurement *self, timer *row, timer_setup setup) {
+    const double jit_seconds = self->fresh ? 0 : solver_about(row->request.solver)->jit_seconds;
     const uint64_t opened = gm_now_ns();
-    if (!timer_open(self, row, setup) || !timer_warm_up(self, row)) return false;
+    if (!timer_open(self, row, setup) || !warm_up_roughly(self, row, jit_seconds)) return false;
     if (!row->active) return true;
     row->sample_size = row->sample->count;
-    row->start_seconds = seconds_since(opened);
+    row->start_seconds = fmax(seconds_since(opened), jit_seconds);
     row->pass_seconds = row->last.outcome.ns / 1e9;
     if (row->pass_seconds >= LONG_PASS) return true;
     const uint64_t again = gm_now_ns();

@@ -3,8 +3,9 @@
  * stats.binom.ppf(risk / 2, n, 0.5) names. A ratio's are the ends of the range of factors that
  * stats.mannwhitneyu(above / factor, below, method="exact") does not reject.
  */
+
+#include "measure/measure.h"
 #include "testing.h"
-#include "measure/compare.h"
 #include <math.h>
 
 static void assert_estimate(estimate found, double value, double low, double high) {

@@ -28,11 +28,11 @@ class Examples(InstallTest):
         cls.brought = cls.folder / "brought"
         shutil.copytree(cls.prefix / "share/doc/gridmill/docs/examples", cls.brought)
         (cls.brought / "bench").mkdir()
-        shutil.copy(SOURCE / "bench/solver/protocol.h", cls.brought / "bench")
+        shutil.copy(SOURCE / "bench/solver/engine/protocol.h", cls.brought / "bench")
         (cls.brought / "CMakeLists.txt").write_text(PROJECT.format(cls.program))
         shutil.copy(SOURCE / "tests/solutions/forklift.py", cls.brought / "solution.py")
         for name in "before.json", "after.json":
-            shutil.copy(SOURCE / "tests/cases/release-1/bench.json", cls.brought / name)
+            shutil.copy(SOURCE / "tests/cases/saved/1.1.0/bench.json", cls.brought / name)
         for words in "init -b main", "add .", *["commit --allow-empty -m change"] * 21:
             run("git", "-c", "user.name=test", "-c", "user.email=test@example.invalid",
                 *words.split(), cwd=cls.brought, GIT_CONFIG_GLOBAL="/dev/null")
