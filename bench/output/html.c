@@ -33,6 +33,7 @@ static const char style[] =
     "table { border-collapse: collapse; font-size: 14px; font-variant-numeric: tabular-nums }\n"
     "th, td { padding: .2rem .5rem; text-align: left; vertical-align: top }\n"
     "th { border-bottom: 1px solid #8a93a3; vertical-align: bottom }\n"
+    "th.group { padding-top: 1rem; background: #fff; overflow-wrap: anywhere }\n"
     "tr:nth-child(2n + 3) { background: #f3f5f8 }\n"
     ".number { text-align: right }\n"
     "td.number { white-space: nowrap }\n"
@@ -90,6 +91,10 @@ static void write_table(const table *grid, GString *out) {
             length_class(column->heading), column->heading);
     }
     for (size_t row = 0; row < grid->rows; row++) {
+        const char *group = table_group_at(grid, row);
+        if (group)
+            put(out, "</tr>\n<tr><th class=\"group\" colspan=\"%u\">%s</th>", grid->columns->len,
+                group);
         put(out, "</tr>\n<tr>");
         for (size_t i = 0; i < grid->columns->len; i++)
             write_cell(table_column_at(grid, i), row, out);

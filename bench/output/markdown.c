@@ -41,6 +41,8 @@ static void write_table(const table *grid, GString *out) {
         g_string_append(out, table_column_at(grid, i)->is_number ? "|--:" : "|---");
     g_string_append(out, "|\n");
     for (size_t row = 0; row < grid->rows; row++) {
+        const char *group = table_group_at(grid, row);
+        if (group) write_inline("| **", group, "** |\n", out);
         for (size_t i = 0; i < count; i++)
             write_inline("| ", column_text(table_column_at(grid, i), row), " ", out);
         g_string_append(out, "|\n");

@@ -16,6 +16,7 @@ static void free_column(void *pointer) {
 table *table_new(void) {
     table *grid = g_new0(table, 1);
     grid->columns = g_ptr_array_new_with_free_func(free_column);
+    grid->groups = g_hash_table_new_full(NULL, NULL, NULL, g_free);
     return grid;
 }
 
@@ -23,6 +24,7 @@ void table_free(table *grid) {
     if (!grid) return;
     g_free(grid->caption);
     g_ptr_array_unref(grid->columns);
+    g_hash_table_unref(grid->groups);
     g_free(grid);
 }
 
@@ -30,6 +32,14 @@ void table_add_row(table *grid) {
     grid->rows++;
     for (size_t i = 0; i < grid->columns->len; i++)
         g_array_set_size(table_column_at(grid, i)->cells, grid->rows);
+}
+
+void table_start_group(table *grid, const char *title) {
+    g_hash_table_insert(grid->groups, GSIZE_TO_POINTER(grid->rows), g_strstrip(printable(title)));
+}
+
+const char *table_group_at(const table *grid, size_t row) {
+    return g_hash_table_lookup(grid->groups, GSIZE_TO_POINTER(row));
 }
 
 bool table_is_empty(const table *grid) {

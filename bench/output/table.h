@@ -11,6 +11,8 @@ typedef enum tone { TONE_NEUTRAL, TONE_GOOD, TONE_BAD } tone;
 table *table_new(void);
 /* Starts a row. The cells that it is not given are empty. */
 void table_add_row(table *grid);
+/* Puts a title, across all the columns, above the next row, in place of any that it has. */
+void table_start_group(table *grid, const char *title);
 bool table_is_empty(const table *grid);
 /* Both set a cell of the last row. A number is aligned to the right. */
 GM_PRINTF(3) void table_text(table *grid, const char *heading, const char *format, ...);

@@ -8,6 +8,7 @@ enum { PAGE_WIDTH = 80, GAP = 2 };
 /* The parameters of a terminal's "select graphic rendition". */
 #define PLAIN ""
 #define BOLD "1"
+#define UNDERLINED "4"
 #define YELLOW "33"
 static const char *const cell_styles[] = {
     [TONE_NEUTRAL] = PLAIN, [TONE_GOOD] = "32", [TONE_BAD] = "31"};
@@ -103,6 +104,21 @@ static size_t narrow(const table *grid, squeeze stage, size_t excess, size_t *wi
     return excess;
 }
 
+static size_t wrapped_width(const char *text, size_t width) {
+    g_auto(GStrv) lines = text_wrap(text, width);
+    size_t widest = 0;
+    for (char **line = lines; *line; line++) widest = MAX(widest, text_width(*line));
+    return widest;
+}
+
+/* Wrapped lines seldom fill all that they were given. */
+static size_t used_width(const table_column *column, size_t width) {
+    size_t used = wrapped_width(column->heading, width);
+    for (size_t row = 0; row < column->cells->len; row++)
+        used = MAX(used, wrapped_width(column_text(column, row), width));
+    return used;
+}
+
 /* Free them. */
 static size_t *column_widths(const table *grid) {
     const size_t count = grid->columns->len;
@@ -116,6 +132,7 @@ static size_t *column_widths(const table *grid) {
     size_t excess = total - PAGE_WIDTH;
     for (squeeze stage = WRAP_HEADINGS; stage <= BREAK_WORDS; stage++)
         excess = narrow(grid, stage, excess, widths);
+    for (size_t i = 0; i < count; i++) widths[i] = used_width(table_column_at(grid, i), widths[i]);
     return widths;
 }
 
@@ -161,7 +178,12 @@ static void write_table(terminal *screen, const table *grid) {
     g_autofree size_t *widths = column_widths(grid);
     if (grid->caption) write_prose(screen, PLAIN, "", grid->caption);
     write_row(screen, grid, widths, HEADINGS);
-    for (size_t row = 0; row < grid->rows; row++) write_row(screen, grid, widths, row);
+    for (size_t row = 0; row < grid->rows; row++) {
+        const char *group = table_group_at(grid, row);
+        if (group && row > 0) end_line(screen);
+        if (group) write_prose(screen, UNDERLINED, "", group);
+        write_row(screen, grid, widths, row);
+    }
 }
 
 /* ---- Blocks ---- */

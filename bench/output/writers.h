@@ -21,6 +21,7 @@ typedef struct table_column {
 struct table {
     char *caption; /* or NULL */
     GPtrArray *columns;
+    GHashTable *groups; /* titles, by the number of the row below */
     size_t rows;
     bool may_be_wide;
 };
@@ -35,6 +36,8 @@ static inline table_cell *column_cell(const table_column *column, size_t row) {
 
 /* "" for a cell that was not set. */
 const char *column_text(const table_column *column, size_t row);
+/* The title above a row, or NULL. */
+const char *table_group_at(const table *grid, size_t row);
 void table_drop_empty_columns(table *grid);
 
 typedef enum block_type {

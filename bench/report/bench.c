@@ -78,23 +78,30 @@ static void add_figures(table *grid, row_list peers, const result_row *row) {
     table_number(grid, THREADS, "%s", describe_thread_gains(peers, row));
 }
 
-/* A column that would say the same on every line is said once, above the table. */
+/* Says what input the next rows are of. */
+static void start_input(table *grid, const results *all, const char *title) {
+    if (count_inputs(all) == 1)
+        table_caption(grid, title);
+    else
+        table_start_group(grid, title);
+}
+
 void show_overview(document *out, const results *all) {
-    const bool survey = is_survey(all), one_input = count_inputs(all) == 1;
+    const bool survey = is_survey(all);
     g_autoptr(GPtrArray) solvers = g_ptr_array_new();
     EACH_INPUT (peers, all)
         EACH_ROW (row, peers)
             if (has_line(peers, row, survey)) add_once(solvers, name_of_row(row));
-    const bool one_solver = survey && solvers->len == 1 && !results_have_failure(all);
+    const bool names_solvers = !survey || solvers->len > 1;
 
     table *grid = table_new();
     EACH_INPUT (peers, all) {
-        if (one_input) table_caption(grid, describe_input(peers));
+        if (!survey) start_input(grid, all, describe_input(peers));
         EACH_ROW (row, peers) {
             if (!has_line(peers, row, survey)) continue;
             table_add_row(grid);
-            if (!one_input) table_text(grid, "workload", "%s", name_of_input(row));
-            if (!one_solver) table_text(grid, "solver", "%s", name_of_row(row));
+            if (survey) table_text(grid, "workload", "%s", name_of_input(row));
+            if (names_solvers) table_text(grid, "solver", "%s", name_of_row(row));
             add_figures(grid, peers, row);
         }
     }
@@ -168,21 +175,24 @@ void show_every_row(document *out, const results *all) {
 
 /* ---- Latency ---- */
 
+static void add_latency(table *grid, const result_row *row, GString *slowest) {
+    table_add_row(grid);
+    table_text(grid, "solver", "%s", name_of_row(row));
+    table_number(grid, "median", "%s", figure_of_time(row->latency.median_ns));
+    table_number(grid, "99th percentile", "%s", figure_of_time(row->latency.p99_ns));
+    table_number(grid, "worst", "%s", figure_of_time(row->latency.worst_ns));
+    g_autofree char *line = g_strdup_printf("%s  # %s", row->latency.slowest, name_of_row(row));
+    g_string_append_printf(slowest, "%s\n", g_strdelimit(line, "\n", ' '));
+}
+
 /* The commands stand outside the table, where wrapping cannot break them. */
 void show_latency(document *out, const results *all) {
-    const bool one_input = count_inputs(all) == 1;
     table *grid = table_new();
     g_autoptr(GString) slowest = g_string_new(NULL);
-    EACH_ROW (row, rows_in(all->rows)) {
-        if (!*row->latency.slowest) continue;
-        table_add_row(grid);
-        if (!one_input) table_text(grid, "workload", "%s", name_of_input(row));
-        table_text(grid, "one instance by", "%s", name_of_row(row));
-        table_number(grid, "median", "%s", figure_of_time(row->latency.median_ns));
-        table_number(grid, "99th percentile", "%s", figure_of_time(row->latency.p99_ns));
-        table_number(grid, "worst", "%s", figure_of_time(row->latency.worst_ns));
-        g_autofree char *line = g_strdup_printf("%s  # %s", row->latency.slowest, name_of_row(row));
-        g_string_append_printf(slowest, "%s\n", g_strdelimit(line, "\n", ' '));
+    EACH_INPUT (peers, all) {
+        start_input(grid, all, keep("Single instances of %s", name_of_input(*peers.begin)));
+        EACH_ROW (row, peers)
+            if (*row->latency.slowest) add_latency(grid, row, slowest);
     }
     document_table(out, grid);
     if (!slowest->len) return;

@@ -9,8 +9,8 @@ void show_comparison_conclusion(document *out, const results *all);
 void show_comparison_table(document *out, const results *all, bool verbose);
 /* How the sides were set against each other, and what a verdict needs. */
 const char *describe_pairing(const results *all);
-/* What each side is, and the machine. */
-void show_sides(document *out, const results *all);
+/* What each side is, and the machine. `verbose` adds the compilers and their flags. */
+void show_sides(document *out, const results *all, bool verbose);
 /* Whether each side has the same solver in all its rows. */
 bool has_one_pair(const results *all);
 /* Whether a row of a comparison or a history has a ratio that means something. */

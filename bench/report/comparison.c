@@ -27,6 +27,8 @@ static GPtrArray *changes_in(const results *all) {
 
 /* ---- The conclusion ---- */
 
+#define WORKING_TREE "the working tree"
+
 /* The label that all of a side's rows have, or "". */
 static const char *label_of_side(const results *all, int side) {
     g_autoptr(GPtrArray) labels = g_ptr_array_new();
@@ -45,7 +47,12 @@ static const char *name_of_side(const results *all, int side) {
     const char *other = label_of_side(all, side == NEW ? BASE : NEW);
     const bool labels_tell = has_one_pair(all) && !g_str_equal(label, other);
     const char *name = labels_tell ? label : all->sides[side].name;
-    return g_str_equal(name, ".") ? "the working tree" : name;
+    return g_str_equal(name, ".") ? WORKING_TREE : name;
+}
+
+/* The same at the start of a sentence. */
+static const char *subject_for(const char *name) {
+    return g_str_equal(name, WORKING_TREE) ? "The working tree" : name;
 }
 
 /* The rows that have one verdict. */
@@ -84,25 +91,25 @@ void show_comparison_conclusion(document *out, const results *all) {
     const tally noisy = tally_of(all, CHANGE_TOO_NOISY);
     const tally unlike = tally_of(all, CHANGE_NOT_COMPARABLE);
     if (wrong.count)
-        document_conclusion(out, TONE_BAD, "%s FAILED the check%s.", name_of_failed(all),
-                            wrong.where);
+        document_conclusion(out, TONE_BAD, "%s FAILED the check%s.",
+                            subject_for(name_of_failed(all)), wrong.where);
     if (slower.count)
-        document_conclusion(out, TONE_BAD, "%s is %s%s.", changed,
+        document_conclusion(out, TONE_BAD, "%s is %s%s.", subject_for(changed),
                             describe_gains(slower.gains, base), slower.where);
     if (faster.count)
-        document_conclusion(out, TONE_GOOD, "%s is %s%s.", changed,
+        document_conclusion(out, TONE_GOOD, "%s is %s%s.", subject_for(changed),
                             describe_gains(faster.gains, base), faster.where);
     if (wrong.count || slower.count || faster.count) return;
 
     if (same.count)
-        document_conclusion(out, TONE_NEUTRAL, "%s is as fast as %s, to within %g%%%s.", changed,
-                            base, 100 * all->threshold, same.where);
+        document_conclusion(out, TONE_NEUTRAL, "%s is as fast as %s, to within %g%%%s.",
+                            subject_for(changed), base, 100 * all->threshold, same.where);
     if (noisy.count)
         document_conclusion(out, TONE_NEUTRAL, "The times are too noisy to tell %s from %s%s.",
                             changed, base, noisy.where);
     if (unlike.count)
-        document_conclusion(out, TONE_NEUTRAL, "%s and %s were not measured alike%s.", base,
-                            changed, unlike.where);
+        document_conclusion(out, TONE_NEUTRAL, "%s and %s were not measured alike%s.",
+                            subject_for(base), changed, unlike.where);
     if (!all->rows->len) document_conclusion(out, TONE_NEUTRAL, "Nothing was compared.");
 }
 
@@ -122,7 +129,7 @@ static void add_times(table *grid, const result_row *row, bool verbose) {
     const result_row *sides[SIDES] = {[BASE] = row->change.base, [NEW] = row};
     const char *const headings[SIDES] = {[BASE] = "base", [NEW] = "new"};
     for (size_t side = 0; side < SIDES; side++)
-        table_number(grid, headings[side], "%s", figure_of_row_time(sides[side]));
+        table_number(grid, keep("%s time", headings[side]), "%s", figure_of_row_time(sides[side]));
     for (size_t side = 0; side < SIDES; side++) {
         const bool is_shown = verbose && sides[side]->instances_per_second > 0;
         table_number(grid, keep("%s ns/cell", headings[side]), "%s",
@@ -189,9 +196,11 @@ const char *describe_pairing(const results *all) {
     return keep("%s A verdict needs a change of more than %g%%.", pairing, 100 * all->threshold);
 }
 
-void show_sides(document *out, const results *all) {
+void show_sides(document *out, const results *all, bool verbose) {
     for (size_t side = 0; side < SIDES; side++) {
-        const char *build = describe_build(all->sides[side].build);
+        const char *commit = all->sides[side].build.commit;
+        const char *build = *commit ? keep("commit %s", commit) : "";
+        if (verbose) build = describe_build(all->sides[side].build);
         document_item(out, "%s: %s%s", side == BASE ? "Base" : "New", all->sides[side].name,
                       *build ? keep(" (%s)", build) : "");
     }
@@ -201,6 +210,7 @@ void show_sides(document *out, const results *all) {
 void show_comparison(document *out, const results *all, bool verbose) {
     show_comparison_conclusion(out, all);
     show_comparison_table(out, all, verbose);
-    document_paragraph(out, "%s %s", describe_pairing(all), describe_verification(all));
-    show_sides(out, all);
+    document_paragraph(out, "Times are of one instance. %s %s", describe_pairing(all),
+                       describe_verification(all));
+    show_sides(out, all, verbose);
 }

@@ -34,24 +34,26 @@ static GPtrArray *find_contenders(const results *all) {
 /* Two solvers, each on its fewest threads, on every input that both were timed on. */
 typedef struct duel {
     gain_range gains;
-    bool is_clear; /* on some input, the interval leaves out 1 */
+    bool is_clear; /* on some input the interval leaves out 1, and the gain is not negligible */
 } duel;
 
 static duel duel_of(const results *all, const char *label, const char *base_label) {
+    const double negligible = 1.03; /* the layout of the code alone can do as much */
     duel found = {0};
     EACH_INPUT (peers, all) {
         const result_row *row = find_solver(peers, label), *base = find_solver(peers, base_label);
         if (!row || !base || row == base) continue;
         const estimate gain = row_speedup(row, base);
         gain_range_add(&found.gains, gain.value, row, base);
-        if (gain.low > 1 || gain.high < 1) found.is_clear = true;
+        if (gain.low > 1 && gain.value > negligible) found.is_clear = true;
+        if (gain.high < 1 && gain.value < 1 / negligible) found.is_clear = true;
     }
     return found;
 }
 
 static const char *describe_duel(duel found, const char *base) {
     if (found.is_clear || found.gains.mixes_methods) return describe_gains(found.gains, base);
-    return keep("too close to tell from %s", base);
+    return keep("within the noise of %s", base);
 }
 
 /* ---- One solver ---- */

@@ -50,7 +50,24 @@ static bool mixes_methods(const results *all) {
     return false;
 }
 
+/* Ratios by processor time then no longer follow from the times beside them. */
+static bool lost_turns(const result_row *row) {
+    const bool has_cpu_time = has_time(row) && row->never_waits && row->cpu_ns_per_cell > 0;
+    return has_cpu_time && row->ns_per_cell.value > 1.1 * row->cpu_ns_per_cell;
+}
+
+static void show_clocks(document *out, const results *all) {
+    bool any = false;
+    EACH_ROW (row, rows_in(all->rows))
+        if (lost_turns(row)) any = true;
+    if (any)
+        document_paragraph(out,
+                           "Other programs took turns on the CPU. The times include those turns; "
+                           "a ratio of two rows on one thread is by processor time, and does not.");
+}
+
 void show_methods(document *out, const results *all) {
+    show_clocks(out, all);
     const row_list rows = rows_in(all->rows);
     bool all_warm = true;
     EACH_ROW (row, rows)

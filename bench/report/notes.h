@@ -5,7 +5,8 @@
 #include "output/document.h"
 #include "report/rows.h"
 
-/* Unless all rows were timed warm, says how each was, and explains method_mark(). */
+/* Unless all rows were timed warm, says how each was, and explains method_mark(). Also says if
+ * times and ratios disagree because they are by different clocks. */
 void show_methods(document *out, const results *all);
 /* Says why each row that has no times has none. */
 void show_notes(document *out, const results *all);

@@ -104,7 +104,7 @@ static void report_method(const report_part *part) {
     const bool is_comparison = run->kind == RESULTS_COMPARISON;
     report_section(part, "Machine and method");
     if (is_comparison)
-        show_sides(part->out, run);
+        show_sides(part->out, run, true);
     else
         show_origin(part->out, run);
     document_paragraph(part->out,

@@ -46,6 +46,23 @@ static void tables_align_by_the_width_on_screen(void **state) {
         "| name | n |\n|---|--:|\n| a\\|\\<b\\> | 1 |\n| 빛의 | 200 |\n| e\u0301 |  |\n");
 }
 
+static void groups_span_a_table(void **state) {
+    (void)state;
+    table *grid = table_new();
+    for (int i = 0; i < 2; i++) {
+        table_start_group(grid, i ? "the <second>" : "first");
+        table_add_row(grid);
+        table_text(grid, "a", "x");
+        table_number(grid, "n", "%d", i);
+    }
+    g_autoptr(document) page = document_new();
+    document_table(page, grid);
+    assert_written(page, FORMAT_TEXT, "a  n\nfirst\nx  0\n\nthe <second>\nx  1\n");
+    assert_written(page, FORMAT_MARKDOWN,
+                   "| a | n |\n|---|--:|\n| **first** |\n| x | 0 |\n"
+                   "| **the \\<second\\>** |\n| x | 1 |\n");
+}
+
 static size_t count_of(const char *text, const char *part) {
     size_t count = 0;
     for (const char *at = text; (at = strstr(at, part)); at++) count++;
@@ -186,6 +203,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(figures_have_three_digits),
         cmocka_unit_test(tables_align_by_the_width_on_screen),
+        cmocka_unit_test(groups_span_a_table),
         cmocka_unit_test(long_cells_wrap_and_lose_nothing),
         cmocka_unit_test(escapes_reach_no_format),
         cmocka_unit_test(markdown_keeps_text_as_text),

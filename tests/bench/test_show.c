@@ -4,9 +4,9 @@
 #include "testing.h"
 #include <string.h>
 
-enum { CELLS = 1000, ROUNDS = 7 };
+enum { CELLS = 1000, ROUNDS = 9 };
 
-/* Its repetitions lie within 0.3% of `ns` a cell, which is also its microseconds an instance. With
+/* Its repetitions lie within 0.2% of `ns` a cell, which is also its microseconds an instance. With
  * 0 it has none. */
 static result_row *add(results *all, const char *workload, const char *label, double ns) {
     result_row row = row_blank();
@@ -20,7 +20,7 @@ static result_row *add(results *all, const char *workload, const char *label, do
     row.paired = true;
     row.repetitions = ns > 0 ? ROUNDS : 0;
     for (size_t i = 0; i < row.repetitions; i++)
-        row.wall[i] = row.cpu[i] = ns * (0.997 + 0.001 * (double)((i + all->rows->len) % ROUNDS));
+        row.wall[i] = row.cpu[i] = ns * (0.998 + 0.0005 * (double)((i + all->rows->len) % ROUNDS));
     row_summarise(&row);
     return results_add(all, &row);
 }
@@ -120,7 +120,7 @@ static void equal_solvers_get_no_winner(void **state) {
     g_autoptr(results) all = results_new(RESULTS_BENCH);
     add(all, "w", "a.c", 5);
     add(all, "w", "b.c", 5);
-    assert_says(shown(show_bench, all, false), "^[ab].c is too close to tell from [ab].c");
+    assert_says(shown(show_bench, all, false), "^[ab].c is within the noise of [ab].c");
 }
 
 static void a_ratio_of_two_methods_is_marked(void **state) {

@@ -25,9 +25,9 @@ def row(workload, kernel, ns, threads=1, side=64, group="workloads", **more):
 
 def bench(rows, **changes):
     """Each row has seven repetitions within 3% of its `ns` a cell, or none."""
-    runs = [{"family_index": i, "run_type": "iteration", "cpu_time": 1.0,
-             "real_time": each["ns"] * each["cells"] * (1 + step / 100)}
-            for i, each in enumerate(rows) for step in range(-3, 4) if each["ns"]]
+    runs = [{"family_index": i, "run_type": "iteration", "cpu_time": time, "real_time": time}
+            for i, each in enumerate(rows) for step in range(-3, 4) if each["ns"]
+            for time in [each["ns"] * each["cells"] * (1 + step / 100)]]
     return {"context": context("bench", **changes), "rows": rows, "benchmarks": runs}
 
 

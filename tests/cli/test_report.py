@@ -38,8 +38,8 @@ class ReportTest(Reporting):
         page = self.report(full_suite(), full_suite(), comparison([("a", 0.5, "faster")]))
         self.assertEqual(page.conclusions, [
             *["gridmill on one thread is 40× faster than the naive reference."] * 2,
-            "the working tree is 2.0× faster than HEAD."])
-        self.assertLess(page.text.index("the working tree"), page.text.index("Overview"))
+            "The working tree is 2.0× faster than HEAD."])
+        self.assertLess(page.text.index("The working tree"), page.text.index("Overview"))
         self.assertEqual(len(page.headings), len(set(page.headings)))
 
     def test_the_method_names_the_clock(self):
@@ -89,11 +89,13 @@ class ReportTest(Reporting):
     def test_crowded_positions_keep_their_labels_apart(self):
         self.report(sweep("count", [*range(1000, 1030), 5000]), out="README.md")
         texts = [text for text, _ in shapes(self.folder / "sweep.svg")[0]]
-        self.assertEqual([text for text in texts if len(text) == 4], ["1000", "5000"])
+        self.assertEqual([text for text in texts if re.fullmatch(r"\d{4}", text)],
+                         ["1000", "5000"])
 
     def test_a_history_is_a_trend_with_intervals(self):
         file = history([2, 2, 0, 3])
-        file["benchmarks"][14]["real_time"] *= 1.2  # one round of the last commit
+        for clock in "real_time", "cpu_time":
+            file["benchmarks"][14][clock] *= 1.2  # one round of the last commit
         page = self.report(file)
         [plot] = page.plots
         self.assertIn("History of A..B", page.texts)
@@ -116,7 +118,7 @@ class ReportTest(Reporting):
         saved = CASES / "release-1"
         self.gridmill("report", saved / "bench.json", saved / "comparison.json", "--out", "a.html")
         page = Page(self.folder / "a.html")
-        self.assertLessEqual({"forklift-contest --count 200 vs plain", "7.97×"}, set(page.plots[0]))
+        self.assertLessEqual({"forklift-contest --count 200 vs plain", "7.98×"}, set(page.plots[0]))
         self.assertIn("Before and after", page.text)
 
     def test_a_second_report_leaves_the_plots_of_the_first(self):
