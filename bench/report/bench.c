@@ -209,7 +209,7 @@ void show_bench(document *out, const results *all, bool verbose) {
     show_notes(out, all);
     show_methods(out, all);
     show_latency(out, all);
-    show_growth(out, all);
+    show_growth(out, all, verbose);
     const char *verification = describe_verification(all);
     if (*verification) document_paragraph(out, "%s", verification);
     if (verbose) show_origin(out, all);

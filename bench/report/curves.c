@@ -100,7 +100,9 @@ GPtrArray *sweeps_of(const results *all) {
         const input_sweep place = has_list ? row->sweep : place_by_size(row);
         curve_point point = point_at(place);
         point.ns_per_cell = row->ns_per_cell;
-        add_point(curve_for(sweep_for(sweeps, place), name_of_curve(all, row)), point);
+        curve *line = curve_for(sweep_for(sweeps, place), name_of_curve(all, row));
+        line->only_reads = row->role == ROLE_READ;
+        add_point(line, point);
     }
     for (size_t i = sweeps->len; i > 0; i--)
         if (!varies(sweeps->pdata[i - 1])) g_ptr_array_remove_index(sweeps, i - 1);
@@ -139,13 +141,15 @@ static void add_growth(table *grid, const sweep *along, const curve *line) {
     table_number(grid, "there, 10× the cells takes", "%.1f×", pow(10, large));
 }
 
-void show_growth(document *out, const results *all) {
+void show_growth(document *out, const results *all, bool verbose) {
     g_autoptr(GPtrArray) sweeps = sweeps_of(all);
     table *grid = table_new();
     for (size_t i = 0; i < sweeps->len; i++) {
         const sweep *along = sweeps->pdata[i];
-        for (size_t j = 0; j < along->curves->len; j++)
-            add_growth(grid, along, along->curves->pdata[j]);
+        for (size_t j = 0; j < along->curves->len; j++) {
+            const curve *line = along->curves->pdata[j];
+            if (verbose || !line->only_reads) add_growth(grid, along, line);
+        }
     }
     if (!table_is_empty(grid))
         document_paragraph(out, "An instance's time grows as its cells to the power of the "

@@ -13,7 +13,8 @@ typedef struct curve_point {
 
 typedef struct curve {
     const char *solver; /* with its threads */
-    GArray *points;     /* by rising position. A slow solver may have only one */
+    bool only_reads;
+    GArray *points; /* by rising position. A slow solver may have only one */
 } curve;
 
 typedef struct sweep {
@@ -28,7 +29,7 @@ GPtrArray *sweeps_of(const results *all);
 /* The e for which an instance's time best follows cells^e, by least squares on logarithms. NaN
  * unless the sweep is of sizes, and the curve has two of at least `min_cells`. */
 double curve_exponent(const sweep *along, const curve *line, double min_cells);
-/* A table of those, if there are any. */
-void show_growth(document *out, const results *all);
+/* A table of those, if there are any. `verbose` adds that of mere reading. */
+void show_growth(document *out, const results *all, bool verbose);
 
 #endif

@@ -61,9 +61,9 @@ static void show_clocks(document *out, const results *all) {
     EACH_ROW (row, rows_in(all->rows))
         if (lost_turns(row)) any = true;
     if (any)
-        document_paragraph(out,
-                           "Other programs took turns on the CPU. The times include those turns; "
-                           "a ratio of two rows on one thread is by processor time, and does not.");
+        document_paragraph(
+            out, "Other programs took turns on the CPU. The times include those turns, but "
+                 "ratios by processor time do not, so the two may disagree.");
 }
 
 void show_methods(document *out, const results *all) {

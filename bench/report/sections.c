@@ -159,7 +159,7 @@ void report_sweeps(const report_part *part) {
                       g_str_equal(along->flag, "size") ? "size-sweep" : "sweep", title);
     }
     g_autoptr(document) growth = document_new();
-    show_growth(growth, part->run);
+    show_growth(growth, part->run, true);
     if (document_is_empty(growth)) return;
     report_section(part, "Growth with size");
     document_append(part->out, growth);
