@@ -31,7 +31,8 @@ static void summarise_threads(document *out, const results *run) {
                 gain_range_add(&gains, row_speedup(row, first).value, row, first);
         }
     if (gains.count)
-        document_item(out, "%" PRIu64 " threads are %s.", most, describe_gains(gains, "one"));
+        document_item(out, "On %" PRIu64 " threads, a solver is %s.", most,
+                      describe_gains(gains, "on one"));
 }
 
 static void summarise_bench(document *out, const results *run) {
@@ -40,7 +41,7 @@ static void summarise_bench(document *out, const results *run) {
     summarise_threads(out, chosen);
 }
 
-/* The first of the files has all their rows and warnings. */
+/* The first of the files has all their rows. */
 static void summarise(document *out, const report_file *files, size_t count) {
     const results *run = files->run;
     if (run->kind == RESULTS_COMPARISON)
@@ -54,13 +55,17 @@ static void summarise(document *out, const report_file *files, size_t count) {
     for (size_t i = 0; i < count; i++)
         document_item(out, "From %s, measured at %s.", files[i].name, files[i].run->date);
     document_item(out, "Machine: %s", describe_machine(run->machine));
+}
 
+static void warn(document *out, const report_part *part, const report_file *files, size_t count) {
+    const GPtrArray *warnings = part->run->warnings;
+    const char *where = part->name ? keep(" (%s)", part->name) : "";
     for (size_t i = 0; i < count; i++)
         if (!files[i].run->complete)
             document_warning(out, "the run in %s did not finish, so some rows are missing.",
                              files[i].name);
-    for (size_t i = 0; i < run->warnings->len; i++)
-        document_warning(out, "%s", (const char *)run->warnings->pdata[i]);
+    for (size_t i = 0; i < warnings->len; i++)
+        document_warning(out, "%s%s", (const char *)warnings->pdata[i], where);
 }
 
 /* ---- The method ---- */
@@ -89,14 +94,24 @@ static const char *describe_clock(const results *run) {
 }
 
 static const char *describe_rounds(const results *run) {
-    bool paired = true;
-    EACH_ROW (row, rows_in(run->rows))
-        if (row_is_timed(row) && !row->paired) paired = false;
-    if (paired)
-        return "A workload's rows took turns in shuffled rounds. A ratio is the median of the "
-               "rounds' ratios, with the sign test's 95% interval.";
-    return "The rows ran one after another. A ratio is that of two medians, and its 95% "
-           "Mann-Whitney interval leaves out any drift of the machine.";
+    const char *const together =
+        "A workload's rows took short turns in shuffled rounds, each of which gave a repetition. A "
+        "ratio is the median of the rounds' ratios, with the sign test's interval.";
+    const char *const unpaired_ratio = "is that of two medians, and its Mann-Whitney interval "
+                                       "leaves out any drift of the machine.";
+    bool any_paired = false;
+    g_autoptr(GPtrArray) apart = g_ptr_array_new();
+    EACH_ROW (row, rows_in(run->rows)) {
+        if (!row_is_timed(row)) continue;
+        if (row->paired)
+            any_paired = true;
+        else
+            add_once(apart, name_of_row(row));
+    }
+    if (!apart->len) return together;
+    if (!any_paired) return keep("The rows ran one after another. A ratio %s", unpaired_ratio);
+    return keep("%s Some rows of %s ran apart from the rounds. A ratio with such a row %s",
+                together, join_names(apart), unpaired_ratio);
 }
 
 static void report_method(const report_part *part) {
@@ -107,11 +122,13 @@ static void report_method(const report_part *part) {
         show_sides(part->out, run, true);
     else
         show_origin(part->out, run);
-    document_paragraph(part->out,
-                       "Instances are made or read before the clock starts. A time is the median "
-                       "of a row's repetitions, by the wall clock. %s %s",
-                       is_comparison ? describe_pairing(run) : describe_rounds(run),
-                       describe_clock(run));
+    document_paragraph(
+        part->out,
+        "Instances are made before the clock starts. A time is the median of a row's "
+        "repetitions, by the wall clock. %s",
+        describe_clock(run));
+    document_paragraph(part->out, "%s",
+                       is_comparison ? describe_pairing(run) : describe_rounds(run));
     document_paragraph(part->out,
                        "A figure in brackets, or a bar in a plot, is a 95%% interval. It "
                        "is left out where the repetitions are too few for one.");
@@ -184,6 +201,7 @@ static size_t join_files(const report_file *files, size_t count) {
 }
 
 void report_files(document *out, const report_file *files, size_t count) {
+    g_autoptr(document) warnings = document_new();
     g_autoptr(document) sections = document_new();
     g_autoptr(GHashTable) headings = g_hash_table_new(g_str_hash, g_str_equal);
     size_t joined = 0;
@@ -193,7 +211,9 @@ void report_files(document *out, const report_file *files, size_t count) {
         report_part part = {.out = sections, .run = files[first].run, .headings = headings};
         if (joined < count)
             part.name = keep("%s%s", files[first].name, joined > 1 ? " and more" : "");
+        warn(warnings, &part, files + first, joined);
         report_run(&part);
     }
+    document_append(out, warnings);
     document_append(out, sections);
 }

@@ -50,6 +50,12 @@ class ReportTest(Reporting):
         self.assertIn("Ratios are by the wall clock", method(False, True))
         self.assertIn("Every other ratio is by the wall clock", method(False, False, True))
 
+    def test_the_method_names_the_rows_that_ran_apart(self):
+        def method(paired):
+            return self.report(bench([row("w", "a", 1, paired=paired), row("w", "b", 1)])).text
+        self.assertIn("Some rows of b ran apart from the rounds", method(True))
+        self.assertIn("The rows ran one after another", method(False))
+
     def test_a_comparison_shows_before_and_after(self):
         page = self.report(comparison([("a", 0.5, "faster"), ("b", 0.0, "wrong answer")]))
         ratios, times = page.plots
