@@ -129,11 +129,13 @@ void case_make(owned_instance *made, const gm_problem *problem, case_scope scope
 /* ---- Pictures ---- */
 
 text_picture picture_cells(const gm_instance *instance) {
-    enum { MAX_ROWS = 25, MAX_COLS = 72 };
+    enum { MAX_ROWS = 50, MAX_COLS = 72, CORNER_ROWS = 16 };
+    const bool is_whole = instance->rows <= MAX_ROWS && instance->cols <= MAX_COLS;
     gm_instance corner = *instance;
-    corner.rows = MIN(instance->rows, MAX_ROWS);
-    corner.cols = MIN(instance->cols, MAX_COLS);
-    const bool is_whole = corner.rows == instance->rows && corner.cols == instance->cols;
+    if (!is_whole) {
+        corner.rows = MIN(instance->rows, CORNER_ROWS);
+        corner.cols = MIN(instance->cols, MAX_COLS);
+    }
     return (text_picture){.caption = is_whole ? "Its cells:" : "Its top left corner:",
                           .lines = rows_as_text(&corner, "\n")};
 }

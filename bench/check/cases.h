@@ -36,7 +36,7 @@ typedef struct extreme_case {
     const char *workload;                                  /* with its flags; NULL ends a list */
     uint64_t seed;                                         /* 0 for a new one in each run */
     void (*edit)(owned_instance *made, gm_random *random); /* optional */
-    /* A giant would take the checker minutes, so its answer is recorded here. */
+    /* A giant would cost the verifier many seconds or gigabytes, so its answer is recorded here. */
     const char *answer;
 } extreme_case;
 

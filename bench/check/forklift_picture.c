@@ -40,7 +40,7 @@ static char *draw_change(const gm_instance *instance, size_t requests) {
 }
 
 text_picture picture_warehouse(const gm_instance *instance) {
-    if (MAX(instance->rows, instance->cols) > MAX_SIDE) return picture_cells(instance);
+    if (MAX(instance->rows, instance->cols) > MAX_SIDE_BY_SIDE) return picture_cells(instance);
     return (text_picture){.caption = "At the start and at the end (. is outside, * a sealed hole):",
                           .lines = draw_change(instance, 0)};
 }

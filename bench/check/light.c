@@ -52,9 +52,9 @@ static const extreme_case extreme_cases[] = {
     /* So many long cycles that the tally condenses its list. */
     {SCOPE_ENGINE, .workload = "light --size 300x4200 --mix 1:0:0"},
     {SCOPE_ENGINE, .workload = "light --size 1031x1033 --family periodic"},
-    /* Past 2^22 cells: rows beyond 16 bits, and bands so wide that few are in memory at once. */
+    /* Past 2^22 cells: rows beyond 16 bits, and the thinnest bands. */
     {SCOPE_ENGINE, .workload = "light --size 66000x65 --mix 8:1:1"},
-    {SCOPE_ENGINE, .workload = "light --size 15x300000 --mix 8:1:1"},
+    {SCOPE_ENGINE, .workload = "light --size 130x33000 --mix 38:1:1"},
     /* A cycle longer than 2^24, and more bands than threads where they are read in turn. */
     {SCOPE_ENGINE, .workload = "light --size 3700x3701 --mix 8:1:1", .seed = 4},
     /* Too many cells for one call of a kernel, bands that taper, and a cycle longer than 2^32. */

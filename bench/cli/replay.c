@@ -92,8 +92,9 @@ void show_replay(document *out, const cli_args *args, const stress_plan *plan,
 
 void show_gen_command(document *out, const char *workload) {
     g_autoptr(GString) command = g_string_new(quoted(cli_invoked_as));
-    g_auto(GStrv) words = g_strsplit(keep("gen %s --count 1", workload), " ", -1);
-    for (char **word = words; *word; word++) add_words(command, *word);
+    g_auto(GStrv) parts = g_strsplit(keep("gen %s --count 1", workload), " --", -1);
+    add_words(command, parts[0]);
+    for (char **option = parts + 1; *option; option++) add_words(command, keep("--%s", *option));
     document_paragraph(out, "To make the input of the slowest family:");
     document_code(out, "%s", command->str);
 }

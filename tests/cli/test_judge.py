@@ -84,6 +84,11 @@ class FolderTest(SearchTest):
         self.judge("cmd:touch x;")
         self.assertFalse((self.folder / "x").exists())
 
+    def test_an_executable_post_is_a_solution_like_another(self):
+        post = self.write("club/bo/post", "#!/usr/bin/env python3\n" + WRONG.read_text())
+        rows = self.judge("forklift", "club/bo", *AT_ONCE, status=1)
+        self.assertEqual((rows[0]["solver"], rows[0]["verdict"]), (post, "wrong answer"))
+
     def test_a_folder_without_a_solution_is_refused(self):
         (self.folder / "club/ann/main.c").unlink()
         self.assertIn("no file under it", self.gridmill("judge", "club/ann", status=2).stderr)

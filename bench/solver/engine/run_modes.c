@@ -11,6 +11,7 @@
 enum {
     MEMBERS = 12,            /* the instance and its variants */
     MAX_VARIANT_WORK = 5000, /* cells, or requests */
+    LARGE_CELLS = 90000,
     MANY_THREADS = 4         /* or more, up to RUN_MODES_MAX_THREADS, as the grid's size has it */
 };
 
@@ -23,8 +24,12 @@ static const char *const source_names[] = {[IN_MEMORY] = "",
                                            [IN_ORDER] = ", streamed in order",
                                            [IN_FILE] = ", from a file"};
 
+/* A large instance costs too much for every mode. A giant comes streamed, and has no variants. */
+typedef enum instance_size { SIZE_SMALL, SIZE_LARGE, SIZE_GIANT } instance_size;
+
 /* A batch goes round the members, and ends when it has `batch` instances or `cells` cells. */
 typedef struct run_mode {
+    instance_size up_to;
     unsigned threads;
     source source;
     size_t batch, cells;
@@ -33,24 +38,21 @@ typedef struct run_mode {
 
 /* The first is the plain one, which gives the outcome its time. */
 static const run_mode modes[] = {
-    {.threads = 1, .batch = 1},
-    {.threads = 1, .batch = 80, .cells = 10000}, /* enough to fill every lane of a vector */
-    {.threads = 1, .batch = 1, .source = IN_ORDER},
-    {.threads = 1, .batch = MEMBERS, .source = IN_FILE},
-    {.threads = 1, .batch = 1, .band_rows = 1},
-    {.threads = 1, .batch = 2, .source = IN_WINDOWS, .band_rows = 17},
-    {.threads = 2, .batch = 600, .cells = 300000}, /* several jobs */
-    {.threads = 2, .batch = 2, .source = IN_WINDOWS, .band_rows = 16},
-    {.threads = 3, .batch = 2, .source = IN_ORDER},
-    {.threads = 3, .batch = 3, .source = IN_ORDER, .band_rows = 3},
-    {.threads = 3, .batch = 600, .cells = 300000, .source = IN_FILE},
-    {.threads = MANY_THREADS, .batch = 1, .source = IN_WINDOWS},
-    {.threads = MANY_THREADS, .batch = MEMBERS, .band_rows = 6},
-    {0},
+    {SIZE_GIANT, .threads = 1, .batch = 1},
+    {SIZE_SMALL, .threads = 1, .batch = 80, .cells = 10000}, /* fills every lane of a vector */
+    {SIZE_SMALL, .threads = 1, .batch = 1, .source = IN_ORDER},
+    {SIZE_SMALL, .threads = 1, .batch = MEMBERS, .source = IN_FILE},
+    {SIZE_SMALL, .threads = 1, .batch = 1, .band_rows = 1},
+    {SIZE_SMALL, .threads = 1, .batch = 2, .source = IN_WINDOWS, .band_rows = 17},
+    {SIZE_SMALL, .threads = 2, .batch = 600, .cells = 300000}, /* several jobs */
+    {SIZE_LARGE, .threads = 2, .batch = 2, .source = IN_ORDER},
+    {SIZE_LARGE, .threads = 2, .batch = 2, .source = IN_WINDOWS, .band_rows = 16},
+    {SIZE_GIANT, .threads = 3, .batch = 1},
+    {SIZE_SMALL, .threads = 3, .batch = 3, .source = IN_ORDER, .band_rows = 3},
+    {SIZE_LARGE, .threads = 3, .batch = 600, .cells = 300000, .source = IN_FILE},
+    {SIZE_LARGE, .threads = MANY_THREADS, .batch = 1, .source = IN_WINDOWS},
+    {SIZE_SMALL, .threads = MANY_THREADS, .batch = MEMBERS, .band_rows = 6},
 };
-
-/* For an instance that comes streamed, being too large for memory. */
-static const run_mode giant_modes[] = {{.threads = 1, .batch = 1}, {.threads = 3, .batch = 1}, {0}};
 
 struct run_modes {
     gm_worker worker;
@@ -275,8 +277,14 @@ static bool can_stream(const gm_kernel *kernel) {
     return kernel->reduce || kernel->reads_windows;
 }
 
+static instance_size size_of(const gm_instance *instance) {
+    if (!instance->grid.cells) return SIZE_GIANT;
+    return instance->rows * instance->cols < LARGE_CELLS ? SIZE_SMALL : SIZE_LARGE;
+}
+
 /* Whether a mode could show more than the plain one did. `kernel` is NULL for `auto`. */
 static bool is_worth_running(const trial *self, const gm_kernel *kernel, run_mode mode) {
+    if (size_of(self->members) > mode.up_to) return false;
     if (mode.threads > 1 && self->skip_threads) return false;
     if (!kernel) return true;
     if (kernel->baseline || mode.source == IN_FILE) return false;
@@ -285,18 +293,19 @@ static bool is_worth_running(const trial *self, const gm_kernel *kernel, run_mod
 }
 
 static bool run_kernel(trial *self, const char *name, gm_error *error) {
-    const gm_instance *instance = self->members;
-    const gm_kernel *kernel = gm_kernel_find(instance->problem, name);
-    const bool is_giant = !instance->grid.cells;
-    if (is_giant && kernel && !can_stream(kernel)) return true;
-    const run_mode *mode = is_giant ? giant_modes : modes;
+    const gm_kernel *kernel = gm_kernel_find(self->members->problem, name);
+    const bool would_load_giant =
+        kernel && !can_stream(kernel) && size_of(self->members) == SIZE_GIANT;
+    if (would_load_giant) return true;
     self->kernel = name;
     const uint64_t start = gm_now_ns();
-    if (!run_in_mode(self, *mode, error)) return false;
+    if (!run_in_mode(self, modes[0], error)) return false;
     self->result->ns = (double)(gm_now_ns() - start);
     self->result->cpu_ns = self->result->ns;
-    for (mode++; mode->threads && !outcome_is_fault(self->result); mode++)
-        if (is_worth_running(self, kernel, *mode) && !run_in_mode(self, *mode, error)) return false;
+    for (size_t i = 1; i < GM_COUNT(modes) && !outcome_is_fault(self->result); i++) {
+        if (!is_worth_running(self, kernel, modes[i])) continue;
+        if (!run_in_mode(self, modes[i], error)) return false;
+    }
     return true;
 }
 
@@ -324,7 +333,7 @@ bool run_modes_solve(run_modes *memory, const char *kernel, const gm_instance *i
                   .result = result,
                   .members = {*instance}};
     gm_random random = gm_random_seed(instance->rows << 32 | instance->cols);
-    if (instance->grid.cells)
+    if (size_of(instance) != SIZE_GIANT)
         for (size_t number = 1; number < MEMBERS; number++) add_variant(&self, number, &random);
 
     bool ran;
