@@ -3,6 +3,7 @@
 #include "build_flags.h"
 #include "languages/language.h"
 #include "solver/engine/client.h"
+#include "solver/user/source.h"
 #include <stdio.h>
 #include <string.h>
 
@@ -116,6 +117,7 @@ static bool claims_executable(const char *target) {
     const char *path = path_of(target);
     if (!process_can_start(path) || language_of_name(target)) return false;
     if (!strchr(path, '/')) return true;
+    if (source_holds_solution(path)) return false; /* which must run confined */
     char start[4] = "";
     FILE *file = fopen(path, "re");
     if (!file) return false;
