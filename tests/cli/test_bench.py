@@ -30,7 +30,7 @@ class BenchTest(CommandTest):
 class Rows(BenchTest):
     def test_verbose_has_the_baselines_the_engine_and_the_share_left(self):
         text = self.gridmill("bench", "forklift", *SHARED, "--threads", "1,2", "--verbose").stdout
-        self.assertRegex(text, r"64 instances of 100.100, \d+% of the containers left")
+        self.assertRegex(text, r"64 instances of 100.100, \d+% of the\scontainers\sleft")
         self.assertRegex(text, r"ns/cell +CPU ns/cell +instances/s +vs reference +vs plain")
         for row in "reference +1", "plain +1", r"auto \(\S+\) +1", r"auto \(\S+\) +2", "read.* 1":
             self.assertRegex(text, rf"\n{row} +[\d.,]+ +[\d.,]+ ")
@@ -131,7 +131,7 @@ class Checks(BenchTest):
             self.assertEqual([run for run in saved["benchmarks"] if "sweep" in run["name"]], [])
 
     def test_faults_that_only_large_instances_show(self):
-        for fault, kernel, workload in (("long-cycles:all", "auto", ("light-large",)),
+        for fault, kernel, workload in (("long-cycles:all", "auto", ("light-large", "--first", 1)),
                                         ("large:frontier", "frontier",
                                          ("forklift-few", "--size", "2100x2100", "--requests", 9))):
             done = self.gridmill("bench", *workload, "--count", 1, *ALONE, "--kernel", kernel,

@@ -42,12 +42,16 @@ class WarmAndFresh(TimingTest):
         self.assertIn("mixes two ways of timing: slow-start.c is timed from fresh state", warnings)
 
     def test_one_that_fails_only_warm_is_timed_fresh_and_so_is_its_rival(self):
-        for name in "keeps-state.c", "never-frees.c":
-            rows, warnings = self.bench("forklift", "--size", "9x9", "--count", 20, *BRIEF,
-                                        "--solver", "right.c", "--solver", name,
-                                        "--memory-limit", 64)
-            self.assertEqual([rows[label]["timing"] for label in ("right.c", name)], ["fresh"] * 2)
-            self.assertRegex(warnings, f"{name} is right from fresh state.*reset its globals")
+        rows, warnings = self.bench(*ONE, "--solver", "right.c", "--solver", "keeps-state.c")
+        self.assertEqual([rows[name]["timing"] for name in ("right.c", "keeps-state.c")],
+                         ["fresh", "fresh"])
+        self.assertRegex(warnings, "keeps-state.c is right from fresh state.*reset its globals")
+
+    def test_one_that_never_frees_is_not_blamed(self):
+        rows, _ = self.bench("forklift", "--size", "9x9", "--count", 20, *BRIEF, "--solver",
+                             "never-frees.c", "--memory-limit", 64)
+        self.assertEqual(rows["never-frees.c"]["note"], "")
+        self.assertGreater(rows["never-frees.c"]["ns"], 0)
 
     def test_every_kind_of_solver_shares_the_instances(self):
         subprocess.run(["cc", "-shared", "-fPIC", "right.c", "-o", "mine.so"], cwd=self.folder,

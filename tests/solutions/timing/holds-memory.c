@@ -4,9 +4,9 @@
 #include <unistd.h>
 
 int solution(const char *storage[], size_t rows, const char *requests[], size_t count) {
-    char *volatile held = malloc(64 << 20);
-    memset(held, 1, 64 << 20);
+    volatile char *held = malloc(64 << 20);
+    for (int at = 0; at < 64 << 20; at += 4096) held[at] = 1;
     if (rows == 37) usleep(100000);
-    free(held);
+    free((void *)held);
     return containers_left(storage, rows, strlen(storage[0]), requests, count);
 }

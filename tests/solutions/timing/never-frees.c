@@ -3,8 +3,7 @@
 #include <stdlib.h>
 
 int solution(const char *storage[], size_t rows, const char *requests[], size_t count) {
-    static char *volatile kept;
-    kept = malloc(8 << 20);
-    memset(kept, 1, 8 << 20);
+    volatile char *kept = malloc(8 << 20);
+    for (int at = 0; at < 8 << 20; at += 4096) kept[at] = 1;
     return containers_left(storage, rows, strlen(storage[0]), requests, count);
 }
