@@ -99,7 +99,8 @@ auto gridmill_pass(first_choice, Lists &...lists)
 }
 
 template <class Entry, class... Lists>
-auto gridmill_pass(second_choice, Lists &...lists) -> decltype(gridmill_keep(Entry::gridmill_enter(lists...))) {
+auto gridmill_pass(second_choice, Lists &...lists)
+    -> decltype(gridmill_keep(Entry::gridmill_enter(lists...))) {
     return gridmill_keep(Entry::gridmill_enter(lists...));
 }
 
@@ -109,7 +110,8 @@ template <class Entry, class... Lists> no_answer gridmill_pass(last_choice, List
 
 template <class Entry> unsigned gridmill_count_lists() {
     words list;
-    const bool takes_one = !std::is_same<decltype(gridmill_pass<Entry>(first_choice(), list)), no_answer>();
+    const bool takes_one =
+        !std::is_same<decltype(gridmill_pass<Entry>(first_choice(), list)), no_answer>();
     const bool takes_two =
         !std::is_same<decltype(gridmill_pass<Entry>(first_choice(), list, list)), no_answer>();
     return (takes_one ? 1 : 0) + (takes_two ? 2 : 0);

@@ -115,18 +115,20 @@ static class Serve {
         return found.FirstOrDefault(method => method.DeclaringType.Name == "Solution");
     }
 
-    // As on the judge, each call has an object of its own. Making that is part of the work. The call
-    // is compiled, because under Invoke() a stack overflow cannot be caught.
+    // As on the judge, each call has an object of its own. Making that is part of the work. The
+    // call is compiled, because under Invoke() a stack overflow cannot be caught.
     static Func<object[], object> Load(int lists) {
         var entry = Find(lists);
         var owner = entry.DeclaringType;
         RuntimeHelpers.RunClassConstructor(owner.TypeHandle);
-        var caller = new DynamicMethod("Call", typeof(object), new[] { typeof(object[]) }, entry.Module, true);
+        var caller = new DynamicMethod("Call", typeof(object), new[] { typeof(object[]) },
+                                       entry.Module, true);
         var code = caller.GetILGenerator();
         if (!entry.IsStatic && owner.IsValueType) {
             code.Emit(OpCodes.Ldloca, code.DeclareLocal(owner));
         } else if (!entry.IsStatic) {
-            var plain = owner.GetTypeInfo().DeclaredConstructors.First(each => !each.IsStatic && !each.GetParameters().Any());
+            var plain = owner.GetTypeInfo().DeclaredConstructors.First(
+                each => !each.IsStatic && !each.GetParameters().Any());
             code.Emit(OpCodes.Newobj, plain);
         }
         for (int i = 0; i < lists; i++) {

@@ -1,0 +1,20 @@
+import java.util.*;
+
+class Solution {
+    public int[] solution(String[] grid) {
+        int rows = grid.length, cols = grid[0].length();
+        boolean[] seen = new boolean[4 * rows * cols];
+        List<Integer> lengths = new ArrayList<>();
+        for (int start = 0; start < seen.length; start++) {
+            int length = 0;
+            for (int at = start; !seen[at]; length++) {
+                seen[at] = true;
+                int y = at / 4 / cols, x = at / 4 % cols;
+                int heading = (at + "SR L".indexOf(grid[y].charAt(x))) % 4;
+                at = 4 * ((y + rows + (heading - 1) % 2) % rows * cols + (x + cols + (2 - heading) % 2) % cols) + heading;
+            }
+            if (length > 0) lengths.add(length);
+        }
+        return lengths.stream().mapToInt(length -> length).sorted().toArray();
+    }
+}
