@@ -28,7 +28,7 @@ if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64" AND NOT GRIDMILL_TEST_EMULATOR)
   foreach(isa portable sse avx2 avx512 avx512vbmi)
     foreach(name engine_light engine_forklift engine_strips)
       add_test(NAME ${name}_${isa} COMMAND ${name})
-      set_tests_properties(${name}_${isa} PROPERTIES LABELS "unit;engine;variant"
+      set_tests_properties(${name}_${isa} PROPERTIES LABELS "unit;engine;variant;full"
                            ENVIRONMENT GRIDMILL_CPU=${isa} SKIP_RETURN_CODE 77)
     endforeach()
   endforeach()
@@ -57,7 +57,11 @@ function(add_script_tests folder) # and more of the environment
     string(REGEX REPLACE "^test" ${folder} name ${module})
     add_test(NAME ${name} COMMAND Python3::Interpreter -B -m unittest -v ${module}
              WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}/${folder})
-    set_tests_properties(${name} PROPERTIES LABELS ${folder} ENVIRONMENT "${environment};${ARGN}"
+    set(labels ${folder})
+    if(name MATCHES "_full$") # exhaustive, or needs more tools: tests/run leaves it to .ci/run
+      list(APPEND labels full)
+    endif()
+    set_tests_properties(${name} PROPERTIES LABELS "${labels}" ENVIRONMENT "${environment};${ARGN}"
                          FAIL_REGULAR_EXPRESSION "Ran 0 tests")
   endforeach()
 endfunction()
@@ -71,10 +75,10 @@ add_executable(faults_client faults/client.c)
 target_link_libraries(faults_client PRIVATE gridmill::shared)
 add_script_tests(faults FAULTS_PRELOAD=$<TARGET_FILE:fail_allocation>
                  FAULTS_CLIENT=$<TARGET_FILE:faults_client> CC_ID=${CMAKE_C_COMPILER_ID})
-set_tests_properties(cli_stress cli_toolchains faults_memory PROPERTIES COST 1000) # the longest start first
+set_tests_properties(faults_memory_full PROPERTIES COST 1000) # the longest start first
 
 # A sanitized library could only be linked by sanitized programs.
 if(GRIDMILL_INSTALL AND NOT GRIDMILL_SANITIZE)
   add_script_tests(install CC=${CMAKE_C_COMPILER} CXX=${CMAKE_CXX_COMPILER})
-  set_tests_properties(install_git PROPERTIES COST 1000)
+  set_tests_properties(install_git_full PROPERTIES COST 1000)
 endif()

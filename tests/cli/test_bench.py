@@ -245,9 +245,9 @@ class Files(BenchTest):
     @unittest.skipIf(os.environ.get("GRIDMILL_SANITIZE"), "sanitizers need their address space")
     def test_out_of_memory_exits_3_and_leaves_the_old_file(self):
         baseline = self.save("r.json")
-        for workload in ("forklift", "--size", "20000x20000"), ("light", "--size", "9000000x9000000"):
+        for problem, size in ("forklift", "20000x20000"), ("light", "9000000x9000000"):
             done = self.gridmill(
-                "bench", *workload, "--out", "r.json", status=3,
+                "bench", problem, "--size", size, "--out", "r.json", status=3,
                 preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_AS, (256 << 20,) * 2))
             self.assertIn("out of memory", done.stderr)
         self.assertEqual((self.folder / "r.json").read_text(), baseline)

@@ -140,7 +140,8 @@ class Saved(CompareTest):
     def test_the_wall_clock_counts_only_on_a_quiet_machine(self):
         waits = {"never_waits": False}
         self.assertEqual(self.verdict(2000000, wall=2, row=waits, status=1), ("slower", ""))
-        for changes in {"row": {**waits, "other_load": 900}}, {"row": waits, "without": ["other_load"]}:
+        for changes in ({"row": {**waits, "other_load": 900}},
+                        {"row": waits, "without": ["other_load"]}):
             verdict, note = self.verdict(2000000, wall=2, status=2, **changes)
             self.assertEqual(verdict, "not comparable")
             self.assertIn("wall clock", note)

@@ -47,7 +47,8 @@ class CheckoutTest(RepositoryTest):
         self.commit()
 
     def build_as(self, command):
-        self.write("check out/bench/program", f'#!/bin/sh\n# gridmill_block_protocol\n{command} "$@"\n')
+        self.write("check out/bench/program",
+                   f'#!/bin/sh\n# gridmill_block_protocol\n{command} "$@"\n')
 
 
 class Revisions(CheckoutTest):

@@ -5,6 +5,7 @@ import os
 import shlex
 import shutil
 import subprocess
+import time
 
 from harness import CASES, GRIDMILL, TESTS, CommandTest
 
@@ -33,7 +34,7 @@ TIMED = [
     "profile forklift --count 2 --seconds 0.01 --threads 1 --no-perf",
     "stress forklift --cases 2 --seed 1",
     "judge kernel:plain --output json",
-    "stress --solution light.py --cases 2 --seed 1",
+    "stress --solver light.py --cases 2 --seed 1",
     "report results.json --out out",
 ]
 
@@ -56,7 +57,7 @@ class FaultTest(CommandTest):
             for size in (9, 10, 25, 26, 100)))
         self.gridmill(*TIMED[0].split(), "--out", "results.json")
         (self.folder / "tmp").mkdir()
-        self.inputs = set(self.folder.rglob("*"))
+        self.inputs = set(map(str, self.folder.rglob("*")))
 
     def attempt(self, line, program=GRIDMILL, environment=(), tidy=True, **options):
         """Runs a command line, checks that it leaves no litter, and takes away its file `out`."""
@@ -68,9 +69,17 @@ class FaultTest(CommandTest):
         outcome = Outcome(done.returncode, done.stdout, done.stderr.decode(errors="replace"),
                           out.read_bytes() if out.exists() else None)
         out.unlink(missing_ok=True)
-        litter, self.inputs = set(self.folder.rglob("*")) - self.inputs, set(self.folder.rglob("*"))
-        self.assertFalse(tidy and litter, outcome.stderr)
+        deadline = time.monotonic() + 30  # after a sudden exit, the janitor tidies up
+        while tidy and self.litter() and time.monotonic() < deadline:
+            time.sleep(0.01)
+        self.assertFalse(tidy and self.litter(), outcome.stderr)
+        self.inputs |= self.litter()
         return outcome
+
+    def litter(self):
+        found = {os.path.join(folder, name) for folder, folders, files in os.walk(self.folder)
+                 for name in folders + files}
+        return found - self.inputs
 
     def sound(self, line, **options):
         outcome = self.attempt(line, **options)

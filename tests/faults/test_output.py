@@ -74,11 +74,12 @@ class Output(FaultTest):
     def test_a_file_that_does_not_fit_leaves_the_old_one(self):
         for line in SAVING:
             with self.subTest(line):
-                (self.folder / "out").write_bytes(b"old")
+                old = self.sound(line).out
+                (self.folder / "out").write_bytes(old)
                 outcome = self.attempt(line, preexec_fn=lambda: resource.setrlimit(
                     resource.RLIMIT_FSIZE, (100, 100)))
                 self.assert_refused(outcome, "File too large")
-                self.assertEqual(outcome.out, b"old")
+                self.assertEqual(outcome.out, old)
 
     def test_an_unwritable_path_is_refused_before_the_work(self):
         for line in SAVING:

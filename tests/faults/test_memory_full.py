@@ -15,8 +15,6 @@ class Memory(FaultTest):
     def failures(self, line, spacing=0, **options):
         """Yields each N and outcome, where allocation N failed alone or with all that follow.
         With `spacing`, N grows by that share of itself, so that a long command is sampled."""
-        # A source file is searched with regcomp(), and glibc's leaks when it runs out of memory.
-        leaks = int(".py" not in line)
         for suffix in "", "+":
             number = 1
             while True:
@@ -24,7 +22,7 @@ class Memory(FaultTest):
                 outcome = self.attempt(line, tidy=not suffix, **options, environment={
                     "LD_PRELOAD": os.environ["FAULTS_PRELOAD"],
                     "FAIL_ALLOCATION": f"{number}{suffix}",
-                    "ASAN_OPTIONS": f"verify_asan_link_order=0:detect_leaks={leaks}"})
+                    "ASAN_OPTIONS": "verify_asan_link_order=0"})
                 if NOTICE not in outcome.stderr:
                     self.assertGreater(number, 1, outcome.stderr)
                     break
@@ -71,4 +69,4 @@ class Memory(FaultTest):
                 statuses.add(outcome.status)
                 with self.subTest(line=line, mib=limit):
                     self.assert_right_or_refused(outcome, sound, line not in TIMED)
-            self.assertIn(3 if line in hungry or "--solution" in line else 0, statuses, line)
+            self.assertIn(3 if line in hungry or "--solver" in line else 0, statuses, line)

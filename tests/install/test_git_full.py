@@ -39,14 +39,14 @@ class FromGit(InstallTest):
         self.assertIn("<svg", (folder / "report.html").read_text())
         (folder / "solution.py").write_text(SOLUTION)
         with self.assertRaisesRegex(AssertionError, "(?si)exited 1.*wrong answer"):
-            run(program, "stress", "--solution", "solution.py", cwd=folder)
+            run(program, "stress", "--solver", "solution.py", cwd=folder)
 
     def unpack_deb(self, build):
         """Checks what the package depends on, and unpacks it as dpkg would."""
         run("cpack", cwd=build)
         [package] = build.glob("gridmill_*.deb")
         depends = run("dpkg-deb", "--field", package, "Depends")
-        for needed in "libc6", "libjansson", "libpng", "libbenchmark", "omp", "gnuplot":
+        for needed in "libc6", "libglib", "libjansson", "libpng", "libbenchmark", "omp", "gnuplot":
             self.assertIn(needed, depends)
         self.assertNotIn("mpi", depends)
         run("dpkg-deb", "--extract", package, self.folder / "root")
