@@ -7,6 +7,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/personality.h>
 #include <sys/resource.h>
 #include <sys/statvfs.h>
 #include <unistd.h>
@@ -89,7 +90,8 @@ static bool configure(workspace *self, const solver *owner, gm_error *error) {
     workspace_set(self, "LC_ALL", "C.UTF-8"); /* we read compilers' messages */
     for (char **setting = owner->settings; *setting; setting++)
         if (!take_setting(self, *setting, error)) return false;
-    const bool has_perf_flags = owner->options.for_perf && row->perf_flags;
+    self->is_for_perf = owner->options.for_perf;
+    const bool has_perf_flags = self->is_for_perf && row->perf_flags;
     workspace_set(self, "PERF_FLAGS", has_perf_flags ? row->perf_flags : "");
     if (has_perf_flags) self->perf_maps = g_ptr_array_new_with_free_func(g_free);
     if (!row->tool.name) return find_tools(self, NULL, error);
@@ -202,6 +204,8 @@ static void prepare_run(void *context) {
     stack.rlim_cur = MIN(setup->stack_bytes, stack.rlim_max);
     setrlimit(RLIMIT_STACK, &stack);
     setrlimit(RLIMIT_CORE, &(struct rlimit){0});
+    /* perf cannot unwind through a stub that has restarted at other addresses. */
+    if (setup->home->is_for_perf) personality(ADDR_NO_RANDOMIZE);
 
     confinement rules = {.writable = {setup->home->run_folder}};
     char map[sizeof PERF_MAP + 20];

@@ -16,6 +16,7 @@ typedef struct workspace {
     const char *code_name;  /* how its toolchain's messages name the user's file, or NULL */
     const char *warning;    /* of its compiler's, that would explain a crash; or NULL */
     GPtrArray *perf_maps; /* the paths of those that runtimes were allowed; NULL unless profiled */
+    bool is_for_perf;
 } workspace;
 
 /* Checks the solver's settings and its toolchain, and writes out the language's files. Builds run
