@@ -1,107 +1,98 @@
 #include "languages/code.h"
-#include "os/machine.h"
+#include "languages/pattern.h"
+#include "os/files.h"
 #include "random.h"
+#include "solver/user/source.h"
 #include "testing.h"
 #include <string.h>
 
-static void every_pattern_compiles_and_every_stub_exists(void **state) {
+static bool has_file(const language *row, const char *name) {
+    for (const language_file *file = language_files; file->name; file++)
+        if (list_has(row->folders, file->folder) && g_str_equal(file->name, name)) return true;
+    return false;
+}
+
+static void every_pattern_compiles_and_every_script_exists(void **state) {
     (void)state;
     for (const language *row = languages; row->name; row++) {
-        const char *const patterns[] = {row->mark,    row->only_if,          row->scaffolding,
-                                        row->too_old, row->edits[0].pattern, row->edits[1].pattern};
+        const char *const patterns[] = {row->definition,
+                                        row->signature,
+                                        row->edits[0].pattern,
+                                        row->edits[1].pattern,
+                                        row->file_name,
+                                        row->tests,
+                                        row->error,
+                                        row->not_found,
+                                        row->warning,
+                                        row->too_old,
+                                        row->fatal_overflow.pattern};
         for (size_t i = 0; i < GM_COUNT(patterns); i++)
-            assert_false(pattern_find(patterns[i], "", 0, NULL));
-        assert_false(patterns_failed());
-        size_t named = 0;
-        for (const stub *file = stubs; row->run && file->name; file++)
-            named += language_uses(row, file) ? strlen(file->name) + 1 : 0;
-        assert_int_equal(named, row->run ? strlen(row->stubs) + 1 : 0);
+            assert_false(pattern_matches(patterns[i], ""));
+        if (row->folders) assert_true(has_file(row, "build.sh") && has_file(row, "run.sh"));
     }
 }
 
-static size_t count_lines(const gm_buffer *text) {
-    return scan_line_number(text->data, text->size);
+static void a_helper_is_told_from_a_solution(void **state) {
+    (void)state;
+    assert_true(source_holds_solution(TESTS_DIR "/solutions/siblings/c/main.c"));
+    assert_true(source_holds_solution(TESTS_DIR "/solutions/posts/split.md"));
+    assert_true(source_holds_solution(TESTS_DIR "/solutions/verdicts/syntax.py"));
+    assert_false(source_holds_solution(TESTS_DIR "/solutions/siblings/c/sixteen.c"));
+    assert_false(source_holds_solution(TESTS_DIR "/solutions/warm/loop.c")); /* it only calls one */
+    assert_false(source_holds_solution(TESTS_DIR "/solutions/unavailable/lost.txt"));
+    assert_false(source_holds_solution(TESTS_DIR "/solutions/absent.c"));
 }
 
-/* Whatever the file holds and wherever it fails to load, narrowing ends and lines keep their
- * numbers.
+static GString *random_post(gm_random *random) {
+    static const char pieces[] =
+        "def solution(grid):|function solution(storage, requests) {|class Solution {|"
+        "int[] solution(String[] grid) {|func solution(grid []string) []int {|"
+        "int *solution(char *grid[], size_t n)|const solution = grid =>|package a;|@Test|"
+        "import pytest|x = f(y)|```|~~~java|> |빛의 경로|}|{|)|(|\"|'|`|\"\"\"|/*|*/|//|#|\\|    "
+        "|\t|"
+        "1|2|3|:|=|,|else";
+    g_auto(GStrv) all = g_strsplit(pieces, "|", -1);
+    GString *text = g_string_new(NULL);
+    for (size_t left = 1 + gm_random_below(random, 24); left--;) {
+        g_string_append(text, all[gm_random_below(random, g_strv_length(all))]);
+        if (!left || gm_random_below(random, 3)) g_string_append_c(text, '\n');
+    }
+    return text;
+}
+
+/* Whatever a post holds and wherever it fails to load, revising ends and lines keep their numbers.
  */
 static void any_text_keeps_its_lines(void **state) {
     (void)state;
-    static const char *const pieces[] = {"def solution(grid):",
-                                         "function solution(storage, requests) {",
-                                         "class Solution {",
-                                         "int[] solution(String[] grid) {",
-                                         "func solution(grid []string) []int {",
-                                         "int *solution(char *grid[], size_t n)",
-                                         "const solution = grid =>",
-                                         "package a;",
-                                         "public class A",
-                                         "export ",
-                                         "@Test",
-                                         "import pytest",
-                                         "x = f(y)",
-                                         "```",
-                                         "~~~java",
-                                         "빛의 경로",
-                                         "}",
-                                         "{",
-                                         ")",
-                                         "(",
-                                         "\"",
-                                         "'",
-                                         "`",
-                                         "\"\"\"",
-                                         "/*",
-                                         "*/",
-                                         "//",
-                                         "#",
-                                         "\\",
-                                         "    ",
-                                         "\t",
-                                         "1",
-                                         "2",
-                                         "3",
-                                         ":",
-                                         "=",
-                                         ",",
-                                         "else"};
     gm_random random = gm_random_seed(1);
-    held_file file = {0};
     size_t found = 0;
-    for (int round = 0; round < 400; round++) {
-        gm_buffer text = {0}, out = {0};
-        for (size_t left = 1 + gm_random_below(&random, 24); left--;)
-            gm_buffer_printf(&text, "%s%s", pieces[gm_random_below(&random, GM_COUNT(pieces))],
-                             gm_random_below(&random, 3) ? "\n" : "");
+    for (unsigned round = 0; round < 1000; round++) {
+        g_autoptr(GString) text = random_post(&random);
+        const unsigned lines = line_at(text->str, text->len);
         gm_error error;
-        assert_int_equal(held_file_write(&file, &text, &error), GM_OK);
-        code user = {0};
-        const gm_status status = code_read(&user, file.path, round % 2, &error);
-        assert_true(status == GM_OK || status == GM_BAD_INPUT);
-        found += status == GM_OK;
-        outcome failure = {.verdict = VERDICT_COMPILE_ERROR};
-        for (size_t steps = 0; status == GM_OK; steps++) {
-            assert_in_range(steps, 0, 30);
-            gm_buffer_clear(&out);
-            code_write(&user, steps % 2, &out);
-            assert_int_equal(count_lines(&out), count_lines(&text) + 1);
-            code_describe(&user, &out);
-            failure.line = (unsigned)gm_random_below(&random, count_lines(&text) + 2);
-            if (!code_narrow(&user, &failure)) break;
+        g_autoptr(held_file) file = held_file_new(text->str, text->len, &error);
+        g_auto(code) user = {0};
+        if (!code_read(&user, file->path, round % 2, &error)) {
+            assert_int_equal(error.status, GM_BAD_INPUT);
+            continue;
         }
-        code_free(&user);
-        gm_buffer_free(&text);
-        gm_buffer_free(&out);
+        found++;
+        unsigned revisions = 0;
+        do {
+            assert_in_range(revisions++, 0, 2 * lines);
+            g_autofree char *taken = code_text(&user);
+            assert_int_equal(line_at(taken, strlen(taken)), lines);
+            g_free(code_describe_taken(&user));
+        } while (
+            code_revise(&user, FAILED_TO_COMPILE, (unsigned)gm_random_below(&random, lines + 2)));
     }
-    held_file_close(&file);
-    assert_false(patterns_failed());
-    assert_true(found > 100);
+    assert_true(found > 250);
 }
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(every_pattern_compiles_and_every_stub_exists),
+        cmocka_unit_test(every_pattern_compiles_and_every_script_exists),
+        cmocka_unit_test(a_helper_is_told_from_a_solution),
         cmocka_unit_test(any_text_keeps_its_lines),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -1,0 +1,14 @@
+def length():
+    return 16
+
+
+def solution(grid):
+    return [length()]
+
+
+def length():
+    return 0
+
+
+def solution(board):
+    return length()

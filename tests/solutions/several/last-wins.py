@@ -1,0 +1,9 @@
+def solution(grid):
+    return []
+
+
+first = solution
+
+
+def solution(grid):
+    return first(grid) + [16]

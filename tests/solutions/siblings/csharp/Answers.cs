@@ -1,0 +1,3 @@
+static class Answers {
+    public static int[] Sixteen = {16};
+}

@@ -1,0 +1,3 @@
+package beams
+
+func unfinished(

@@ -1,0 +1,5 @@
+package beams
+
+func sixteen() []int { return []int{16} }
+
+func main() {}

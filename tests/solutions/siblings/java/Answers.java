@@ -1,0 +1,5 @@
+package beams;
+
+public class Answers {
+    static final int[] SIXTEEN = {16};
+}

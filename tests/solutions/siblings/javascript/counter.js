@@ -1,0 +1,2 @@
+let count = 14;
+exports.next = () => ++count;

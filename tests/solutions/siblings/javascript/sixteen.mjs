@@ -1,0 +1,1 @@
+export const solution = 16;

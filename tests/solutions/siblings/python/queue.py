@@ -1,0 +1,1 @@
+raise SystemExit("a solution of another problem")

@@ -1,0 +1,5 @@
+import (
+	"example.invalid/absent"
+)
+
+func solution(grid []string) []int { return absent.Thing }

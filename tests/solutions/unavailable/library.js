@@ -1,0 +1,2 @@
+import thing from 'absent';
+function solution(grid) { return thing; }

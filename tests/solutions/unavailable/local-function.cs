@@ -1,0 +1,6 @@
+class Solution {
+    int[] solution(string[] grid) {
+        int Twice(int n) { return 2 * n; }
+        return new[] {Twice(8)};
+    }
+}

@@ -1,0 +1,1 @@
+fn solution(grid: []const []const u8) void {}

@@ -1,0 +1,1 @@
+int *volatile nowhere, sixteen = *nowhere;

@@ -1,0 +1,7 @@
+lengths = []
+
+def solution(grid):
+    lengths.append(16)
+    return lengths
+
+print(solution(["SL", "LR"]))

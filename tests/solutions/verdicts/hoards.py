@@ -1,0 +1,3 @@
+def solution(grid):
+    while True:
+        grid.append(b"x" * 9999999)

@@ -1,0 +1,5 @@
+class Solution {
+    List<Integer> solution(String[] grid) {
+        Sytem.out.println();
+    }
+}

@@ -1,0 +1,2 @@
+function solution(grid) { return [16]; }
+consol.log(solution(['S']));

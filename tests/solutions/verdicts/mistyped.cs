@@ -1,0 +1,5 @@
+class Solution {
+    int[] solution(string[] grid) {
+        return 1;
+    }
+}

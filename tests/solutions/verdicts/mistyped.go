@@ -1,0 +1,3 @@
+func solution(grid []string) []int {
+	return 1
+}

@@ -1,0 +1,4 @@
+#include <stddef.h>
+int *solution(const char *grid[], size_t grid_len) {
+    return *(int *volatile *)8;
+}

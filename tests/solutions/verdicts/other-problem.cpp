@@ -1,0 +1,3 @@
+int solution(int n) {
+    return n;
+}

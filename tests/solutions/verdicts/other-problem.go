@@ -1,0 +1,1 @@
+func solution(n int) int { return n }

@@ -1,0 +1,2 @@
+def solution(grid):
+    return grid[99]

@@ -1,0 +1,5 @@
+class Solution {
+    int[] solution(string[] grid) {
+        return new[] {solution(grid)[0]};
+    }
+}

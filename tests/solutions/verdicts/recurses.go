@@ -1,0 +1,3 @@
+func solution(grid []string) []int {
+	return append(solution(grid), 1)
+}

@@ -1,0 +1,1 @@
+function solution(grid) { return [solution(grid)]; }

@@ -1,0 +1,6 @@
+// A comment may come first.
+'use strict';
+function solution(grid) {
+    leaked = [16];
+    return leaked;
+}

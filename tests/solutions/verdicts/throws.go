@@ -1,0 +1,3 @@
+func solution(grid []string) []int {
+	return []int{len(grid[99])}
+}

@@ -1,0 +1,5 @@
+class Solution {
+    int[] solution(String[] grid) {
+        return new int[-1];
+    }
+}

@@ -1,0 +1,3 @@
+function solution(grid) {
+    return grid.x.y;
+}

@@ -1,0 +1,2 @@
+fun solution(grid: Array<String>) =
+    IntArray(-1)

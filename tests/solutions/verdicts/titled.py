@@ -1,0 +1,4 @@
+Beams on a torus
+
+def solution(grid):
+    return [16]
