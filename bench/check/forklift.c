@@ -90,10 +90,12 @@ static const extreme_case extreme_cases[] = {
     {SCOPE_ENGINE, .workload = "forklift-few --size 700x480"},
     {SCOPE_ENGINE, .workload = "forklift-peel --size 100x1500"},
     /* Sides in many chunks, which threads share from 4096 rows and columns on. */
-    {SCOPE_ENGINE, .workload = "forklift-holes --size 90x20000"},
+    {SCOPE_ENGINE, .workload = "forklift-holes --size 90x9000"},
     {SCOPE_ENGINE, .workload = "forklift-peel --size 9000x80"},
     {SCOPE_ENGINE, .workload = "forklift-peel --size 12x4500 --requests 400", .edit = dig_corridor},
     {SCOPE_ENGINE, .workload = "forklift-peel --size 4500x12 --requests 400", .edit = dig_corridor},
+    {SCOPE_ENGINE, .workload = "forklift-peel --size 6x700", .edit = dig_meetings},
+    {SCOPE_ENGINE, .workload = "forklift-peel --size 5x100000", .edit = dig_meetings},
     /* Requests beyond 16 bits. */
     {SCOPE_ENGINE, .workload = "forklift --size 40x40 --letters 25", .edit = delay_requests},
     {SCOPE_ENGINE, .workload = "forklift --size 100x100 --letters 25", .edit = delay_requests},
@@ -128,7 +130,10 @@ static void draw_corridor(case_draw *draw, owned_instance *made) {
     workload->letters = GM_LETTERS;
     workload->requests = MIN(length, 400);
     instance_generate(made, workload, 0);
-    dig_corridor(made, random);
+    if (random_one_in(random, 3))
+        dig_meetings(made, random);
+    else
+        dig_corridor(made, random);
 }
 
 /* The generator never cranes a letter twice, nor asks for one that is not there. */

@@ -12,7 +12,7 @@ enum {
     MEMBERS = 12,            /* the instance and its variants */
     MAX_VARIANT_WORK = 5000, /* cells, or requests */
     LARGE_CELLS = 90000,
-    MANY_THREADS = 4         /* or more, up to RUN_MODES_MAX_THREADS, as the grid's size has it */
+    MANY_THREADS = 4 /* or more, up to RUN_MODES_MAX_THREADS, as the grid's size has it */
 };
 
 #define MAX_REFERENCE_SECONDS 0.1 /* "all" leaves the reference out where it would take longer */
