@@ -25,7 +25,7 @@ static code_owner owner_of_file(const char *path) {
     if (matches("/gridmill-[^/]+-\\w{6}/(call|serve)\\.\\w+$|/gridmill_serve\\.go$", path))
         return OWNER_STUB;
     if (matches("^/lib|^/usr/(local/)?(lib|include|share)|/include/c\\+\\+/|/sysroot/|"
-                "/lib/(gcc|clang|python[\\d.]+)/|/go[^/]*/src/(runtime|internal|sort|strings)/|"
+                "/lib/(gcc|clang|python[\\d.]+)/|/go-?[\\d.]*/src/|"
                 "^node:|^<frozen ",
                 path))
         return OWNER_LIBRARY;
@@ -48,7 +48,7 @@ static const char *short_name(const char *name) {
  * such as "Interpreter". */
 static void read_runtime_name(frame *named, const char *symbol) {
     g_autoptr(GRegex) forms =
-        g_regex_new("^(?|py::([^:]*):(.*)"                         /* py::flood:/a/b.py */
+        g_regex_new("^(?|py::(?:[^:]*<locals>\\.)?([^:]*):(.*)"    /* py::flood:/a/b.py */
                     "|\\w+:[*~^+]?'?(.*?) (/.*|node:.*):\\d+:\\d+" /* JS:*flood /a/b.js:4:18 */
                     "|\\S+ (\\S+)\\(.*\\)())$",                    /* int Solution.flood(char[]) */
                     G_REGEX_RAW, 0, NULL);

@@ -9,6 +9,7 @@
 struct recording {
     char *folder;
     process *perf;
+    bool frame_pointers;
 };
 
 static const char *processes_of(perf_plan plan) {
@@ -30,6 +31,7 @@ static const char *processes_of(perf_plan plan) {
  * is ready, and ends with its input. */
 recording *recording_start(perf_plan plan, gm_error *error) {
     g_autoptr(recording) self = g_new0(recording, 1);
+    self->frame_pointers = plan.frame_pointers;
     interrupts_catch(); /* before there is a folder to leave behind */
     self->folder = folder_make_temporary(error);
     if (!self->folder) return NULL;
@@ -86,7 +88,10 @@ bool recording_visit(recording *self, stack_visitor *visit, void *context, gm_er
     for (char *rest = script->str, *line; (line = strsep(&rest, "\n"));) {
         code_address address;
         if (line[0] == '\t') {
-            if (parse_address(line, &address)) symbolizer_add_frames(symbols, address, stack);
+            if (!parse_address(line, &address)) continue;
+            /* A frame holds the address after a call, which may be on another line. */
+            if (self->frame_pointers && stack->len) address.offset--;
+            symbolizer_add_frames(symbols, address, stack);
             continue;
         }
         if (pid) visit(context, pid, stack);

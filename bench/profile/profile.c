@@ -91,19 +91,31 @@ static const language *language_of(const solver_info *about) {
     return about->object ? &shared_library : NULL;
 }
 
-static sampled_code code_of(const solver_info *about) {
+/* perf can unwind neither what a JIT compiler makes nor Go, but both keep frame pointers. */
+static bool has_frame_pointers(const language *row) {
+    if (!row || row->is_native) return false;
+    return row->jit_seconds > 0 || row->runs_built_code;
+}
+
+static sampled_code code_of(const solver_info *about, timing_method method) {
     const language *row = language_of(about);
     if (!row) return (sampled_code){0};
-    return (sampled_code){.is_called = true,
-                          .is_named_by_runtime = !row->is_native && !row->runs_built_code,
-                          .object = about->object};
+    const bool starts_for_each_call = row->serves_one_case && method == METHOD_FRESH;
+    sampled_code code = {.is_called = true,
+                         .is_named_by_runtime = !row->is_native && !row->runs_built_code,
+                         .has_runtime_threads = !row->is_native && !starts_for_each_call,
+                         .object = about->object,
+                         .file = basename(solver_word_target(about->word))};
+    if (row->runs_built_code && !code.object)
+        code.object = "/serve"; /* it is linked with the stub */
+    return code;
 }
 
 static bool check_samples(const samples *taken, const solver_info *about, gm_error *error) {
     if (taken->code.is_named_by_runtime && !taken->named)
         return fail(error, GM_IO_ERROR,
-                    "%s told perf no function's name. Java does from 17 on, Python from 3.12 "
-                    "(but not with --fresh), and Node",
+                    "%s named no function to perf. Java does so from 17 on, and Python from 3.12 "
+                    "on if it is timed warm",
                     about->build.compiler);
     if (!taken->count)
         return fail(error, GM_IO_ERROR, "perf took no sample in %s; try more --seconds",
@@ -116,10 +128,12 @@ static bool take_samples(profile_run *run, gm_error *error) {
     const solver_info *about = solver_about(run->solver);
     const double seconds = run->plan->measuring.seconds;
     profile *out = run->out;
-    /* Code that a JIT compiler makes has no tables to unwind by. */
+    const sampled_code code = code_of(about, out->method);
+    if (code.is_named_by_runtime && !language_of(about)->perf_flags)
+        return fail(error, GM_BAD_INPUT, "perf cannot name the functions of %s", about->language);
     const perf_plan plan = {.process = out->timed.process,
                             .rate = sampling_rate(out, seconds),
-                            .frame_pointers = about->jit_seconds > 0};
+                            .frame_pointers = has_frame_pointers(language_of(about))};
     g_autoptr(recording) recorded = recording_start(plan, error);
     if (!recorded) return false;
     g_auto(timing) timed = {0};
@@ -131,7 +145,7 @@ static bool take_samples(profile_run *run, gm_error *error) {
     if (!recording_stop(recorded, error)) return false;
     g_clear_pointer(&run->session, session_close); /* Java names its functions only as it ends */
 
-    g_autoptr(samples) taken = samples_new(code_of(about));
+    g_autoptr(samples) taken = samples_new(code);
     if (!recording_visit(recorded, samples_add, taken, error)) return false;
     if (!check_samples(taken, about, error)) return false;
     out->samples = g_steal_pointer(&taken);

@@ -109,8 +109,10 @@ static void add_line(samples *self, const frame *frames, size_t depth) {
     const frame *call = frames;
     while (call < frames + depth - 1 && call->owner == OWNER_LIBRARY) call++;
     if (call->owner == OWNER_LIBRARY || !call->line) return;
-    g_autofree char *line =
-        g_strdup_printf("%s:%u in %s", basename(call->source), call->line, call->function);
+    const char *file = basename(call->source);
+    if (g_str_has_prefix(file, "gridmill_code.") && self->code.file)
+        file = self->code.file; /* our copy of it */
+    g_autofree char *line = g_strdup_printf("%s:%u in %s", file, call->line, call->function);
     tally_add(self->lines, line);
 }
 
@@ -122,8 +124,8 @@ void samples_add(void *context, long process, GArray *stack) {
     if (self->code.is_called) {
         const size_t called = called_depth(self, frames, depth);
         if (called) self->named++;
-        /* A runtime's own threads, such as a garbage collector's, work for the solution. */
-        const bool is_runtimes = !called && !self->code.object && !has_stub_frame(frames, depth);
+        const bool is_runtimes =
+            !called && self->code.has_runtime_threads && !has_stub_frame(frames, depth);
         if (!is_runtimes) depth = called;
     }
     if (!depth || process == getpid()) {

@@ -23,14 +23,16 @@ GArray *tally_sorted(const tally *self);
 typedef struct sampled_code {
     bool is_called;           /* by our stub; otherwise whole stacks are the solver's */
     bool is_named_by_runtime; /* so that only the frames that the runtime names mean much */
+    bool has_runtime_threads; /* which work for the solution, as a garbage collector's do */
     const char *object;       /* as in solver_info */
+    const char *file;         /* the user's name for the solution */
 } sampled_code;
 
 typedef struct samples {
     sampled_code code;
     uint64_t count;    /* the solver's own, */
     uint64_t named;    /* and those of them in a call of the user's code */
-    uint64_t left_out; /* taken in our code around it */
+    uint64_t left_out; /* taken outside our calls of it */
     tally *stacks;     /* "outer;inner" */
     tally *functions;  /* the innermost */
     tally *lines;      /* "FILE:LINE in FUNCTION", the innermost that is not a library's */

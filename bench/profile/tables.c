@@ -12,7 +12,7 @@ static double solved_instances(const profile *self) {
 }
 
 static const char *time_an_instance(const profile *self) {
-    return figure_of_time(self->timed.outcome.ns / (double)self->instances);
+    return figure_of_time(outcome_own_ns(&self->timed.outcome) / (double)self->instances);
 }
 
 /* ---- Functions and lines ---- */
@@ -70,7 +70,7 @@ static void show_samples(document *out, const profile *self, bool with_functions
                     figure_of_count(taken->count), plural(taken->count));
     if (taken->left_out)
         g_string_append_printf(
-            text, " Left out: %s more (%.1f%% of all), in gridmill's code around the calls.",
+            text, " Left out: %s more (%.1f%% of all), which fell outside its calls.",
             figure_of_count(taken->left_out),
             100 * (double)taken->left_out / (double)(taken->count + taken->left_out));
     document_paragraph(out, "%s", text->str);
@@ -180,7 +180,9 @@ static void show_details(document *out, const profile *self) {
         show_phases(out, self);
         show_threads(out, self);
     }
-    document_item(out, "Processor time: %s an instance.", figure_of_time(profile_cpu_ns(self)));
+    document_item(out, "An instance: %s of processor time, %s by the wall clock.",
+                  figure_of_time(profile_cpu_ns(self)),
+                  figure_of_time(self->timed.outcome.ns / (double)self->instances));
     show_memory(out, self);
     show_counters(out, self);
     show_method(out, self);
