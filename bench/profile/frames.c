@@ -40,7 +40,8 @@ static const char *without(const char *pattern, const char *text) {
 
 /* The same function should have the same name in two builds, and in a narrow table. */
 static const char *short_name(const char *name) {
-    name = without("@.*|(\\.(constprop|isra|part|cold|llvm|lto_priv)[.\\d]*)+$", name);
+    name =
+        without("@.*|__cxx11::|(\\.(constprop|isra|part|cold|llvm|lto_priv|abi0)[.\\d]*)+$", name);
     return without("(?<=\\w)(?<!operator)(<(?:[^<>]++|(?1))*>)", name);
 }
 

@@ -68,40 +68,66 @@ void samples_free(samples *self) {
     g_free(self);
 }
 
+static const frame *frame_at(const GArray *stack, size_t position) {
+    return &g_array_index(stack, frame, position);
+}
+
 static bool is_users(const samples *self, const frame *call) {
     const char *object = self->code.object;
     if (object && !g_str_has_suffix(call->object, object)) return false;
     return call->owner == OWNER_USER;
 }
 
-static bool has_stub_frame(const frame *frames, size_t depth) {
-    for (size_t i = 0; i < depth; i++)
-        if (frames[i].owner == OWNER_STUB) return true;
+static bool has_stub_frame(const GArray *stack) {
+    for (size_t i = 0; i < stack->len; i++)
+        if (frame_at(stack, i)->owner == OWNER_STUB) return true;
     return false;
 }
 
-/* How many of the innermost frames lie within our stub's call of the solution. */
-static size_t called_depth(const samples *self, const frame *frames, size_t depth) {
-    while (depth && !is_users(self, &frames[depth - 1])) depth--;
-    return depth;
+/* What an interpreter or a garbage collector does for a function counts as that function. */
+static void drop_runtime_frames(GArray *stack) {
+    for (unsigned i = stack->len; i-- > 0;)
+        if (!frame_at(stack, i)->is_named_by_runtime) g_array_remove_index(stack, i);
 }
 
-/* What an interpreter or a garbage collector does for a function counts as that function. On a
- * thread without any, it counts as the runtime's. */
-static void drop_runtime_frames(GArray *frames) {
+/* Leaves what lies within our stub's call of the solution, which may be nothing. */
+static void trim_to_call(samples *self, GArray *stack) {
     static const frame runtime = {
         .function = "[runtime]", .object = "", .source = "", .owner = OWNER_LIBRARY};
-    for (unsigned i = frames->len; i-- > 0;)
-        if (!g_array_index(frames, frame, i).is_named_by_runtime) g_array_remove_index(frames, i);
-    if (!frames->len) g_array_append_val(frames, runtime);
+    if (self->code.is_named_by_runtime) drop_runtime_frames(stack);
+    unsigned depth = stack->len;
+    while (depth && !is_users(self, frame_at(stack, depth - 1))) depth--;
+    if (depth) self->named++;
+    const bool is_runtimes = !depth && self->code.has_runtime_threads && !has_stub_frame(stack);
+    if (!is_runtimes) {
+        g_array_set_size(stack, depth);
+        return;
+    }
+    drop_runtime_frames(stack);
+    if (!stack->len) g_array_append_val(stack, runtime);
+}
+
+static bool is_openmp(const frame *call) {
+    return strstr(call->object, "/libgomp.") || strstr(call->object, "/libomp.");
+}
+
+/* Each thread enters a parallel region by its own way. Without those, their work adds up. */
+static void trim_to_region(GArray *stack) {
+    unsigned depth = stack->len;
+    while (depth && !is_openmp(frame_at(stack, depth - 1))) depth--;
+    while (depth && is_openmp(frame_at(stack, depth - 1))) depth--;
+    if (depth) g_array_set_size(stack, depth);
 }
 
 /* A function that calls itself appears once, so that all depths of a recursion add up. */
 static void add_stack(samples *self, const frame *frames, size_t depth) {
-    g_autoptr(GString) folded = g_string_new(frames[depth - 1].function);
-    for (size_t i = depth - 1; i-- > 0;)
-        if (!g_str_equal(frames[i].function, frames[i + 1].function))
-            g_string_append_printf(folded, ";%s", frames[i].function);
+    g_autoptr(GString) folded = g_string_new(NULL);
+    for (size_t i = depth; i-- > 0;) {
+        const bool is_outermost = i == depth - 1;
+        if (!is_outermost && g_str_equal(frames[i].function, frames[i + 1].function)) continue;
+        g_autofree char *name = g_strdelimit(g_strdup(frames[i].function), ";\n", ':');
+        g_string_append_printf(folded, "%s%s", is_outermost ? "" : ";", name);
+    }
     tally_add(self->stacks, folded->str);
 }
 
@@ -118,22 +144,19 @@ static void add_line(samples *self, const frame *frames, size_t depth) {
 
 void samples_add(void *context, long process, GArray *stack) {
     samples *self = context;
-    if (self->code.is_named_by_runtime) drop_runtime_frames(stack);
-    const frame *frames = (const frame *)(const void *)stack->data;
-    size_t depth = stack->len;
-    if (self->code.is_called) {
-        const size_t called = called_depth(self, frames, depth);
-        if (called) self->named++;
-        const bool is_runtimes =
-            !called && self->code.has_runtime_threads && !has_stub_frame(frames, depth);
-        if (!is_runtimes) depth = called;
-    }
-    if (!depth || process == getpid()) {
+    /* perf ends a stack so where it could follow it no further. */
+    if (stack->len > 1 && g_str_equal(frame_at(stack, stack->len - 1)->function, "[unknown]"))
+        g_array_set_size(stack, stack->len - 1);
+    if (self->code.is_called)
+        trim_to_call(self, stack);
+    else
+        trim_to_region(stack);
+    if (!stack->len || process == getpid()) {
         self->left_out++;
         return;
     }
     self->count++;
-    tally_add(self->functions, frames[0].function);
-    add_stack(self, frames, depth);
-    add_line(self, frames, depth);
+    tally_add(self->functions, frame_at(stack, 0)->function);
+    add_stack(self, frame_at(stack, 0), stack->len);
+    add_line(self, frame_at(stack, 0), stack->len);
 }
