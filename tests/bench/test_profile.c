@@ -17,8 +17,9 @@ static void add(samples *to, const char *const *words) {
     for (; *words; words++) {
         const char *space = strrchr(*words, ' ');
         g_autofree char *symbol = g_strndup(*words, (size_t)(space - *words));
-        symbolizer_add_frames(symbols, (code_address){.symbol = symbol, .object = space + 1},
-                              stack);
+        symbolizer_add_frames(
+            symbols, (code_address){.offset = stack->len, .symbol = symbol, .object = space + 1},
+            stack);
     }
     samples_add(to, SOME_PROCESS, stack);
 }

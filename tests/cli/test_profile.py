@@ -35,7 +35,7 @@ class WithoutPerf(CommandTest):
         flags = ("--input", "-", *BRIEF, "--no-perf")
         done = self.gridmill("profile", *flags, stdin=(CASES / "official.jsonl").read_bytes())
         self.assertRegex(done.stdout, r"(?s) read\n.*3 instances.* read\n.*2 instances")
-        self.gridmill("profile", *flags, stdin='{"grid": ["S"], "expected": [4]}', status=1)
+        self.gridmill("profile", *flags, stdin='{"grid": ["S"], "expected": [4]}', status=2)
         done = self.gridmill("profile", *flags, stdin="light 1 2\nSX\n", status=2)
         self.assertIn(":2:2:", done.stderr)
 
