@@ -110,8 +110,8 @@ static const char *describe_rounds(const results *run) {
     }
     if (!apart->len) return together;
     if (!any_paired) return keep("The rows ran one after another. A ratio %s", unpaired_ratio);
-    return keep("%s Some rows of %s ran apart from the rounds. A ratio with such a row %s",
-                together, join_names(apart), unpaired_ratio);
+    return keep("%s Some rows ran apart from the rounds (%s). A ratio with such a row %s", together,
+                join_names(apart), unpaired_ratio);
 }
 
 static void report_method(const report_part *part) {

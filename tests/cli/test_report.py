@@ -53,7 +53,7 @@ class ReportTest(Reporting):
     def test_the_method_names_the_rows_that_ran_apart(self):
         def method(paired):
             return self.report(bench([row("w", "a", 1, paired=paired), row("w", "b", 1)])).text
-        self.assertIn("Some rows of b ran apart from the rounds", method(True))
+        self.assertIn("Some rows ran apart from the rounds (b)", method(True))
         self.assertIn("The rows ran one after another", method(False))
 
     def test_a_comparison_shows_before_and_after(self):
