@@ -120,12 +120,14 @@ class ReportTest(Reporting):
             self.assertEqual([text for text, box in texts
                               if any(overlap(box, stroke) for stroke in strokes)], [])
 
-    def test_files_of_release_1(self):
-        saved = CASES / "release-1"
-        self.gridmill("report", saved / "bench.json", saved / "comparison.json", "--out", "a.html")
+    def test_files_of_earlier_releases(self):
+        saved = CASES / "saved"
+        self.gridmill("report", saved / "1.0.0/bench.json", saved / "1.0.0/comparison.json",
+                      *(saved / "1.1.0").glob("*.json"), "--out", "a.html")
         page = Page(self.folder / "a.html")
         self.assertLessEqual({"forklift-contest --count 200 vs plain", "7.98×"}, set(page.plots[0]))
-        self.assertIn("Before and after", page.text)
+        self.assertIn("v2.c is 42× faster than v1.c.", page.conclusions)
+        self.assertIn("History of HEAD~2..HEAD", page.text)
 
     def test_a_second_report_leaves_the_plots_of_the_first(self):
         plots = {}
