@@ -1,5 +1,6 @@
 #include "cli/timing.h"
 #include "measure/file.h"
+#include "report/notes.h"
 #include "search/fault.h"
 #include <signal.h>
 #include <string.h>
@@ -174,8 +175,10 @@ static void print_markdown(const results *all, document *shown, const gm_error *
     document_print(shown, FORMAT_MARKDOWN);
 }
 
-static void print_for_scripts(const cli_args *args, const results *all, const document *faults) {
+/* What people must know of these figures goes to standard error. */
+static void print_for_scripts(const cli_args *args, const results *all, document *faults) {
     g_autoptr(GString) text = g_string_new(NULL);
+    show_methods(faults, all);
     document_write(faults, FORMAT_TEXT, text);
     if (text->len) notify("%s", g_strchomp(text->str));
     if (!all->rows->len) return;

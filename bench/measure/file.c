@@ -272,8 +272,6 @@ static void fill_absent_keys(result_row *row, const json_t *object, const result
     const bool is_solution = row->role == ROLE_SOLUTION;
     if (!json_object_get(object, "solver")) row->solver = row->label;
     if (!json_object_get(object, "build") && !is_solution) row->build = all->build;
-    if (!json_object_get(object, "never_waits"))
-        row->never_waits = !is_solution && row->threads == 1;
     if (!json_object_get(object, "timing") && is_solution)
         row->method = *row->chosen ? METHOD_FRESH : METHOD_PROCESS;
 }

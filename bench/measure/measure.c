@@ -41,31 +41,12 @@ static void make_timers(measurement *self, const row_request *requests, size_t c
 
 /* ---- Warnings ---- */
 
-static void warn_of_methods(const measurement *self) {
-    static const char *const descriptions[] = {
-        [METHOD_WARM] = "warm, in one process",
-        [METHOD_FRESH] = "from fresh state at each call",
-        [METHOD_PROCESS] = "as a whole process for each instance, start-up included",
-        [METHOD_BATCH] = "as a whole process, start-up, reading and printing included"};
-    const result_row *first = NULL;
-    for (const timer *row = self->timers; row < self->end; row++) {
-        if (!row->row.repetitions) continue;
-        if (!first) first = &row->row;
-        if (row->row.method != first->method)
-            results_warn(self->all,
-                         "their ratio mixes two ways of timing: %s is timed %s, and %s %s",
-                         first->label, descriptions[first->method], row->row.label,
-                         descriptions[row->row.method]);
-    }
-}
-
 static void warn_of_conditions(const measurement *self) {
     if (self->input->cells < FEW_CELLS)
         results_warn(self->all,
                      "%s is small enough for the branch predictor to memorise, so its times may be "
                      "too low",
                      self->input->name);
-    warn_of_methods(self);
     for (const timer *row = self->timers; row < self->end; row++)
         if (row->row.repetitions && row_met_load(&row->row, self->all->machine))
             results_warn(self->all, "the machine was busy with other programs, so times by the "

@@ -27,6 +27,11 @@ void saved_choose(results *file, const char *kernel) {
         best = MAX(best, rank_of(results_row(file, i), kernel));
     for (size_t i = file->rows->len; i-- > 0;)
         if (rank_of(results_row(file, i), kernel) != best) g_ptr_array_remove_index(file->rows, i);
+    /* Files from 1.0.0 do not say so. */
+    for (size_t i = 0; i < file->rows->len; i++) {
+        result_row *row = results_row(file, i);
+        if (row->role != ROLE_SOLUTION && row->threads == 1) row->never_waits = true;
+    }
 }
 
 /* ---- Pairing ---- */

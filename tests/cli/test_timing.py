@@ -16,12 +16,12 @@ class TimingTest(CommandTest):
         shutil.copytree(TESTS / "solutions/timing", self.folder, dirs_exist_ok=True)
 
     def bench(self, *args, **options):
-        """Returns the rows by label, each with its median time an instance, and the warnings."""
+        """Returns the rows by label, each with its median time an instance, and the messages."""
         done = self.gridmill("bench", *args, "--budget", 0, "--output", "json", **options)
         saved = json.loads(done.stdout)
         for run in saved["benchmarks"]:
             saved["rows"][run["family_index"]].update(ns=run["real_time"], cpu_ns=run["cpu_time"])
-        return {row["kernel"]: row for row in saved["rows"]}, "\n".join(saved["warnings"])
+        return {row["kernel"]: row for row in saved["rows"]}, " ".join(done.stderr.split())
 
     def warehouses(self, name, *groups):
         """Writes a file of groups of instances, each a size and a count."""
@@ -35,11 +35,11 @@ class WarmAndFresh(TimingTest):
         rows, warnings = self.bench(*ONE, "--solver", "slow-start.c")
         self.assertEqual(rows["slow-start.c"]["timing"], "warm")
         self.assertLess(rows["slow-start.c"]["ns"], 3e7)
-        self.assertNotIn("two ways", warnings)
+        self.assertNotIn("not timed alike", warnings)
         rows, warnings = self.bench(*ONE, "--solver", "slow-start.c", "--fresh")
         self.assertEqual(rows["slow-start.c"]["timing"], "fresh")
         self.assertGreater(rows["slow-start.c"]["ns"], 3e7)
-        self.assertIn("mixes two ways of timing: slow-start.c is timed from fresh state", warnings)
+        self.assertRegex(warnings, "not timed alike.*slow-start.c: from fresh state")
 
     def test_one_that_fails_only_warm_is_timed_fresh_and_so_is_its_rival(self):
         rows, warnings = self.bench(*ONE, "--solver", "right.c", "--solver", "keeps-state.c")
@@ -63,7 +63,7 @@ class WarmAndFresh(TimingTest):
         self.assertEqual({row["solver"]: row["timing"] for row in rows.values()}, ways)
         self.assertEqual(len({row["digest"] for row in rows.values()}), 1)
         self.assertRegex(rows["CFLAGS=-O1 right.c"]["build"]["flags"], r"-O1(?!.*-O2)")
-        self.assertIn("start-up included", warnings)
+        self.assertIn("with start-up", warnings)
 
     def test_its_processor_time_and_memory_are_its_own(self):
         for flags in (), ("--fresh",):
