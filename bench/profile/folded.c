@@ -3,7 +3,9 @@
 #include <string.h>
 
 static void write_stack(const profile_pair *pair, const char *stack, GString *out) {
-    g_autofree char *text = printable(stack);
+    g_autofree char *root = g_strdelimit(g_strdup(pair->sides[BASE].row->workload), ";\n", ':');
+    g_autofree char *line = g_strconcat(root, ";", stack, NULL);
+    g_autofree char *text = printable(line);
     g_string_append(out, text);
     for (const profile *side = pair->sides; side < pair->sides + pair->count; side++) {
         const uint64_t count = tally_count(side->samples->stacks, stack);
@@ -31,9 +33,8 @@ void write_folded_stacks(const profile_pair *pair, GString *out) {
 static bool holds_stacks(const char *content, size_t size) {
     if (strlen(content) != size || !g_str_has_suffix(content, "\n")) return false;
     const GRegexCompileFlags flags = G_REGEX_RAW | G_REGEX_MULTILINE;
-    const bool has_other_line = g_regex_match_simple("^(?![^\\d\\s].* \\d+$)", content, flags, 0);
-    const bool has_call =
-        g_regex_match_simple("\\S;\\S|^(main\\.)?solution \\d", content, flags, 0);
+    const bool has_other_line = g_regex_match_simple("^(?!.+ \\d+$)", content, flags, 0);
+    const bool has_call = g_regex_match_simple("\\S;[^\\d\\s]", content, flags, 0);
     return has_call && !has_other_line;
 }
 

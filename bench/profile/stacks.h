@@ -8,8 +8,8 @@
 /* An <svg> element, to be freed, with a graph for each side of each pair. */
 char *flame_graph(const profile_pair *pairs, size_t count);
 
-/* Appends a line for each stack: "outer;inner samples", or for two sides "outer;inner before after"
- * in nanoseconds an instance. */
+/* Appends a line for each stack: "input;outer;inner samples", or for two sides
+ * "input;outer;inner before after" in nanoseconds an instance. */
 void write_folded_stacks(const profile_pair *pair, GString *out);
 extern const file_kind folded_stacks_kind;
 

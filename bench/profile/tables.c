@@ -4,7 +4,7 @@
 #include <inttypes.h>
 #include <math.h>
 
-enum { MAX_ROWS = 10 };
+enum { MAX_ROWS = 10, FEW_SAMPLES = 100 };
 #define MIN_SHARE 0.005 /* a function or a line with less gets no row */
 
 static double solved_instances(const profile *self) {
@@ -74,6 +74,8 @@ static void show_samples(document *out, const profile *self, bool with_functions
             figure_of_count(taken->left_out),
             100 * (double)taken->left_out / (double)(taken->count + taken->left_out));
     document_paragraph(out, "%s", text->str);
+    if (taken->count < FEW_SAMPLES)
+        document_warning(out, "so few samples give only rough shares; try more --seconds.");
 }
 
 /* ---- A gridmill's phases and threads ---- */

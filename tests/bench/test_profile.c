@@ -76,7 +76,8 @@ static profile side_of(const result_row *row, double ns) {
 
 static void test_changes_are_in_time_and_not_in_shares(void **state) {
     (void)state;
-    const result_row row = row_blank();
+    result_row row = row_blank();
+    row.workload = "w";
     profile_pair pair = {.sides = {side_of(&row, 1000), side_of(&row, 300)}, .count = SIDES};
     for (int i = 0; i < 4; i++) ADD(pair.sides[BASE].samples, "gone /a", "same /a");
     ADD(pair.sides[BASE].samples, "same /a");
@@ -91,7 +92,7 @@ static void test_changes_are_in_time_and_not_in_shares(void **state) {
     }
     assert_string_equal(text->str, "gone -800\nnew +100\nsame +0\n");
     write_folded_stacks(&pair, g_string_truncate(text, 0));
-    assert_string_equal(text->str, "same;gone 800 0\nsame 200 200\nsame;new 0 100\n");
+    assert_string_equal(text->str, "w;same;gone 800 0\nw;same 200 200\nw;same;new 0 100\n");
     assert_true(folded_stacks_kind.matches(text->str, text->len));
     profile_pair_clear(&pair);
 }
@@ -102,7 +103,7 @@ static void test_names_stay_text(void **state) {
     row.label = "<b>";
     row.workload = "&\xff";
     profile_pair pair = {.sides = {side_of(&row, 1)}, .count = 1};
-    ADD(pair.sides[BASE].samples, "</text><script>;\033[2J /a");
+    ADD(pair.sides[BASE].samples, "</text> <script>;\033[2J /a");
 
     g_autofree char *svg = flame_graph(&pair, 1);
     static const GMarkupParser no_handlers;
@@ -112,7 +113,7 @@ static void test_names_stay_text(void **state) {
     assert_non_null(strstr(svg, "&lt;/text&gt;"));
     g_autoptr(GString) folded = g_string_new(NULL);
     write_folded_stacks(&pair, folded);
-    assert_null(strpbrk(folded->str, ";\033"));
+    assert_string_equal(folded->str, "&\uFFFD;</text> <script>:\uFFFD[2J 1\n");
     profile_pair_clear(&pair);
 }
 

@@ -96,7 +96,7 @@ class WithPerf(CommandTest):
         self.assert_finds_spin(text)
         self.assertLessEqual(max(map(len, text.splitlines())), 80)
         stacks = (self.folder / "stacks").read_text()
-        self.assertRegex(stacks, r"\Asolution;descend;spin \d+\n")
+        self.assertRegex(stacks, r"\Aforklift[^;]*;solution;descend;spin \d+\n")
         self.assertNotIn("gridmill", stacks)
         counted = sum(int(line.split()[-1]) for line in stacks.splitlines())
         self.assertIn(f"from {counted:,} samples", text)

@@ -29,12 +29,12 @@ class Runtimes(CommandTest):
 
     def test_javascript(self):
         text, stacks = self.profile("spins.js")
-        self.assertRegex(stacks, r"\Asolution(;spin)? \d+\n")
+        self.assertRegex(stacks, r"\A[^;]*;solution(;spin)? \d+\n")
 
     def test_go(self):
         text, stacks = self.profile("spins.go")
         self.assertEqual(first_row(text, "line"), hottest_line("spins.go") + " in main.spin")
-        self.assertRegex(stacks, r"\Amain.solution;main.spin \d+\n")
+        self.assertRegex(stacks, r"\A[^;]*;main.solution;main.spin \d+\n")
 
     def test_python(self):
         able = list(filter(names_functions, [sys.executable, "python3.12", "python3.13"]))
