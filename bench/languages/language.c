@@ -19,7 +19,8 @@
 #define JVM                                                                                        \
     .variables = "JAVA_HOME",                                                                      \
     .perf_flags = "-XX:+IgnoreUnrecognizedVMOptions -XX:+UnlockDiagnosticVMOptions "               \
-                  "-XX:+PreserveFramePointer -XX:+DumpPerfMapAtExit",                              \
+                  "-XX:+PreserveFramePointer -XX:+DumpPerfMapAtExit "                              \
+                  "-XX:CompileCommand=quiet -XX:CompileCommand=dontinline,*::solution",            \
     .tests = "^\\s*(import .*(junit|assertj|hamcrest|testng|kotlin\\.test|kotest)|"                \
              "@(org\\.junit|\\w*Test\\w*|Before\\w*|After\\w*|\\w+Source|DisplayName|Nested|"      \
              "Timeout)\\b|.*Stream<Arguments>)",                                                   \
@@ -31,7 +32,7 @@
 #define NODE                                                                                       \
     .definition = "\\bfunction[\\s*]+solution\\b|\\bsolution\\s*(?::[^=\\n]*)?=(?![=>])",          \
     .tool = {.name = "NODE", .usual = "node"}, .flags = {.name = "NODEFLAGS", .usual = ""},        \
-    .perf_flags = "--perf-basic-prof --interpreted-frames-native-stack",                           \
+    .perf_flags = "--perf-basic-prof --interpreted-frames-native-stack --allow-natives-syntax",    \
     .variables = "NODE_PATH VOLTA_HOME",                                                           \
     .tests = "^((describe|test|it)(\\.each|\\(['\"`])|(import |.*require\\().*"                    \
              "['\"](vitest|@jest/globals|chai|mocha|node:test)['\"])",                             \

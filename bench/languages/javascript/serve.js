@@ -141,6 +141,10 @@ function callGroup(solution, work) {
     return true;
 }
 
+// Under perf, `solution` must not be inlined into its caller, or it would lose its name.
+if (process.execArgv.includes('--allow-natives-syntax'))
+    new Function('caller', '%NeverOptimizeFunction(caller)')(callGroup);
+
 function timeCalls(solution, kept, [ first, calls, group ]) {
     for (let start = first; start < first + calls; start += group) {
         const work = [];
