@@ -30,6 +30,10 @@ void tally_add(tally *self, const char *name) {
     entry->count++;
 }
 
+bool tally_is_empty(const tally *self) {
+    return g_hash_table_size(self->entries) == 0;
+}
+
 uint64_t tally_count(const tally *self, const char *name) {
     const tally_entry *entry = g_hash_table_lookup(self->entries, name);
     return entry ? entry->count : 0;

@@ -30,10 +30,7 @@ static void show_hottest(document *out, const profile *self, const tally *counte
         table_number(grid, "time", "%s", figure_of_time(profile_ns_of(self, entry.count)));
         table_text(grid, heading, "%s", entry.name);
     }
-    if (entries->len)
-        document_table(out, grid);
-    else
-        table_free(grid);
+    document_table(out, grid);
 }
 
 static const char *time_or_dash(double ns) {
@@ -64,7 +61,11 @@ static void show_samples(document *out, const profile *self, bool with_functions
     if (self->no_samples) document_paragraph(out, "No hottest functions: %s", self->no_samples);
     if (!taken) return;
     if (with_functions) show_hottest(out, self, taken->functions, "function");
-    show_hottest(out, self, taken->lines, "line");
+    if (!tally_is_empty(taken->lines))
+        show_hottest(out, self, taken->lines, "line");
+    else if (!taken->code.is_named_by_runtime)
+        document_paragraph(out, "It was built without -g, so it has no lines, and an inlined "
+                                "function counts as its caller.");
     g_autoptr(GString) text = g_string_new(NULL);
     g_string_printf(text, "These are processor times an instance, from %s sample%s.",
                     figure_of_count(taken->count), plural(taken->count));
