@@ -38,7 +38,8 @@ void instance_generate(owned_instance *made, const gm_workload *workload, uint64
 
 /* ---- Random cases ---- */
 
-/* Both sides of a case come from one class. A side is a multiple of `step`, give or take 1. */
+/* Both sides of a case come from one class. In a class with a `step`, a side is a multiple of that,
+ * give or take 1, or now and then thin. */
 typedef struct size_class {
     unsigned weight;
     size_t least, most, step;
@@ -51,8 +52,8 @@ static const size_class size_classes[] = {
     {.weight = 120, .least = 1, .most = 40},
     {.weight = 150, .least = 8, .most = 64, .step = 8}, /* the edges of words, lanes and tiles */
     {.weight = 25, .least = 16, .most = 256, .step = 16},
-    {.weight = 4, .least = 400, .most = 520},
-    {.weight = 1, .least = 1000, .most = 1600},
+    {.weight = 4, .least = 400, .most = 520, .step = 2},
+    {.weight = 1, .least = 1000, .most = 1600, .step = 2},
 };
 
 static const size_class *draw_size_class(gm_random *random, size_t longest_side) {
@@ -67,7 +68,7 @@ static const size_class *draw_size_class(gm_random *random, size_t longest_side)
 
 static size_t draw_side(gm_random *random, const size_class *class) {
     if (!class->step) return random_between(random, class->least, class->most);
-    if (random_one_in(random, 6)) return random_between(random, 1, SMALL_SIDE); /* a thin grid */
+    if (random_one_in(random, 5)) return random_between(random, 1, 17);
     const size_t edge =
         class->step * random_between(random, class->least / class->step, class->most / class->step);
     return random_between(random, edge - 1, edge + 1);

@@ -64,13 +64,22 @@ static const extreme_case extreme_cases[] = {
     {SCOPE_BEYOND, .workload = "forklift-holes"},
     {SCOPE_BEYOND, .workload = "forklift --size 1x100000 --requests 20 --cranes 2"},
     {SCOPE_BEYOND, .workload = "forklift --size 100000x3 --requests 20 --cranes 2"},
-    /* The chequerboard's heights and limit. */
+    /* The chequerboard: abreast in bytes and in lanes, either way round, or alone in registers. */
+    {SCOPE_ENGINE, .workload = "forklift --size 9x64"},
+    {SCOPE_ENGINE, .workload = "forklift-peel --size 60x16"},
+    {SCOPE_ENGINE, .workload = "forklift-peel --size 20x64"},
+    {SCOPE_ENGINE, .workload = "forklift --size 64x17"},
+    {SCOPE_ENGINE, .workload = "forklift-walled --size 16x16 --requests 257"},
     {SCOPE_ENGINE, .workload = "forklift --size 16x16"},
     {SCOPE_ENGINE, .workload = "forklift --size 32x32"},
     {SCOPE_ENGINE, .workload = "forklift --size 33x64"},
     {SCOPE_ENGINE, .workload = "forklift --size 64x64"},
     {SCOPE_ENGINE, .workload = "forklift --size 65x64"},
     {SCOPE_ENGINE, .workload = "forklift --size 64x65 --requests 0"},
+    /* In memory, it has blocks of three widths, a widest grid, and a flood on which it gives up. */
+    {SCOPE_ENGINE, .workload = "forklift --size 10x1000"},
+    {SCOPE_ENGINE, .workload = "forklift-holes --size 240x200"},
+    {SCOPE_ENGINE, .workload = "forklift-spiral --size 500x501"},
     /* `auto`'s choices: too shallow for strips, few letters, patches, walls, and many holes. */
     {SCOPE_ENGINE, .workload = "forklift --size 31x300"},
     {SCOPE_ENGINE, .workload = "forklift-few --size 89x89"},
@@ -81,7 +90,6 @@ static const extreme_case extreme_cases[] = {
     {SCOPE_ENGINE, .workload = "forklift-walled --size 601x601 --requests 2000"},
     {SCOPE_ENGINE, .workload = "forklift --size 400x400 --family crane-first --cranes 16"},
     /* Fronts so thick or so slow that `strips` hands over. */
-    {SCOPE_ENGINE, .workload = "forklift-spiral --size 700x700"},
     {SCOPE_ENGINE, .workload = "forklift --size 600x600 --family corridors"},
     {SCOPE_ENGINE, .workload = "forklift --size 500x500 --family rooms --requests 200"},
     /* Strips with four sides abreast, with two, and with one, on rows of several vectors. */
@@ -103,9 +111,9 @@ static const extreme_case extreme_cases[] = {
     {SCOPE_ENGINE, .workload = "forklift --size 2200x2201 --requests 60 --cranes 3"},
     /* The longest rounds, and a front that outgrows the cache. */
     {SCOPE_ENGINE, .workload = "forklift-peel --size 900x3300 --requests 2400"},
-    /* Past 2^24 cells, where a file is read in windows. */
+    /* Past 2^24 cells, where a generated grid is streamed. */
     {SCOPE_ENGINE, .workload = "forklift --size 4097x4099 --requests 100 --cranes 2"},
-    /* Past 2^28 cells, where `auto` never loads a grid, and then an answer beyond 32 bits. */
+    /* Past 2^28 cells, where a grid stays in its file, and then an answer beyond 32 bits. */
     {SCOPE_GIANTS, .workload = "forklift --size 16385x16387 --requests 300 --cranes 2", .seed = 1,
      .answer = "246504786"},
     {SCOPE_GIANTS, .workload = "forklift-peel --size 65601x65603 --requests 200", .seed = 1,

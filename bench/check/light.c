@@ -45,6 +45,14 @@ static const extreme_case extreme_cases[] = {
     {SCOPE_ENGINE, .workload = "light --size 20x33"},
     {SCOPE_ENGINE, .workload = "light --size 64x64"},
     {SCOPE_ENGINE, .workload = "light --size 65x129"},
+    /* Rings of each thickness, wide and tall, in several chunks; and one too thick for them. */
+    {SCOPE_ENGINE, .workload = "light --size 4x4500"},
+    {SCOPE_ENGINE, .workload = "light --size 4500x3"},
+    {SCOPE_ENGINE, .workload = "light --size 7x2300"},
+    {SCOPE_ENGINE, .workload = "light --size 2300x8"},
+    {SCOPE_ENGINE, .workload = "light --size 16x1200"},
+    {SCOPE_ENGINE, .workload = "light --size 1200x13 --mix 38:1:1"},
+    {SCOPE_ENGINE, .workload = "light --size 17x1200"},
     /* `auto` picks the sweep, and then `mixed`, which changes kernels in either direction. */
     {SCOPE_ENGINE, .workload = "light --size 700x900 --mix 200:1:1"},
     {SCOPE_ENGINE, .workload = "light --size 1100x600 --family solid-top"},

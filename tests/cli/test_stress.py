@@ -35,7 +35,7 @@ class KernelsTest(SearchTest):
                 self.assert_fits(report)
 
     def test_a_kernel_that_declines_every_case_checks_nothing(self):
-        wide = json.dumps({"storage": ["A" * 300] * 300, "requests": ["A"]})
+        wide = json.dumps({"storage": ["A" * 501] * 501, "requests": ["A"]})
         done = self.gridmill("stress", "--kernel", "chequerboard", "--input", "-", stdin=wide,
                              status=2)
         self.assertIn("nothing was checked", done.stderr)

@@ -6,23 +6,27 @@
 #include "input/reader.h"
 #include "os/files.h"
 #include "random.h"
+#include <errno.h>
 #include <string.h>
 
 enum {
     MEMBERS = 12,            /* the instance and its variants */
     MAX_VARIANT_WORK = 5000, /* cells, or requests */
     LARGE_CELLS = 90000,
+    MAX_TEXT_CELLS = 300000000, /* enough for a file that is too large to load */
     MANY_THREADS = 4 /* or more, up to RUN_MODES_MAX_THREADS, as the grid's size has it */
 };
 
 #define MAX_REFERENCE_SECONDS 0.1 /* "all" leaves the reference out where it would take longer */
 
-typedef enum source { IN_MEMORY, IN_WINDOWS, IN_ORDER, IN_FILE } source;
+/* A string is read as a pipe is: in order, and only once. */
+typedef enum source { IN_MEMORY, IN_WINDOWS, IN_ORDER, IN_FILE, IN_STRING } source;
 
 static const char *const source_names[] = {[IN_MEMORY] = "",
                                            [IN_WINDOWS] = ", streamed",
                                            [IN_ORDER] = ", streamed in order",
-                                           [IN_FILE] = ", from a file"};
+                                           [IN_FILE] = ", from a file",
+                                           [IN_STRING] = ", from a string"};
 
 /* A large instance costs too much for every mode. A giant comes streamed, and has no variants. */
 typedef enum instance_size { SIZE_SMALL, SIZE_LARGE, SIZE_GIANT } instance_size;
@@ -49,7 +53,9 @@ static const run_mode modes[] = {
     {SIZE_LARGE, .threads = 2, .batch = 2, .source = IN_WINDOWS, .band_rows = 16},
     {SIZE_GIANT, .threads = 3, .batch = 1},
     {SIZE_SMALL, .threads = 3, .batch = 3, .source = IN_ORDER, .band_rows = 3},
-    {SIZE_LARGE, .threads = 3, .batch = 600, .cells = 300000, .source = IN_FILE},
+    {SIZE_LARGE, .threads = 3, .batch = 600, .cells = 300000, .source = IN_STRING},
+    {SIZE_SMALL, .threads = 3, .batch = 600, .cells = 300000, .source = IN_FILE},
+    {SIZE_GIANT, .threads = 3, .batch = 1, .source = IN_FILE},
     {SIZE_LARGE, .threads = MANY_THREADS, .batch = 1, .source = IN_WINDOWS},
     {SIZE_SMALL, .threads = MANY_THREADS, .batch = MEMBERS, .band_rows = 6},
 };
@@ -75,6 +81,10 @@ typedef struct trial {
     size_t fed, judged;
 } trial;
 
+static size_t cells_of(const gm_instance *instance) {
+    return instance->rows * instance->cols;
+}
+
 /* ---- Variants: the instance's neighbours in a batch ---- */
 
 /* Every other variant is a corner of the instance, so that a batch has mixed sizes. */
@@ -85,7 +95,7 @@ static gm_instance shape_of_variant(const gm_instance *instance, size_t number, 
         shape.cols -= gm_random_below(random, shape.cols);
         shape.request_count -= gm_random_below(random, shape.request_count);
     }
-    while (shape.rows * shape.cols > MAX_VARIANT_WORK) {
+    while (cells_of(&shape) > MAX_VARIANT_WORK) {
         if (shape.rows > shape.cols)
             shape.rows /= 2;
         else
@@ -95,19 +105,21 @@ static gm_instance shape_of_variant(const gm_instance *instance, size_t number, 
     return shape;
 }
 
-/* A variant has other cells and another answer, so that mixing up two neighbours shows. It is small
- * enough for the reference. */
+/* A variant has other cells, and most have their requests in another order, so that mixing up two
+ * neighbours shows. It is small enough for the reference. */
 static void add_variant(trial *self, size_t number, gm_random *random) {
     const gm_problem *problem = self->members->problem;
     const gm_instance shape = shape_of_variant(self->members, number, random);
     owned_instance *variant = &self->variants[number];
     instance_copy(variant, &shape);
-    const size_t cells = shape.rows * shape.cols;
+    const size_t cells = cells_of(&shape);
     for (size_t i = 0; i <= cells / 8; i++) {
         char *cell = &variant->cells[gm_random_below(random, cells)];
         const char next_letter = strchr(problem->alphabet, *cell)[1];
         *cell = next_letter ? next_letter : problem->alphabet[0];
     }
+    for (size_t i = 0; i < shape.request_count; i++)
+        variant->requests[i] = shape.requests[(i + number / 3) % shape.request_count];
     gm_instance *member = &self->members[number];
     *member = variant->instance;
     if (gm_solve_one(&self->memory->worker, problem->kernels, member,
@@ -120,7 +132,7 @@ static size_t batch_size(const trial *self, run_mode mode) {
     if (!mode.cells) return mode.batch;
     size_t count = 0;
     for (size_t cells = 0; count < mode.batch && cells < mode.cells; count++)
-        cells += self->members[count % MEMBERS].rows * self->members[count % MEMBERS].cols;
+        cells += cells_of(&self->members[count % MEMBERS]);
     return MAX(count, MEMBERS + 1);
 }
 
@@ -161,11 +173,32 @@ static bool feed_member(gm_feed *feed, gm_arena *arena, gm_instance *instance) {
     return true;
 }
 
-static held_file *write_batch(const trial *self, gm_error *error) {
+static bool flush_text(gm_buffer *text, const held_file *file, gm_error *error) {
+    check_buffer(text);
+    if (!write_all(file->descriptor, text->data, text->size))
+        return fail(error, GM_IO_ERROR, "cannot keep a case in memory: %s", strerror(errno));
+    gm_buffer_clear(text);
+    return true;
+}
+
+/* In pieces, so that a giant is in memory only once. */
+static bool write_batch(const trial *self, const held_file *file, gm_error *error) {
+    enum { PIECE_BYTES = 1 << 20 };
     g_auto(gm_buffer) text = {0};
-    for (size_t i = 0; i < self->mode.batch; i++) gm_write_text(&text, &self->members[i % MEMBERS]);
-    check_buffer(&text);
-    return held_file_new(text.data, text.size, error);
+    g_auto(gm_buffer) space = {0};
+    for (size_t i = 0; i < self->mode.batch; i++) {
+        const gm_instance *member = &self->members[i % MEMBERS];
+        const size_t step = gm_ceil_div(PIECE_BYTES, member->cols);
+        for (size_t first = 0; first < member->rows; first += step) {
+            const gm_span span = {.first = first, .count = MIN(step, member->rows - first)};
+            gm_rows rows;
+            if (gm_instance_rows(member, first, span.count, &space, &rows, error) != GM_OK)
+                return false;
+            gm_write_text_part(&text, member, rows, span);
+            if (text.size >= PIECE_BYTES && !flush_text(&text, file, error)) return false;
+        }
+    }
+    return flush_text(&text, file, error);
 }
 
 /* ---- Verdicts ---- */
@@ -250,6 +283,33 @@ static void run_feed(trial *self, gm_runner *runner, gm_feed *feed) {
         mark_wrong(self, "the number of results is wrong");
 }
 
+static void run_reader(trial *self, gm_runner *runner, gm_reader *reader) {
+    if (!reader) out_of_memory();
+    run_feed(self, runner, gm_reader_feed(reader));
+    gm_reader_close(reader);
+}
+
+static bool run_from_text(trial *self, gm_runner *runner, gm_error *error) {
+    g_autoptr(held_file) file = held_file_new("", 0, error);
+    if (!file || !write_batch(self, file, error)) return false;
+    const char *path = file->path;
+    if (self->mode.source == IN_FILE) {
+        run_reader(self, runner, gm_reader_open(&path, 1, (gm_reader_options){0}));
+        return true;
+    }
+    g_autofree char *text = NULL;
+    size_t size;
+    g_autoptr(GError) failure = NULL;
+    if (!g_file_get_contents(path, &text, &size, &failure))
+        return fail(error, GM_IO_ERROR, "%s", failure->message);
+    run_reader(self, runner, gm_reader_open_text("", text, size, (gm_reader_options){0}));
+    return true;
+}
+
+static bool is_text(source from) {
+    return from == IN_FILE || from == IN_STRING;
+}
+
 static bool run_in_mode(trial *self, run_mode mode, gm_error *error) {
     gm_runner *runner = runner_for(self, mode.threads);
     self->mode = mode;
@@ -259,17 +319,8 @@ static bool run_in_mode(trial *self, run_mode mode, gm_error *error) {
     self->mode.band_rows *= gm_ceil_div(self->members->rows, 128);
     self->fed = 0;
     self->judged = 0;
-    if (mode.source != IN_FILE) {
-        run_feed(self, runner, &self->feed);
-        return true;
-    }
-    g_autoptr(held_file) file = write_batch(self, error);
-    if (!file) return false;
-    const char *path = file->path;
-    gm_reader *reader = gm_reader_open(&path, 1, (gm_reader_options){0});
-    if (!reader) out_of_memory();
-    run_feed(self, runner, gm_reader_feed(reader));
-    gm_reader_close(reader);
+    if (is_text(mode.source)) return run_from_text(self, runner, error);
+    run_feed(self, runner, &self->feed);
     return true;
 }
 
@@ -279,15 +330,16 @@ static bool can_stream(const gm_kernel *kernel) {
 
 static instance_size size_of(const gm_instance *instance) {
     if (!instance->grid.cells) return SIZE_GIANT;
-    return instance->rows * instance->cols < LARGE_CELLS ? SIZE_SMALL : SIZE_LARGE;
+    return cells_of(instance) < LARGE_CELLS ? SIZE_SMALL : SIZE_LARGE;
 }
 
 /* Whether a mode could show more than the plain one did. `kernel` is NULL for `auto`. */
 static bool is_worth_running(const trial *self, const gm_kernel *kernel, run_mode mode) {
     if (size_of(self->members) > mode.up_to) return false;
     if (mode.threads > 1 && self->skip_threads) return false;
+    if (is_text(mode.source)) return !kernel && cells_of(self->members) <= MAX_TEXT_CELLS;
     if (!kernel) return true;
-    if (kernel->baseline || mode.source == IN_FILE) return false;
+    if (kernel->baseline) return false;
     const bool needs_streaming = mode.source != IN_MEMORY || mode.band_rows;
     return can_stream(kernel) || !needs_streaming;
 }
@@ -314,7 +366,7 @@ static bool run_every_kernel(trial *self, gm_error *error) {
     const gm_problem *problem = instance->problem;
     const gm_kernel *kernel = problem->kernels;
     const double reference_seconds =
-        problem->reference_seconds(instance->rows * instance->cols, instance->request_count);
+        problem->reference_seconds(cells_of(instance), instance->request_count);
     if (reference_seconds > MAX_REFERENCE_SECONDS) kernel++;
     for (; kernel->name; kernel++) {
         const bool accepts = !kernel->accepts || kernel->accepts(instance);
