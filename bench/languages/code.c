@@ -90,10 +90,17 @@ static unsigned outer_start(const code *self) {
     return first;
 }
 
-/* Whatever follows the picked solution may replace its helpers, so that becomes a passage apart. */
-static void set_aside_others(code *self) {
-    for (unsigned i = 0; i < self->definitions->len; i++)
-        if (definition(self, i) != self->chosen) drop_item(self, definition(self, i));
+/* Within one passage the language chooses among them, unless the user has. */
+static void drop_other_solutions(code *self) {
+    for (unsigned i = 0; i < self->definitions->len; i++) {
+        const unsigned line = definition(self, i);
+        const bool is_beside = passage_at(self, line) == passage_at(self, self->chosen);
+        if (line != self->chosen && (self->is_picked || !is_beside)) drop_item(self, line);
+    }
+}
+
+/* A later program may replace the picked one's helpers, so it becomes a passage apart. */
+static void split_after_own(code *self) {
     if (definition(self, self->definitions->len - 1) == self->chosen) return;
     passage *own = passage_at(self, self->chosen);
     const passage rest = {.first = item_end(&self->text, outer_start(self)) + 1, .last = own->last};
@@ -143,7 +150,8 @@ bool code_read(code *self, const char *path, unsigned line, gm_error *error) {
     if (!self->language->folders) return refuse_language(self->language->name, error);
 
     const text_form form = self->text.form;
-    if (self->is_picked || form == FORM_MARKDOWN) set_aside_others(self);
+    if (self->is_picked || form == FORM_MARKDOWN) drop_other_solutions(self);
+    if (self->is_picked) split_after_own(self);
     passage *own = passage_at(self, MAX(self->chosen, 1));
     own->is_taken = true;
     if (form == FORM_PLAIN) skip_sentences(self, own);

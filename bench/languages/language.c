@@ -30,8 +30,9 @@
     .jit_seconds = 1, .runtime_mib = 384
 
 #define NODE                                                                                       \
-    .definition = "\\bfunction[\\s*]+solution\\b|\\bsolution\\s*(?::[^=\\n]*)?=(?![=>])",          \
-    .tool = {.name = "NODE", .usual = "node"}, .flags = {.name = "NODEFLAGS", .usual = ""},        \
+    .definition = "\\bfunction[\\s*]+solution\\b|\\bsolution\\s*(?::[^=\\n]*)?="                   \
+                  "(?![=>]|\\s*(?:solution\\b|[[{\\d]))",                                          \
+    .tool = "NODE", .flags = {.name = "NODEFLAGS", .usual = ""},                                   \
     .perf_flags = "--perf-basic-prof --interpreted-frames-native-stack --allow-natives-syntax",    \
     .variables = "NODE_PATH VOLTA_HOME",                                                           \
     .tests = "^((describe|test|it)(\\.each|\\(['\"`])|(import |.*require\\().*"                    \
@@ -59,11 +60,13 @@ const language languages[] = {
      .signature = "def +solution|solution *= *lambda",
      .folders = "python",
      .needs = "python3 python3",
-     .tool = {.name = "PYTHON", .usual = "python3"},
+     .tool = "PYTHON",
      .flags = {.name = "PYTHONFLAGS", .usual = ""},
      .perf_flags = "-X perf",
      .variables = "PYTHONPATH PYTHONHOME PYENV_ROOT PYENV_VERSION VIRTUAL_ENV",
      .tests = "^\\s*(import |from |@)(pytest|parameterized)\\b",
+     .error = COMPILER_ERROR,
+     .too_old = "\\APython 3\\.\\d\\.",
      .out_of_memory = "MemoryError",
      .undefined_name = "NameError",
      .host_failure = "ModuleNotFoundError FileNotFoundError BlockingIOError",
@@ -76,7 +79,7 @@ const language languages[] = {
      .signature = TAKES "(final +)?String *(\\w+ *)?[.[]",
      .folders = "java",
      .needs = "java default-jdk-headless javac default-jdk-headless",
-     .tool = {.name = "JAVA", .usual = "java"},
+     .tool = "JAVA",
      .flags = {.name = "JAVAFLAGS", .usual = "-Xmn16m"}, /* keeps garbage out of the peak memory */
      .file_name = "\\bpublic\\s+(?:\\w+\\s+)*?(?:class|interface|enum|record)\\s+([^\\s{<(/]+)",
      .imports = "import java.util.*; import java.util.function.*; import java.util.stream.*;"
@@ -93,7 +96,7 @@ const language languages[] = {
      .signature = "fun +solution",
      .folders = "java kotlin",
      .needs = "kotlinc - java default-jdk-headless javac default-jdk-headless",
-     .tool = {.name = "KOTLINC", .usual = "kotlinc"},
+     .tool = "KOTLINC",
      .flags = {.name = "KOTLINCFLAGS", .usual = ""},
      .not_found = "[Uu]nresolved",
      .too_old = "\\Akotlinc-jvm 1\\.",
@@ -105,7 +108,7 @@ const language languages[] = {
      .signature = TAKES "string *\\[",
      .folders = "csharp",
      .needs = "mcs mono-mcs mono mono-runtime",
-     .tool = {.name = "MCS", .usual = "mcs"},
+     .tool = "MCS",
      .flags = {.name = "MCSFLAGS", .usual = "-optimize"},
      .variables = "MONO_PATH",
      .imports = "using System; using System.Collections.Generic; using System.Linq;",
@@ -126,7 +129,7 @@ const language languages[] = {
      .signature = "func +solution",
      .folders = "go",
      .needs = "go golang-go",
-     .tool = {.name = "GO", .usual = "go"},
+     .tool = "GO",
      .flags = {.name = "GOFLAGS", .usual = ""},
      .variables = "GOROOT GOPATH",
      .header = "package main;",
@@ -147,7 +150,7 @@ const language languages[] = {
      .signature = TAKES "(const +)?(std::)?vector|vector *< *int *> *solution",
      .folders = "native cpp",
      .needs = "c++ g++",
-     .tool = {.name = "CXX", .usual = "c++"},
+     .tool = "CXX",
      .flags = {.name = "CXXFLAGS", .usual = "-O2 -std=gnu++17"},
      .import_flags = "-std=gnu++2a -DGRIDMILL_PRELUDE",
      .warning = ": warning: (.*) \\[-Wreturn-type\\]$",
@@ -158,7 +161,7 @@ const language languages[] = {
      .signature = TAKES "(const +)?char",
      .folders = "native c",
      .needs = "cc gcc",
-     .tool = {.name = "CC", .usual = "cc"},
+     .tool = "CC",
      /* The last flag makes a plain `inline` function link even where it was not inlined. */
      .flags = {.name = "CFLAGS", .usual = "-O2 -std=gnu17 -fgnu89-inline"},
      .import_flags = "-DGRIDMILL_PRELUDE",

@@ -7,7 +7,7 @@
 #include "os/program.h"
 
 typedef struct variable {
-    const char *name, *usual; /* such as "CC" and "cc" */
+    const char *name, *usual; /* such as "CFLAGS" and "-O2" */
 } variable;
 
 /* Replaces the first match of a pattern, which must lie within a line. */
@@ -24,7 +24,8 @@ typedef struct language {
     /* The rest is unset for a language that we know but cannot run. */
     const char *folders;    /* with its files; a later folder's replace an earlier one's */
     const char *needs;      /* programs, each followed by Debian's package for it */
-    variable tool, flags;   /* become $TOOL and $FLAGS; the user's flags follow the usual ones */
+    const char *tool;       /* the setting that replaces the first of those as $TOOL */
+    variable flags;         /* becomes $FLAGS; the user's flags follow the usual ones */
     const char *perf_flags; /* $PERF_FLAGS, by which its runtime names functions to perf */
     const char *variables;  /* of the user's environment, that its toolchain needs */
 

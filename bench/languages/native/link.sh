@@ -3,7 +3,7 @@
 
 export CCACHE_DISABLE=1 # its cache is out of reach
 $TOOL --version || exit 2
-cd "$HERE" || exit 2
+cd "$HERE" 2>/dev/null || true
 
 # The user's flags may bring a sanitizer or a library, which the program must have.
 if [ ! -x "$WORK/serve" ]; then

@@ -1,3 +1,2 @@
 #!/bin/sh
-# The stub compiles the file as it loads it.
-$TOOL --version || exit 2
+exec $TOOL -Wignore check.py "$CODE"

@@ -30,10 +30,7 @@ def flush() -> None:
 def reply_error(error: BaseException) -> None:
     lines = [line for frame, line in traceback.walk_tb(error.__traceback__)
              if frame.f_code.co_filename == CODE]
-    if isinstance(error, SyntaxError) and not lines:
-        reply("syntax", error.lineno or 0, f"{type(error).__name__}: {error.msg}")
-    else:
-        reply("exception", lines[-1] if lines else 0, f"{type(error).__name__} {error}")
+    reply("exception", lines[-1] if lines else 0, f"{type(error).__name__} {error}")
 
 
 def reply_cost(wall_start: int, cpu_start: int) -> None:
@@ -66,7 +63,7 @@ def load() -> Callable[..., object]:
     exec(code, vars(module))
     owners = [each for each in vars(module).values()
               if isinstance(each, type) and "solution" in vars(each)]
-    if "solution" in vars(module) or not owners:
+    if callable(vars(module).get("solution")) or not owners:
         solution: Callable[..., object] = vars(module).get("solution", "")
         reply("ready", takes(solution))
         return solution

@@ -48,6 +48,8 @@ void function_end_session(session *self) {
 
 /* ---- Which problem ---- */
 
+enum { EXAMPLE_SECONDS = 2 };
+
 /* The grid suits both problems, so a solution of the other one at least comes to an end. */
 static bool try_example(solver *self, const gm_problem *problem, outcome *result, gm_error *error) {
     static const uint8_t requests[] = {'L' - 'A' + GM_CRANE, 'S' - 'A'};
@@ -64,26 +66,31 @@ static bool try_example(solver *self, const gm_problem *problem, outcome *result
         example.request_count = GM_COUNT(requests);
         example.expected = (gm_answer){.words = one_left, .count = GM_COUNT(one_left)};
     }
-    return stub_solve(&function_of(self)->fresh, &example, self->options.limits, result, error);
+    run_limits limits = self->options.limits;
+    limits.seconds = MIN(limits.seconds, EXAMPLE_SECONDS);
+    return stub_solve(&function_of(self)->fresh, &example, limits, result, error);
+}
+
+/* If neither answer is right, their forms decide. */
+static bool looks_like_forklift(const outcome *light, const outcome *forklift) {
+    if (!light->verdict || !forklift->verdict) return !forklift->verdict;
+    const bool gave_list = light->actual && *light->actual == '[';
+    return !gave_list && forklift->actual && pattern_matches("\\A\\d\\z", forklift->actual);
 }
 
 bool function_try_examples(solver *self, outcome *result, gm_error *error) {
     const unsigned takes = function_of(self)->fresh.takes;
+    if (takes != TAKES_EITHER) {
+        self->info.problem = takes == TAKES_TWO_LISTS ? &gm_forklift : &gm_light;
+        return try_example(self, self->info.problem, result, error);
+    }
     g_auto(outcome) light = {0};
     g_auto(outcome) forklift = {0};
-    if (takes != TAKES_TWO_LISTS && !try_example(self, &gm_light, &light, error)) return false;
-    if (takes != TAKES_ONE_LIST && !try_example(self, &gm_forklift, &forklift, error)) return false;
-
-    bool is_forklift = takes == TAKES_TWO_LISTS;
-    if (takes == (TAKES_ONE_LIST | TAKES_TWO_LISTS) && light.verdict) {
-        const bool gave_list = light.actual && *light.actual == '[';
-        const bool gave_count = forklift.actual && pattern_matches("\\A\\d\\z", forklift.actual);
-        is_forklift = !forklift.verdict || (gave_count && !gave_list);
-    }
-    const bool solves_both =
-        takes == (TAKES_ONE_LIST | TAKES_TWO_LISTS) && !light.verdict && !forklift.verdict;
+    if (!try_example(self, &gm_light, &light, error)) return false;
+    if (!try_example(self, &gm_forklift, &forklift, error)) return false;
+    const bool is_forklift = looks_like_forklift(&light, &forklift);
     self->info.problem = is_forklift ? &gm_forklift : &gm_light;
-    if (solves_both) self->info.problem = NULL;
+    if (!light.verdict && !forklift.verdict) self->info.problem = NULL;
     outcome_move(result, is_forklift ? &forklift : &light);
     return true;
 }

@@ -55,7 +55,7 @@ static bool load_once(loader *self, gm_error *error) {
     if (loading->verdict) return true;
 
     self->solver->info.problem = takes == TAKES_TWO_LISTS ? &gm_forklift : &gm_light;
-    const bool fits_both = takes == (TAKES_ONE_LIST | TAKES_TWO_LISTS);
+    const bool fits_both = takes == TAKES_EITHER;
     if (!fits_both && !is_ambiguous(self->user) && !code_is_cut(self->user)) return true;
     return function_try_examples(self->solver, &self->example, error);
 }

@@ -109,9 +109,6 @@ static bool take_reply(listener *self, reply said) {
         self->heard->answer = g_strdup(said.text);
     } else if (is(said, "exception")) {
         take_exception(self->stub, said, result);
-    } else if (is(said, "syntax")) {
-        outcome_fail(result, VERDICT_COMPILE_ERROR, "%s", said.text);
-        result->line = (unsigned)said.number;
     } else if (is(said, "finding")) {
         outcome_fail(result, VERDICT_CRASH, "%s", said.text);
     } else if (is(said, "frames")) {
@@ -215,8 +212,7 @@ static bool await_loading(stub *self, outcome *result, gm_error *error) {
         return true;
     }
     stub_stop(self);
-    if (result->verdict != VERDICT_COMPILE_ERROR)
-        outcome_fail(result, result->verdict, "%s, while loading", result->detail);
+    outcome_fail(result, result->verdict, "%s, while loading", result->detail);
     return true;
 }
 

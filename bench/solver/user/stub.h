@@ -5,7 +5,7 @@
 
 #include "solver/user/workspace.h"
 
-enum { TAKES_ONE_LIST = 1, TAKES_TWO_LISTS = 2 };
+enum { TAKES_ONE_LIST = 1, TAKES_TWO_LISTS = 2, TAKES_EITHER = 3 };
 
 /* One process. With only `home` set, it is ready to be started. */
 typedef struct stub {

@@ -12,6 +12,7 @@
 #include "solver/user/stub.h"
 #include <inttypes.h>
 #include <math.h>
+#include <string.h>
 
 enum { MAX_GROUP = 256, MAX_GROUPS = 256, MAX_GROWTH = 8 };
 static const double group_seconds = 200e-6, stretch_seconds = 0.02, keeping_seconds = 600;
@@ -33,12 +34,15 @@ typedef struct warm {
 /* ---- Loading ---- */
 
 static bool add_case(void *context, const gm_instance *instance, gm_error *error) {
+    enum { COPIES = 4, BYTES_FOR_WORD = 64 }; /* generous, since a runtime makes objects of them */
     warm *self = context;
     g_autofree char *answer = answer_as_text(instance->problem, instance->expected);
     const size_t before = self->cases->len;
     stub_write_case(self->cases, "keep", g_strstrip(g_strdelimit(answer, "[,]", ' ')), instance);
     const size_t size = self->cases->len - before;
     g_array_append_val(self->sizes, size);
+    const size_t words = instance->rows + instance->request_count + strlen(answer) / 2;
+    self->input_bytes += COPIES * size + BYTES_FOR_WORD * words;
     return check_not_interrupted(error);
 }
 
@@ -54,10 +58,8 @@ static bool send_cases(warm *self, outcome *result, gm_error *error) {
 }
 
 static bool load(warm *self, outcome *result, gm_error *error) {
-    enum { BYTES_FOR_EACH = 32 }; /* a request of one letter becomes an object */
     if (!input_visit(self->plan->input, add_case, self, error)) return false;
     g_string_append(self->cases, "time 0 0 1\n");
-    self->input_bytes = BYTES_FOR_EACH * self->cases->len;
     self->stub.spare_bytes = self->input_bytes;
     return stub_start(&self->stub, self->plan->limits, result, error) &&
            send_cases(self, result, error);

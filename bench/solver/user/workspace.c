@@ -34,7 +34,7 @@ bool workspace_save(const workspace *self, const char *name, const char *bytes, 
 
 static bool is_tool_of_a_language(const char *name) {
     for (const language *row = languages; row->name; row++)
-        if (g_strcmp0(name, row->tool.name) == 0) return true;
+        if (g_strcmp0(name, row->tool) == 0) return true;
     return false;
 }
 
@@ -43,15 +43,15 @@ static bool take_setting(workspace *self, const char *setting, gm_error *error) 
     const language *row = self->language;
     g_auto(GStrv) parts = g_strsplit(setting, "=", 2);
     const char *name = parts[0];
-    if (g_strcmp0(name, row->tool.name) == 0 || g_strcmp0(name, row->flags.name) == 0) return true;
+    if (g_strcmp0(name, row->tool) == 0 || g_strcmp0(name, row->flags.name) == 0) return true;
     if (!is_tool_of_a_language(name) && !pattern_matches("(?i)FLAGS?$", name)) {
         workspace_set(self, name, parts[1]);
         return true;
     }
-    if (!row->tool.name)
+    if (!row->tool)
         return fail(error, GM_BAD_INPUT, "a library is already built, so it takes no %s", name);
     return fail(error, GM_BAD_INPUT, "%s means nothing for %s, which takes %s and %s", name,
-                row->name, row->tool.name, row->flags.name);
+                row->name, row->tool, row->flags.name);
 }
 
 static bool find_tools(workspace *self, const char *given, gm_error *error) {
@@ -70,7 +70,7 @@ static bool find_tools(workspace *self, const char *given, gm_error *error) {
     }
     g_autofree char *program = g_strndup(given, strcspn(given, " "));
     if (!process_can_start(program))
-        return fail(error, GM_IO_ERROR, "%s=%s is not installed", row->tool.name, program);
+        return fail(error, GM_IO_ERROR, "%s=%s is not installed", row->tool, program);
     g_autofree char *here = g_get_current_dir();
     const bool is_relative = strchr(program, '/') && !g_path_is_absolute(program);
     workspace_set(self, "TOOL", is_relative ? keep("%s/%s", here, given) : given);
@@ -94,9 +94,9 @@ static bool configure(workspace *self, const solver *owner, gm_error *error) {
     const bool has_perf_flags = self->is_for_perf && row->perf_flags;
     workspace_set(self, "PERF_FLAGS", has_perf_flags ? row->perf_flags : "");
     if (has_perf_flags) self->perf_maps = g_ptr_array_new_with_free_func(g_free);
-    if (!row->tool.name) return find_tools(self, NULL, error);
+    if (!row->tool) return find_tools(self, NULL, error);
     self->user_flags = g_environ_getenv(owner->settings, row->flags.name);
-    return find_tools(self, g_environ_getenv(owner->settings, row->tool.name), error);
+    return find_tools(self, g_environ_getenv(owner->settings, row->tool), error);
 }
 
 /* ---- The folder ---- */
