@@ -64,8 +64,8 @@ void cli_print_help(const cli_command *command) {
 
 void cli_print_overview(FILE *out) {
     fputs("Usage: gridmill COMMAND [ARGUMENTS]\n\n"
-          "Generates, solves, checks and benchmarks two grid problems: the cycles of a light\n"
-          "beam on a torus, and a warehouse emptied by forklift and crane.\n\nCommands:\n",
+          "Generates, solves, checks and benchmarks two grid problems: the cycles of a\n"
+          "light beam on a torus, and a warehouse emptied by forklift and crane.\n\nCommands:\n",
           out);
     for (const cli_command *const *command = cli_commands; *command; command++)
         fprintf(out, "  %-9s %s\n", (*command)->name, (*command)->summary);

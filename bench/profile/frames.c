@@ -189,8 +189,8 @@ static void add_dwarf_frames(Dwarf *dwarf, uint64_t offset, frame host, GArray *
         const bool is_library = found.owner == OWNER_LIBRARY;
         /* A library's function keeps its symbol, which has its namespace. */
         if (name && !is_library) found.function = short_name(name);
-        const bool is_inlined = i + 1 < functions->len;
-        if (!is_inlined || !is_library) g_array_append_val(frames, found);
+        found.is_inlined = i + 1 < functions->len;
+        if (!found.is_inlined || !is_library) g_array_append_val(frames, found);
         place = call_of(&unit, function);
     }
 }

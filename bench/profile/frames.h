@@ -18,6 +18,7 @@ typedef struct frame {
     const char *source;   /* the source file, or "" */
     unsigned line;        /* or 0 */
     code_owner owner;
+    bool is_inlined;
     bool is_named_by_runtime; /* which made the code while it ran; `object` is then its list */
 } frame;
 

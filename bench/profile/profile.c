@@ -233,11 +233,19 @@ bool profile_has_changes(const profile_pair *pair) {
     return pair->count == SIDES && pair->sides[BASE].samples && pair->sides[NEW].samples;
 }
 
+/* Where one side cannot tell its inlined functions, the other's would all look new. */
+static const tally *comparable_functions(const profile_pair *pair, size_t side) {
+    const samples *own = pair->sides[side].samples;
+    const samples *other = pair->sides[side == BASE ? NEW : BASE].samples;
+    if (tally_is_empty(other->lines)) return own->hosts;
+    return own->functions;
+}
+
 function_change profile_change_of(const profile_pair *pair, const char *function) {
     function_change change = {.function = function};
     for (size_t i = 0; i < SIDES; i++) {
         const profile *side = &pair->sides[i];
-        change.ns[i] = profile_ns_of(side, tally_count(side->samples->functions, function));
+        change.ns[i] = profile_ns_of(side, tally_count(comparable_functions(pair, i), function));
     }
     return change;
 }
@@ -252,7 +260,7 @@ static int by_size(const void *a, const void *b) {
 GArray *profile_changes(const profile_pair *pair) {
     GArray *changes = g_array_new(false, false, sizeof(function_change));
     for (size_t side = 0; side < SIDES; side++) {
-        g_autoptr(GArray) functions = tally_sorted(pair->sides[side].samples->functions);
+        g_autoptr(GArray) functions = tally_sorted(comparable_functions(pair, side));
         for (size_t i = 0; i < functions->len; i++) {
             const char *name = g_array_index(functions, tally_entry, i).name;
             const function_change change = profile_change_of(pair, name);

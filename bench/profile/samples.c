@@ -59,8 +59,11 @@ GArray *tally_sorted(const tally *self) {
 
 samples *samples_new(sampled_code code) {
     samples *self = g_new(samples, 1);
-    *self = (samples){
-        .code = code, .stacks = tally_new(), .functions = tally_new(), .lines = tally_new()};
+    *self = (samples){.code = code,
+                      .stacks = tally_new(),
+                      .functions = tally_new(),
+                      .hosts = tally_new(),
+                      .lines = tally_new()};
     return self;
 }
 
@@ -68,6 +71,7 @@ void samples_free(samples *self) {
     if (!self) return;
     tally_free(self->stacks);
     tally_free(self->functions);
+    tally_free(self->hosts);
     tally_free(self->lines);
     g_free(self);
 }
@@ -161,6 +165,9 @@ void samples_add(void *context, long process, GArray *stack) {
     }
     self->count++;
     tally_add(self->functions, frame_at(stack, 0)->function);
+    size_t host = 0;
+    while (host + 1 < stack->len && frame_at(stack, host)->is_inlined) host++;
+    tally_add(self->hosts, frame_at(stack, host)->function);
     add_stack(self, frame_at(stack, 0), stack->len);
     add_line(self, frame_at(stack, 0), stack->len);
 }

@@ -36,6 +36,7 @@ typedef struct samples {
     uint64_t left_out; /* taken outside our calls of it */
     tally *stacks;     /* "outer;inner" */
     tally *functions;  /* the innermost */
+    tally *hosts;      /* the innermost that was not inlined */
     tally *lines;      /* "FILE:LINE in FUNCTION", the innermost that is not a library's */
 } samples;
 

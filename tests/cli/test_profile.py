@@ -120,6 +120,15 @@ class WithPerf(CommandTest):
         red, _, blue = bytes.fromhex(colours["spin"][1:])
         self.assertGreater(blue, red + 100)
 
+    def test_inlined_code_is_not_new_beside_a_build_that_cannot_tell_it(self):
+        text = self.gridmill("profile", *TINY, "--solver", f"CFLAGS=-g0 {SOLUTIONS}/before.c",
+                             *BEFORE).stdout
+        changes, before, after = re.split("Before: |After: ", text)
+        self.assertRegex(changes, r"(?m)^ *[\d.]+ .s +[\d.]+ .s .*  descend$")
+        self.assertNotIn("spin", changes)
+        self.assertIn("built without -g", before)
+        self.assertIn(hottest_line("before.c"), after)
+
     def test_a_file_s_name_stays_text_on_the_page(self):
         name = "<i>&\x1b.c"
         shutil.copy(SOLUTIONS / "before.c", self.folder / name)

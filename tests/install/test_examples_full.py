@@ -84,3 +84,13 @@ class Examples(InstallTest):
             for example in examples:
                 with self.subTest(example):
                     self.assert_runs(example, folder)
+
+    def test_the_tutorial(self):
+        """Its commands are one session. Its only verdict on speed is of many times over."""
+        script = "".join(documented("sh", "tutorial"))
+        identity = {f"GIT_{who}_{what}": "test" for who in ("AUTHOR", "COMMITTER")
+                    for what in ("NAME", "EMAIL")}
+        printed = run("bash", "-e", "-c", script, cwd=self.brought, PATH=self.path,
+                      TMPDIR=str(self.folder), GIT_CONFIG_GLOBAL="/dev/null", **identity)
+        self.assertIn("faster than HEAD~1:forklift.c", printed)
+        self.assertIn("Flood each cell only once", printed)
