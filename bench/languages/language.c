@@ -121,6 +121,8 @@ const language languages[] = {
      .out_of_memory = "System.OutOfMemoryException",
      .stack_overflow = "System.StackOverflowException",
      .host_failure = "System.IO.FileNotFoundException",
+     /* In Mono's own code it is fatal, and its first words are lost behind every frame. */
+     .fatal_overflow = {.exit_code = 1, .pattern = "(?:^  at .*\\n){50}"},
      .runtime_mib = 64},
 
     {.name = "Go",

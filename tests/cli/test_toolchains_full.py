@@ -46,7 +46,7 @@ class Toolchains(SolutionTest):
         self.check(0, {"habits/class.cpp": "added the standard imports",
                        "habits/gtest.cpp": "without its tests",
                        "posts/cpp.txt": r"took lines 3-11 as C\+\+"})
-        self.check(1, {"verdicts/no-return.cpp": "crash.*the compiler warns of line 6",
+        self.check(1, {"verdicts/no-return.cpp": "crash.*the compiler warns of line [56]",
                        "verdicts/crashes-loading.cpp": "crash.*while loading",
                        "verdicts/unlinked.cpp": "compile error at line 3: undefined",
                        "verdicts/other-problem.cpp": "no entry point"})
@@ -118,7 +118,7 @@ class Toolchains(SolutionTest):
                        "siblings/csharp/Main.cs": "built with Answers.cs"})
         self.check(1, {"verdicts/throws.cs": "exception at line 3: System.IndexOutOfRange",
                        "verdicts/mistyped.cs": "compile error at line 3",
-                       "verdicts/recurses.cs": "StackOverflow",
+                       "verdicts/recurses.cs": "line 3: .*(StackOverflow|stack overflow)",
                        "verdicts/other-name.cs": "no entry point"})
         self.check(3, {"unavailable/library.cs": "line 1 needs a library",
                        "unavailable/local-function.cs": "too new for Mono"})

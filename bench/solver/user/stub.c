@@ -186,6 +186,7 @@ bool stub_ask(stub *self, const GString *request, run_limits limits, exchange *h
                      .result = result,
                      .process_ns = task_cpu_ns(self->child->pid)};
     talk.watched.spare_bytes = self->spare_bytes + ((uint64_t)row->runtime_mib << 20);
+    talk.watched.hides_overflow = !row->is_native;
     if (request) process_send(self->child, request->str, request->len);
     const bool went_well = listen_to(&talk, error);
     if (!went_well || is_limit(result->verdict) || self->child->ended) stub_stop(self);

@@ -142,7 +142,9 @@ static bool check_host(const watch *self, const outcome *result, gm_error *error
     const bool crashed = result->verdict == VERDICT_CRASH;
     struct rlimit stack;
     getrlimit(RLIMIT_STACK, &stack);
-    if (crashed && result->stack_overflow && stack.rlim_max < self->limits.stack_mib << 20)
+    const bool may_be_overflow =
+        result->stack_overflow || (self->hides_overflow && result->signal == SIGSEGV);
+    if (crashed && may_be_overflow && stack.rlim_max < self->limits.stack_mib << 20)
         return fail(error, GM_IO_ERROR,
                     "its stack overflowed, but `ulimit -s` allows only %" PRIu64
                     " KiB of the %" PRIu64 " MiB that it is due",

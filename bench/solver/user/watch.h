@@ -9,9 +9,10 @@
 typedef struct watch {
     process *child;
     run_limits limits;
-    /* These may be raised after watch_start(). */
+    /* These may be changed after watch_start(). */
     double cpu_seconds;   /* allowed; at first the limit's */
     uint64_t spare_bytes; /* of memory beyond the limit, for a runtime or the input */
+    bool hides_overflow;  /* a stack overflow might show only as a segmentation fault */
 
     uint64_t start;
     uint64_t max_resident; /* that all its processes were seen to have at once */

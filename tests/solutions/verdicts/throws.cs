@@ -1,5 +1,5 @@
 class Solution {
     int[] solution(string[] grid) {
-        return new int[grid[99].Length];
+        for (int row = 0;; row++) System.Console.Write(grid[row].Length + grid[row]);
     }
 }
