@@ -49,7 +49,9 @@ bool line_is_blank(const char *line) {
 }
 
 bool line_is_sentence(const char *line) {
-    return pattern_matches("^\\s*(#+ [^<\"]*|[A-Z0-9\\x80-\\xff][^;{}=(]*)$", line);
+    if (pattern_matches("^\\s*(https?://|#+ [^<\"]*$)", line)) return true;
+    if (pattern_matches("[;{}=]|\\w\\(", line)) return false;
+    return pattern_matches("^\\s*([A-Z0-9]|\\[?[\\x80-\\xff])", line);
 }
 
 unsigned item_end(const text_file *text, unsigned first) {

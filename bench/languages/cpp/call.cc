@@ -125,11 +125,18 @@ template <class Entry> gridmill_answer gridmill_call_slot(size_t slot) {
 
 } // namespace gridmill_stub
 
-void gridmill_prepare(size_t slot, const gridmill_lists *lists) {
+void gridmill_prepare(size_t slot, const gridmill_instance *given) {
     gridmill_stub::arguments &made = gridmill_stub::slots[slot];
-    made.rows.assign(lists->rows, lists->rows + lists->row_count);
-    made.requests.assign(lists->requests, lists->requests + lists->request_count);
-    made.has_requests = lists->requests != nullptr;
+    const char *text = given->text;
+    made.rows.clear();
+    made.rows.reserve(given->rows);
+    for (size_t i = 0; i < given->rows; i++, text += given->cols + 1)
+        made.rows.emplace_back(text, given->cols);
+    made.requests.clear();
+    made.requests.reserve(given->requests);
+    for (size_t i = 0; i < given->requests; i++, text += GRIDMILL_REQUEST_BYTES)
+        made.requests.emplace_back(text, text[1] ? 2 : 1);
+    made.has_requests = given->has_requests != 0;
 }
 
 #ifdef GRIDMILL_CODE

@@ -11,9 +11,14 @@ extern "C" {
 
 enum { GRIDMILL_MAX_GROUP = 256 }; /* as in warm.c */
 
-struct gridmill_lists {
-    const char **rows, **requests; /* the second is NULL for light */
-    size_t row_count, request_count;
+enum { GRIDMILL_REQUEST_BYTES = 3 };
+
+/* Each row takes `cols + 1` bytes of the text, and then each request takes GRIDMILL_REQUEST_BYTES.
+ * The spare bytes are NULs. */
+struct gridmill_instance {
+    const char *text;
+    size_t rows, cols, requests;
+    int has_requests;
 };
 
 /* A count is a list of one. It is valid until the next call. */
@@ -31,7 +36,7 @@ unsigned gridmill_takes(void);
 long gridmill_call_c(const char **rows, size_t row_count, const char **requests,
                      size_t request_count);
 /* C++: builds a call's arguments in one of GRIDMILL_MAX_GROUP slots, and makes that call. */
-void gridmill_prepare(size_t slot, const struct gridmill_lists *lists);
+void gridmill_prepare(size_t slot, const struct gridmill_instance *given);
 struct gridmill_answer gridmill_call(size_t slot);
 #pragma GCC visibility pop
 

@@ -92,11 +92,9 @@ __attribute__((visibility("default"))) void __sanitizer_report_error_summary(con
 
 /* ---- Instances ---- */
 
-/* Its words lie one after another in `text`, each with its NUL. */
 typedef struct instance {
-    struct gridmill_lists lists;
-    const char *text;
-    size_t size;
+    struct gridmill_instance given;
+    size_t size;  /* of its text */
     int *numbers; /* that came with it */
     size_t count;
 } instance;
@@ -107,37 +105,70 @@ static size_t count_of(char letter, const char *text) {
     return count;
 }
 
-/* Ends the list with NULL. */
-static size_t split(char *text, const char **words) {
-    size_t count = 0;
-    for (char *word = strtok(text, " \n"); word; word = strtok(NULL, " \n")) words[count++] = word;
-    words[count] = NULL;
-    return count;
-}
-
 static instance parse(char *line) {
     instance made = {0};
     char *numbers = strchr(strsep(&line, "|"), ' ');
     made.numbers = resize(NULL, count_of(' ', numbers) * sizeof(int));
     while (*numbers) made.numbers[made.count++] = (int)strtol(numbers, &numbers, 10);
-    made.size = strlen(line) + 1;
-    char *text = memcpy(resize(NULL, made.size), line, made.size);
-    made.text = text;
-    made.lists.rows = resize(NULL, (count_of(' ', text) + 4) * sizeof(char *));
-    made.lists.row_count = split(strsep(&text, "|"), made.lists.rows);
-    if (!text) return made;
-    made.lists.requests = made.lists.rows + made.lists.row_count + 1;
-    made.lists.request_count = split(text, made.lists.requests);
+
+    char *text = resize(NULL, 2 * strlen(line)), *end = text;
+    char *rows = strsep(&line, "|");
+    for (const char *row = strtok(rows, " \n"); row; row = strtok(NULL, " \n")) {
+        end = stpcpy(end, row) + 1;
+        made.given.rows++;
+    }
+    made.given.cols = strlen(text);
+    made.given.has_requests = line != NULL;
+    for (const char *word = line ? strtok(line, " \n") : NULL; word; word = strtok(NULL, " \n")) {
+        strncpy(end, word, GRIDMILL_REQUEST_BYTES);
+        end += GRIDMILL_REQUEST_BYTES;
+        made.given.requests++;
+    }
+    made.size = (size_t)(end - text);
+    made.given.text = resize(text, made.size);
     return made;
 }
 
-static inline struct gridmill_answer call(size_t slot, const struct gridmill_lists *in,
+/* The arguments of one call in C. Both lists end with NULL, and are followed by their text. */
+typedef struct arguments {
+    const char **rows, **requests;
+    size_t capacity;
+} arguments;
+
+static arguments slots[GRIDMILL_MAX_GROUP];
+
+/* A solution may write to its words and reorder its lists, so each call gets a copy of both. */
+static void prepare(size_t slot, const instance *asked) {
+    if (prepare_cpp) {
+        prepare_cpp(slot, &asked->given);
+        return;
+    }
+    const struct gridmill_instance given = asked->given;
+    arguments *made = &slots[slot];
+    const size_t pointers = given.rows + given.requests + 2;
+    const size_t size = pointers * sizeof(char *) + asked->size;
+    if (size > made->capacity) {
+        made->rows = resize(made->rows, size);
+        made->capacity = size;
+    }
+    const char **rows = made->rows, **requests = rows + given.rows + 1;
+    const char *text = memcpy(rows + pointers, given.text, asked->size);
+    for (size_t i = 0; i < given.rows; i++, text += given.cols + 1) rows[i] = text;
+    for (size_t i = 0; i < given.requests; i++, text += GRIDMILL_REQUEST_BYTES) requests[i] = text;
+    rows[given.rows] = NULL;
+    requests[given.requests] = NULL;
+    made->requests = requests;
+}
+
+/* `length` is that of the right list. */
+static inline struct gridmill_answer call(size_t slot, const struct gridmill_instance *given,
                                           size_t length) {
     static int count;
     if (call_cpp) return call_cpp(slot);
     /* Extra arguments do no harm, and an int comes back in the low half of a pointer's register. */
-    const long result = call_c(in->rows, in->row_count, in->requests, in->request_count);
-    if (!in->requests)
+    const long result =
+        call_c(slots[slot].rows, given->rows, slots[slot].requests, given->requests);
+    if (!given->has_requests)
         return (struct gridmill_answer){.numbers = (const int *)result, .count = length};
     count = (int)result;
     return (struct gridmill_answer){.numbers = &count, .count = 1};
@@ -150,7 +181,7 @@ static void tell_answer(const instance *asked, struct gridmill_answer got) {
     }
     for (size_t i = 0; i < got.count; i++)
         (void)((const volatile int *)got.numbers)[i]; /* crash now, if at all */
-    const int is_list = !asked->lists.requests;
+    const int is_list = !asked->given.has_requests;
     fprintf(replies, "answer 0 %s", is_list ? "[" : "");
     for (size_t i = 0; i < got.count; i++) fprintf(replies, i ? ",%d" : "%d", got.numbers[i]);
     fputs(is_list ? "]\n" : "\n", replies);
@@ -215,14 +246,14 @@ static void separate(const char **words) {
 
 static _Noreturn void solve_here(char *line) {
     const instance asked = parse(line);
-    separate(asked.lists.rows);
-    separate(asked.lists.requests);
-    if (prepare_cpp) prepare_cpp(0, &asked.lists);
+    prepare(0, &asked);
+    separate(slots[0].rows);
+    separate(slots[0].requests);
     dl_iterate_phdr(map_code, NULL);
     const long long before = peak_kib();
     start_clocks(); /* the first reading after a fork is slow */
     start_clocks();
-    const struct gridmill_answer got = call(0, &asked.lists, (size_t)asked.numbers[0]);
+    const struct gridmill_answer got = call(0, &asked.given, (size_t)asked.numbers[0]);
     tell_cost();
     const long long grown = peak_kib() - before;
     if (grown > 0) fprintf(replies, "peak %lld\n", grown * 1024);
@@ -253,32 +284,6 @@ static void keep(char *line) {
     kept[kept_count++] = parse(line);
 }
 
-/* The arguments of one call. */
-typedef struct slot {
-    struct gridmill_lists lists;
-    size_t position, capacity;
-} slot;
-
-/* A solution may write to its words and reorder its lists, so it gets a copy of both. */
-static void copy_lists(slot *to, const instance *from) {
-    const size_t words = from->lists.row_count + from->lists.request_count + 2;
-    const size_t size = words * sizeof(char *) + from->size;
-    if (size > to->capacity) {
-        to->lists.rows = resize(to->lists.rows, size);
-        to->capacity = size;
-    }
-    const char **restrict copy = to->lists.rows;
-    const char *const *restrict original = from->lists.rows;
-    const char *text = memcpy(copy + words, from->text, from->size);
-    const uintptr_t shift = (uintptr_t)text - (uintptr_t)from->text;
-    for (size_t i = 0; i < words - 1; i++) copy[i] = (const char *)((uintptr_t)original[i] + shift);
-    copy[from->lists.row_count] = NULL;
-    copy[words - 1] = NULL;
-    to->lists = from->lists;
-    to->lists.rows = copy;
-    if (from->lists.requests) to->lists.requests = copy + from->lists.row_count + 1;
-}
-
 static inline int is_right(const instance *asked, struct gridmill_answer got) {
     if (!got.numbers || got.count != asked->count) return 0;
     return memcmp(got.numbers, asked->numbers, got.count * sizeof(int)) == 0;
@@ -286,25 +291,22 @@ static inline int is_right(const instance *asked, struct gridmill_answer got) {
 
 /* Each answer is compared at once, since the next call may reuse its memory. */
 static void time_calls(char *line) {
-    static slot slots[GRIDMILL_MAX_GROUP];
+    static size_t positions[GRIDMILL_MAX_GROUP];
     size_t next = strtoul(strchr(line, ' '), &line, 10);
     size_t calls = strtoul(line, &line, 10);
     size_t group = strtoul(line, NULL, 10);
     for (; calls; calls -= group) {
         if (group > calls) group = calls;
         for (size_t i = 0; i < group; i++) {
-            slots[i].position = next;
-            if (prepare_cpp)
-                prepare_cpp(i, &kept[next].lists);
-            else
-                copy_lists(&slots[i], &kept[next]);
+            positions[i] = next;
+            prepare(i, &kept[next]);
             if (++next == kept_count) next = 0;
         }
         start_clocks();
         for (size_t i = 0; i < group; i++) {
-            position = (long)slots[i].position;
-            const instance *asked = &kept[slots[i].position];
-            const struct gridmill_answer got = call(i, &slots[i].lists, asked->count);
+            position = (long)positions[i];
+            const instance *asked = &kept[positions[i]];
+            const struct gridmill_answer got = call(i, &asked->given, asked->count);
             if (is_right(asked, got)) continue;
             fprintf(replies, "at %ld\n", position);
             tell_answer(asked, got);

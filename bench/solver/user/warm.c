@@ -15,7 +15,7 @@
 #include <string.h>
 
 enum { MAX_GROUP = 256, MAX_GROUPS = 256, MAX_GROWTH = 8 };
-static const double group_seconds = 200e-6, stretch_seconds = 0.02, keeping_seconds = 600;
+static const double group_seconds = 400e-6, stretch_seconds = 0.02, keeping_seconds = 600;
 
 typedef struct warm {
     stub stub;
