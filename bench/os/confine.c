@@ -148,6 +148,8 @@ static bool drop_capabilities(void) {
     struct __user_cap_header_struct header = {.version = _LINUX_CAPABILITY_VERSION_3};
     struct __user_cap_data_struct held[_LINUX_CAPABILITY_U32S_3] = {0};
     struct __user_cap_data_struct kept[_LINUX_CAPABILITY_U32S_3] = {0};
+    /* Or each exec would offer them to root again, and reset its personality. Others may not. */
+    for (int each = 0; each == CAP_DAC_OVERRIDE || prctl(PR_CAPBSET_DROP, each) == 0;) each++;
     if (syscall(SYS_capget, &header, held) != 0) return false;
     kept[0].permitted = held[0].permitted & CAP_TO_MASK(CAP_DAC_OVERRIDE);
     kept[0].effective = kept[0].permitted;

@@ -286,7 +286,9 @@ static void keep(char *line) {
 
 static inline int is_right(const instance *asked, struct gridmill_answer got) {
     if (!got.numbers || got.count != asked->count) return 0;
-    return memcmp(got.numbers, asked->numbers, got.count * sizeof(int)) == 0;
+    int differences = 0; /* memcmp() takes longer over a short list */
+    for (size_t i = 0; i < got.count; i++) differences |= got.numbers[i] ^ asked->numbers[i];
+    return !differences;
 }
 
 /* Each answer is compared at once, since the next call may reuse its memory. */
@@ -299,6 +301,7 @@ static void time_calls(char *line) {
         if (group > calls) group = calls;
         for (size_t i = 0; i < group; i++) {
             positions[i] = next;
+            __builtin_prefetch(kept[next].numbers);
             prepare(i, &kept[next]);
             if (++next == kept_count) next = 0;
         }
