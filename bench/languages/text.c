@@ -39,12 +39,13 @@ static void blank_match(const char *pattern, char *line) {
 
 /* ---- Posts ---- */
 
-/* CommonMark closes a fence only with one of the same kind that is as long, and alone on its line.
- * Jekyll and Hugo have fences of their own, such as {% highlight java %}. */
-static bool closes_fence(const char *line, const char *opener) {
+/* CommonMark closes a fence only with one of the same kind that is as long, alone on its line, and
+ * not indented as code is. Jekyll and Hugo have fences of their own: {% highlight java %}. */
+static bool closes_fence(const char *line, const char *opener, size_t column) {
+    enum { CODE_INDENT = 4 };
     if (*opener == '{') return pattern_matches("^\\s*\\{[{%< ]+(end|/ *)highlight", line);
     g_autofree char *closer = pattern_extract("^\\s*(`+|~+)\\s*$", line);
-    return closer && g_str_has_prefix(closer, opener);
+    return closer && g_str_has_prefix(closer, opener) && strspn(line, " ") < column + CODE_INDENT;
 }
 
 static void find_fences(text_file *text) {
@@ -54,16 +55,23 @@ static void find_fences(text_file *text) {
         const char *line = text->lines[at];
         g_autofree char *opener = pattern_extract(fence, line);
         if (!opener) continue;
-        const char *after = strstr(line, opener) + strlen(opener);
+        const size_t column = (size_t)(strstr(line, opener) - line);
+        const char *after = line + column + strlen(opener);
         g_autofree char *tag = pattern_extract("^[ {.]*([\\w#+]*)", after);
         const bool is_quoted = pattern_matches("^\\s*>", line);
         const unsigned first = ++at;
         for (; at <= text->count; at++) {
             if (is_quoted) blank_match("^[\\s>]*>", text->lines[at]);
-            if (closes_fence(text->lines[at], opener)) break;
+            if (closes_fence(text->lines[at], opener, column)) break;
         }
         add_passage(text, first, at - 1, language_of_tag(tag));
     }
+}
+
+static bool mentions_solution(const text_file *text, unsigned first, unsigned last) {
+    for (unsigned at = first; at <= last; at++)
+        if (strstr(text->lines[at], "solution")) return true;
+    return false;
 }
 
 /* A web page may number the lines of its code, counting up from 1. */
@@ -77,16 +85,15 @@ static void blank_line_numbers(text_file *text) {
             if (!digits || g_ascii_strtoull(digits, NULL, 10) != count + 1) break;
             count++;
         }
-        if (count < MIN_NUMBERED) continue;
+        if (count < MIN_NUMBERED || !mentions_solution(text, first, first + count - 1)) continue;
         for (unsigned i = 0; i < count; i++) blank_match(number, text->lines[first + i]);
     }
 }
 
-static bool mentions_solution(const text_file *text) {
+static bool has_fenced_solution(const text_file *text) {
     for (unsigned i = 0; i < text->passages->len; i++) {
         const passage each = g_array_index(text->passages, passage, i);
-        for (unsigned at = each.first; at <= each.last; at++)
-            if (strstr(text->lines[at], "solution")) return true;
+        if (mentions_solution(text, each.first, each.last)) return true;
     }
     return false;
 }
@@ -95,7 +102,7 @@ static void read_post(text_file *text) {
     find_fences(text);
     blank_line_numbers(text);
     text->form = FORM_MARKDOWN;
-    if (mentions_solution(text)) return;
+    if (has_fenced_solution(text)) return;
     text->form = FORM_PLAIN;
     g_array_set_size(text->passages, 0);
     add_passage(text, 1, text->count, NULL);

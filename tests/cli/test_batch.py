@@ -37,9 +37,10 @@ class Batch(SolutionTest):
 
 class Revisions(SolutionTest):
     def git(self, *args):
-        return subprocess.run(["git", "-c", "user.name=Test", "-c", "user.email=test@example.invalid",
-                               *args], cwd=self.folder / "mine", check=True, capture_output=True,
-                              env={**os.environ, "GIT_CONFIG_GLOBAL": os.devnull}).stdout
+        author = ["-c", "user.name=Test", "-c", "user.email=test@example.invalid"]
+        return subprocess.run(["git", *author, *args], cwd=self.folder / "mine", check=True,
+                              env={**os.environ, "GIT_CONFIG_GLOBAL": os.devnull},
+                              capture_output=True).stdout
 
     def setUp(self):
         """The first commit is right. The second spoils a helper, and then the folder is deleted."""
@@ -56,7 +57,8 @@ class Revisions(SolutionTest):
     def test_the_files_beside_it_are_those_of_the_revision(self):
         before = self.git("status", "--porcelain")
         self.once("PYTHONFLAGS=-O HEAD~1:mine/src/main.py", cwd=self.folder)
-        self.assertIn("actual [18]", self.once("HEAD:src/main.py", cwd=self.folder / "mine", status=1))
+        self.assertIn("actual [18]",
+                      self.once("HEAD:src/main.py", cwd=self.folder / "mine", status=1))
         self.assertEqual(self.git("status", "--porcelain"), before)
 
     def test_what_is_missing_is_named(self):

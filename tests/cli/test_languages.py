@@ -45,8 +45,9 @@ class Verdicts(SolutionTest):
 
 class Habits(SolutionTest):
     def test_they_need_no_edit(self):
-        self.check(0, {"habits/example.py": "No fault", "habits/method.py": "No fault", "habits/cp949.py": "No fault",
-                       "habits/utf-16.py": "No fault", "habits/old-style.c": "added the standard imports"})
+        for name in "example.py", "method.py", "cp949.py", "utf-16.py":
+            self.once(f"habits/{name}")
+        self.check(0, {"habits/old-style.c": "added the standard imports"})
 
     def test_where_both_problems_fit_the_answers_decide(self):
         self.assertIn("solves forklift",

@@ -12,7 +12,7 @@ class Posts(SolutionTest):
                        "posts/indented.md": "took lines 3-4 as Python"})
 
     def test_only_a_like_fence_closes_one(self):
-        self.check(0, {"posts/fences.md": "took lines 14-19 as Python"})
+        self.check(0, {"posts/fences.md": "took lines 14-23 as Python"})
 
     def test_other_fences_are_taken_if_the_solution_needs_them(self):
         self.check(0, {"posts/split.md": "took lines 10-11, 20-21 as Python"})

@@ -18,8 +18,8 @@ class Toolchains(SolutionTest):
         """A file that keeps state gives wrong answers warm, and so is timed fresh."""
         for name, method in methods.items():
             done = self.gridmill("bench", problem, "--size", "5x5", "--count", 20, "--solver", name,
-                                 "--seconds", 0.01, "--budget", 0, "--threads", 1, "--output", "csv",
-                                 cwd=SOLUTIONS)
+                                 "--seconds", 0.01, "--budget", 0, "--threads", 1,
+                                 "--output", "csv", cwd=SOLUTIONS)
             row = next(row for row in csv.DictReader(done.stdout.splitlines())
                        if row["solver"] == name)
             self.assertEqual((row["status"], row["timing"]), ("ok", method), name)
@@ -35,7 +35,8 @@ class Toolchains(SolutionTest):
 
     def test_clang(self):
         self.need("clang", "clang++")
-        self.check(0, {"CC=clang habits/old-style.c": "No fault", "CC=clang siblings/c/main.c": "No fault",
+        self.check(0, {"CC=clang habits/old-style.c": "No fault",
+                       "CC=clang siblings/c/main.c": "No fault",
                        "CXX=clang++ habits/class.cpp": "No fault"})
         self.check(1, {"CC=clang verdicts/null.c": "crash at line 3",
                        "CC=clang verdicts/other-problem.c": "no entry point",
@@ -88,7 +89,8 @@ class Toolchains(SolutionTest):
         self.check_timing("forklift", {"forklift.js": "fresh"})
         self.check(0, {"habits/leaks.js": "No fault", "habits/exports.js": "No fault",
                        "habits/jest.js": "without its tests",
-                       "siblings/javascript/module.mjs": "No fault", "siblings/javascript/script.js": "No fault",
+                       "siblings/javascript/module.mjs": "No fault",
+                       "siblings/javascript/script.js": "No fault",
                        "posts/javascript.txt": "took lines 3-6 as JavaScript"})
         self.check(1, {"verdicts/throws.js": "exception at line 2: TypeError",
                        "verdicts/syntax.js": "compile error at line 2",

@@ -1,7 +1,6 @@
 #!/bin/sh
 # shellcheck source=bench/languages/javascript/bundle.sh
 . ./bundle.sh
-version=$($TOOL --version) || exit 2
 echo "Node $version"
 
 # Node says whether it is a script, a module, or neither.

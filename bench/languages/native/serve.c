@@ -83,7 +83,9 @@ static void watch_for_crashes(void) {
 }
 
 /* A sanitizer calls this with a line such as "SUMMARY: AddressSanitizer: double-free ...". */
-__attribute__((visibility("default"))) void __sanitizer_report_error_summary(const char *summary) {
+__attribute__((visibility("default"))) void __sanitizer_report_error_summary(const char *summary);
+
+void __sanitizer_report_error_summary(const char *summary) {
     char sanitizer[64] = "", kind[64] = "";
     sscanf(summary, "SUMMARY: %63s %63s", sanitizer, kind);
     fprintf(replies, "\nfinding 0 %s %s\n", sanitizer, kind);

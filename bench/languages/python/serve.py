@@ -89,7 +89,8 @@ def peak_bytes() -> int:
     """Code that is merely mapped is left out."""
     with open("/proc/self/status", "rb") as file:
         status = file.read().split()
-    return int(status[status.index(b"VmHWM:") + 1]) - int(status[status.index(b"RssFile:") + 1]) << 10
+    peak, mapped = (int(status[status.index(name) + 1]) for name in (b"VmHWM:", b"RssFile:"))
+    return 1024 * (peak - mapped)
 
 
 def solve_here(solution: Callable[..., object], lists: list[list[str]]) -> None:
@@ -126,7 +127,7 @@ def time_calls(solution: Callable[..., object], kept: list[tuple[list[list[str]]
     """Each answer is compared at once, since the next call may reuse its list."""
     for start in range(first, first + calls, group):
         positions = [at % len(kept) for at in range(start, min(start + group, first + calls))]
-        work = [(at, tuple(map(list, kept[at][0])), kept[at][1]) for at in positions]
+        work = [(at, tuple(map(list.copy, kept[at][0])), kept[at][1]) for at in positions]
         cpu, wall = time.process_time_ns(), time.perf_counter_ns()
         try:
             for at, lists, expected in work:
