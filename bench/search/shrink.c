@@ -18,7 +18,8 @@ enum {
 };
 
 #define HASTY_SECONDS 0.25   /* the time limit while shrinking */
-#define CHECKING_SECONDS 2.0 /* for each step after the search */
+#define MIN_CHECKING_SECONDS 0.5
+#define MAX_CHECKING_SECONDS 2.0
 #define LATE_MARGIN 1.5      /* by which a shrunk input must break the time limit */
 
 bool subject_try(const subject *tried, const gm_instance *instance, outcome *result,
@@ -41,6 +42,7 @@ typedef struct shrinker {
     owned_instance current, candidate;
     outcome last;
     uint64_t deadline;
+    double checking_seconds; /* for each step after the search */
     gm_random random;
     gm_error *error;
     bool has_error; /* then nothing more is tried */
@@ -189,10 +191,19 @@ static bool wander(shrinker *self) {
     return moved;
 }
 
+static bool could_be_smaller(const shrinker *self) {
+    const gm_instance *best = &self->best->input.instance;
+    const size_limits limits = limits_of_scope(best->problem, self->tried.scope);
+    for (axis along = 0; along < AXES; along++)
+        if (axis_size(best, along) > limits.min[along]) return true;
+    return false;
+}
+
 static void search(shrinker *self) {
     descend(self);
     unsigned idle = 0;
     for (unsigned restart = 0; idle < IDLE_RESTARTS && may_go_on(self); restart++) {
+        if (!could_be_smaller(self)) return;
         const size_t before = weight(&self->best->input);
         bool moved;
         if (restart % 2 == 0)
@@ -263,7 +274,7 @@ static void shrink_exhausted(shrinker *self, run_limits real_limits) {
     self->best->is_kept_large = true;
     if (!may_change) return;
     self->tried.limits = real_limits;
-    allow(self, CHECKING_SECONDS);
+    allow(self, self->checking_seconds);
     enlarge(self);
 }
 
@@ -271,7 +282,7 @@ static void shrink_exhausted(shrinker *self, run_limits real_limits) {
 
 static void repeat(shrinker *self) {
     finding *best = self->best;
-    allow(self, CHECKING_SECONDS);
+    allow(self, self->checking_seconds);
     while (best->repeats < REPEATS && may_go_on(self)) {
         if (fails_alike(self, &best->input.instance)) best->failures++;
         if (!self->has_error) best->repeats++;
@@ -282,7 +293,7 @@ static void find_bad_request(shrinker *self) {
     finding *best = self->best;
     gm_instance prefix = best->input.instance;
     const size_t all = prefix.request_count;
-    allow(self, CHECKING_SECONDS);
+    allow(self, self->checking_seconds);
     for (prefix.request_count = 1; prefix.request_count < all; prefix.request_count++) {
         if (!may_go_on(self)) return;
         if (!fails(self, &prefix)) continue;
@@ -318,6 +329,7 @@ bool shrink(subject tried, const gm_instance *failing, outcome *result, double s
         return true;
     }
     shrinker self = {.tried = tried, .best = best, .random = gm_random_seed(1), .error = error};
+    self.checking_seconds = CLAMP(seconds, MIN_CHECKING_SECONDS, MAX_CHECKING_SECONDS);
     self.tried.limits.skip_threads = !best->result.needs_threads;
     instance_copy(&best->input, failing);
     instance_copy(&self.current, failing);

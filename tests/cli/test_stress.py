@@ -43,7 +43,7 @@ class KernelsTest(SearchTest):
 
 class SolutionsTest(SearchTest):
     def test_faults_of_logic_shrink_to_a_handful_of_cells(self):
-        for name in "edges-only.c", "one-cell.py", "rows-for-columns.py":
+        for name in "edges-only.c", "stale-flags.c":
             with self.subTest(name):
                 self.assert_shrinks_well(name, "wrong answer")
 

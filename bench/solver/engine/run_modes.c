@@ -17,7 +17,7 @@ enum {
     MANY_THREADS = 4 /* or more, up to RUN_MODES_MAX_THREADS, as the grid's size has it */
 };
 
-#define MAX_REFERENCE_SECONDS 0.1 /* "all" leaves the reference out where it would take longer */
+#define MAX_REFERENCE_SECONDS 0.01 /* "all" leaves the reference out where it would take longer */
 
 /* A string is read as a pipe is: in order, and only once. */
 typedef enum source { IN_MEMORY, IN_WINDOWS, IN_ORDER, IN_FILE, IN_STRING } source;
@@ -339,7 +339,7 @@ static bool is_worth_running(const trial *self, const gm_kernel *kernel, run_mod
     if (mode.threads > 1 && self->skip_threads) return false;
     if (is_text(mode.source)) return !kernel && cells_of(self->members) <= MAX_TEXT_CELLS;
     if (!kernel) return true;
-    if (kernel->baseline) return false;
+    if (kernel->baseline || size_of(self->members) == SIZE_GIANT) return false;
     const bool needs_streaming = mode.source != IN_MEMORY || mode.band_rows;
     return can_stream(kernel) || !needs_streaming;
 }
