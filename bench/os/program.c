@@ -15,11 +15,10 @@ static void end_unfinished(void) {
     if (!finished) _Exit(EXIT_SYSTEM);
 }
 
-/* GLib logs a fatal error when malloc() fails. Nothing else that we call logs one. */
-static void on_glib_error(const char *domain, GLogLevelFlags level, const char *message,
-                          void *unused) {
-    (void)domain, (void)level, (void)message, (void)unused;
-    out_of_memory();
+/* GLib logs an error when malloc() fails. Nothing else that we call logs at that level. */
+static void on_glib_log(const char *domain, GLogLevelFlags level, const char *message, void *data) {
+    if (level & G_LOG_LEVEL_ERROR) out_of_memory();
+    g_log_default_handler(domain, level, message, data);
 }
 
 /* Where logging would itself need memory, GLib just aborts. So does LLVM's OpenMP runtime. */
@@ -29,11 +28,9 @@ static void on_abort(int number) {
 }
 
 void program_start(void) {
-    const GLogLevelFlags fatal = G_LOG_LEVEL_ERROR | G_LOG_FLAG_FATAL | G_LOG_FLAG_RECURSION;
     const struct sigaction action = {.sa_handler = on_abort, .sa_flags = SA_RESETHAND};
     sigaction(SIGABRT, &action, NULL);
-    sigaction(SIGTRAP, &action, NULL);
-    g_log_set_handler("GLib", fatal, on_glib_error, NULL);
+    g_log_set_default_handler(on_glib_log, NULL);
     json_set_alloc_funcs(g_malloc, g_free);
     signal(SIGXFSZ, SIG_IGN); /* a file size limit is then a write error, like a full disk */
     atexit(end_unfinished);

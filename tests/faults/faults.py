@@ -62,7 +62,7 @@ class FaultTest(CommandTest):
     def attempt(self, line, program=GRIDMILL, environment=(), tidy=True, **options):
         """Runs a command line, checks that it leaves no litter, and takes away its file `out`."""
         options = {"stdout": subprocess.PIPE, **options}
-        done = subprocess.run([program, *shlex.split(line)], cwd=self.folder, timeout=300,
+        done = subprocess.run([program, *shlex.split(line)], cwd=self.folder, timeout=120,
                               env={**os.environ, "TMPDIR": "tmp", **dict(environment)},
                               stdin=subprocess.DEVNULL, stderr=subprocess.PIPE, **options)
         out = self.folder / "out"
