@@ -1,18 +1,21 @@
 """Every example in --help, and in the manual's pages on measuring, runs beside docs/examples.
 
-To save time, a command that measures is also given a small --seconds and --count, and a suite of
-benchmarks is interrupted once it has printed a row. GRIDMILL_UNHURRIED=1 runs them as printed.
+To save time, a command that measures is also given a small --seconds and --count, and a whole suite
+is interrupted after a moment. GRIDMILL_UNHURRIED=1 runs them as printed. Either way, `compare` gets
+a threshold that no timing reaches.
 """
 import os
 import re
 import shutil
 import signal
 import subprocess
+import time
 
+from harness import heed_ctrl_c
 from installing import SOURCE, InstallTest, documented, run
 
 HURRIED = not os.environ.get("GRIDMILL_UNHURRIED")
-SUITE = r"gridmill bench( --suite .*)?"
+SUITE = r"gridmill bench --suite .*"
 # Stands in for a checkout of gridmill, but builds at once: it copies the installed program.
 PROJECT = """cmake_minimum_required(VERSION 3.21)
 project(stand_in NONE)
@@ -40,9 +43,11 @@ class Examples(InstallTest):
     def hurried(self, example):
         command = example.split()[1]
         options = run(self.program, command, "--help") if command in self.commands else ""
+        if command == "compare":
+            example += " --threshold 1000"
         if not HURRIED or "  --seconds" not in options or re.search("--cases|wrong.py", example):
             return example
-        generates = "  --count" in options and re.search(r" (light|forklift|\w+\.c)", example)
+        generates = "  --count" in options and re.search(r"[ :](light|forklift|\w+\.c)", example)
         return example + " --seconds 0.02" + " --count 2" * bool(generates)
 
     def assert_runs(self, example, folder):
@@ -50,16 +55,17 @@ class Examples(InstallTest):
                    "stderr": subprocess.STDOUT, "text": True, "start_new_session": True,
                    "env": {**os.environ, "PATH": self.path,
                            "XDG_CACHE_HOME": str(self.folder / "cache")}}
+        fails = "wrong.py" in example or "exits 1" in example
+        example = re.sub(" +#.*", "", example)
+        is_cut = HURRIED and re.fullmatch(SUITE, example)
         with subprocess.Popen(["bash", "-o", "pipefail", "-c", self.hurried(example)],
-                              **options) as child:
-            cut = HURRIED and re.fullmatch(SUITE, example)
-            if cut and any(line.startswith("auto") for line in child.stdout):
+                              preexec_fn=heed_ctrl_c, **options) as child:
+            if is_cut:
+                time.sleep(2)
                 os.killpg(child.pid, signal.SIGINT)
             printed = child.stdout.read()
-        # Equal sides differ by chance now and then, and compare then reports a regression.
-        slower = example.startswith("gridmill compare") and re.search("slower$", printed, re.M)
-        fails = bool(slower) or "wrong.py" in example
-        self.assertEqual(child.returncode, -signal.SIGINT if cut else int(fails), printed)
+        expected = -signal.SIGINT if is_cut else int(fails)
+        self.assertEqual(child.returncode, expected, printed)
 
     def test_each_command(self):
         done = set()
@@ -76,8 +82,8 @@ class Examples(InstallTest):
 
     def test_the_manual(self):
         pages = {"README": re.findall(r"\| `(gridmill .*?)`", (SOURCE / "README.md").read_text())}
-        for name in "bench", "compare", "profile", "stress":
-            pages[name] = re.sub(" +#.*", "", "".join(documented("sh", name))).splitlines()
+        for name in "bench", "compare", "judge", "profile", "report", "solutions", "stress":
+            pages[name] = "".join(documented("sh", name)).splitlines()
         for name, examples in pages.items():
             self.assertTrue(examples, name)
             folder = shutil.copytree(self.brought, self.folder / f"{name}.md")
