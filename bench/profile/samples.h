@@ -15,6 +15,7 @@ typedef struct tally_entry {
 tally *tally_new(void);
 void tally_free(tally *self);
 void tally_add(tally *self, const char *name);
+bool tally_is_empty(const tally *self);
 uint64_t tally_count(const tally *self, const char *name);
 /* Every tally_entry, the commonest first. Free the array before the tally. */
 GArray *tally_sorted(const tally *self);
@@ -35,6 +36,7 @@ typedef struct samples {
     uint64_t left_out; /* taken outside our calls of it */
     tally *stacks;     /* "outer;inner" */
     tally *functions;  /* the innermost */
+    tally *hosts;      /* the innermost that was not inlined */
     tally *lines;      /* "FILE:LINE in FUNCTION", the innermost that is not a library's */
 } samples;
 

@@ -4,7 +4,7 @@
 #include <inttypes.h>
 #include <math.h>
 
-enum { MAX_ROWS = 10 };
+enum { MAX_ROWS = 10, FEW_SAMPLES = 100 };
 #define MIN_SHARE 0.005 /* a function or a line with less gets no row */
 
 static double solved_instances(const profile *self) {
@@ -30,10 +30,7 @@ static void show_hottest(document *out, const profile *self, const tally *counte
         table_number(grid, "time", "%s", figure_of_time(profile_ns_of(self, entry.count)));
         table_text(grid, heading, "%s", entry.name);
     }
-    if (entries->len)
-        document_table(out, grid);
-    else
-        table_free(grid);
+    document_table(out, grid);
 }
 
 static const char *time_or_dash(double ns) {
@@ -64,7 +61,11 @@ static void show_samples(document *out, const profile *self, bool with_functions
     if (self->no_samples) document_paragraph(out, "No hottest functions: %s", self->no_samples);
     if (!taken) return;
     if (with_functions) show_hottest(out, self, taken->functions, "function");
-    show_hottest(out, self, taken->lines, "line");
+    if (!tally_is_empty(taken->lines))
+        show_hottest(out, self, taken->lines, "line");
+    else if (!taken->code.is_named_by_runtime)
+        document_paragraph(out, "It was built without -g, so it has no lines, and an inlined "
+                                "function counts as its caller.");
     g_autoptr(GString) text = g_string_new(NULL);
     g_string_printf(text, "These are processor times an instance, from %s sample%s.",
                     figure_of_count(taken->count), plural(taken->count));
@@ -74,6 +75,8 @@ static void show_samples(document *out, const profile *self, bool with_functions
             figure_of_count(taken->left_out),
             100 * (double)taken->left_out / (double)(taken->count + taken->left_out));
     document_paragraph(out, "%s", text->str);
+    if (taken->count < FEW_SAMPLES)
+        document_warning(out, "so few samples give only rough shares; try more --seconds.");
 }
 
 /* ---- A gridmill's phases and threads ---- */
