@@ -127,7 +127,7 @@ def time_calls(solution: Callable[..., object], kept: list[tuple[list[list[str]]
     """Each answer is compared at once, since the next call may reuse its list."""
     for start in range(first, first + calls, group):
         positions = [at % len(kept) for at in range(start, min(start + group, first + calls))]
-        work = [(at, tuple(map(list.copy, kept[at][0])), kept[at][1]) for at in positions]
+        work = [(at, [words.copy() for words in kept[at][0]], kept[at][1]) for at in positions]
         cpu, wall = time.process_time_ns(), time.perf_counter_ns()
         try:
             for at, lists, expected in work:

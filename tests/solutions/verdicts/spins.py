@@ -1,0 +1,3 @@
+def solution(grid):
+    while True:
+        pass
