@@ -17,10 +17,10 @@ enum {
     REPEATS = 20
 };
 
-#define HASTY_SECONDS 0.25   /* the time limit while shrinking */
+#define HASTY_SECONDS 0.25 /* the time limit while shrinking */
 #define MIN_CHECKING_SECONDS 0.5
 #define MAX_CHECKING_SECONDS 2.0
-#define LATE_MARGIN 1.5      /* by which a shrunk input must break the time limit */
+#define LATE_MARGIN 1.5 /* by which a shrunk input must break the time limit */
 
 bool subject_try(const subject *tried, const gm_instance *instance, outcome *result,
                  gm_error *error) {
@@ -280,6 +280,14 @@ static void shrink_exhausted(shrinker *self, run_limits real_limits) {
 
 /* ---- What else the report needs ---- */
 
+/* An outcome has the right answer only if the solver gave another. */
+static void add_expected(shrinker *self, gm_instance instance, outcome *result) {
+    if (self->has_error || result->expected) return;
+    g_auto(gm_buffer) words = {0};
+    self->has_error = !checker_answer(&instance, &words, self->error);
+    if (!self->has_error) result->expected = answer_as_text(instance.problem, instance.expected);
+}
+
 static void repeat(shrinker *self) {
     finding *best = self->best;
     allow(self, self->checking_seconds);
@@ -298,6 +306,7 @@ static void find_bad_request(shrinker *self) {
         if (!may_go_on(self)) return;
         if (!fails(self, &prefix)) continue;
         outcome_move(&best->at_request, &self->last);
+        add_expected(self, prefix, &best->at_request);
         break;
     }
     if (!self->has_error) best->bad_request = MIN(prefix.request_count, all);
@@ -338,6 +347,7 @@ bool shrink(subject tried, const gm_instance *failing, outcome *result, double s
         shrink_late(&self);
     else
         shrink_any_other(&self);
+    add_expected(&self, best->input.instance, &best->result);
     instance_clear(&self.current);
     instance_clear(&self.candidate);
     outcome_clear(&self.last);

@@ -26,13 +26,11 @@ class KernelsTest(SearchTest):
                 self.assertIn(kernel, report)
 
     def test_a_fault_that_needs_a_large_grid_is_found_and_its_kernel_named(self):
-        for problem, fault, kernel in (("light", "long-cycles:all", "sweep"),
-                                       ("forklift", "large:strips", "strips")):
-            with self.subTest(fault):
-                report = self.gridmill("stress", problem, "--kernel", kernel, *AT_ONCE, status=1,
-                                       **planted(fault)).stdout
-                self.assertIn(f"wrong answer: kernel {kernel} on", unwrapped(report))
-                self.assert_fits(report)
+        report = self.gridmill("stress", "forklift", "--kernel", "frontier", "--first", 600,
+                               "--cases", 100, *AT_ONCE, status=1,
+                               **planted("large:frontier")).stdout
+        self.assertIn("wrong answer: kernel frontier on", unwrapped(report))
+        self.assert_fits(report)
 
     def test_a_kernel_that_declines_every_case_checks_nothing(self):
         wide = json.dumps({"storage": ["A" * 501] * 501, "requests": ["A"]})
@@ -114,6 +112,7 @@ class CommandsTest(SearchTest):
         self.assertIn("actual    -1", self.replay(report))
         report = self.stress("cmd:exit 4", "forklift", "--beyond-limits", status=1)
         self.assertIn("1x1 with 0 requests", report)
+        self.assertIn("expected  1\n", report)
         self.replay(report)
         self.stress("cmd:./absent", status=3)
 
