@@ -2,7 +2,7 @@
 """Usage: bench/extremes.py > results/extremes.md
 
 Measures what the suites do not: giant grids, whole processes, `auto` on odd shapes, and the search
-for a slow input. It takes about eight minutes, 3 GiB of memory and an idle machine. Exits 1 if an
+for a slow input. It takes about three minutes, 3 GiB of memory and an idle machine. Exits 1 if an
 answer fails its check.
 """
 import dataclasses
@@ -19,7 +19,7 @@ import subprocess
 import sys
 import tempfile
 import time
-from typing import IO, Optional, Union
+from typing import IO, Any, Optional, Union
 
 ROOT = pathlib.Path(__file__).resolve().parent.parent
 GRIDMILL = str(ROOT / "build/release/gridmill")
@@ -51,7 +51,7 @@ def piped(workload: str, words: str, limit: int = resource.RLIM_INFINITY) -> Run
         return run(words, gen.stdout, limit)
 
 
-def best_in_turn(*commands: str, rounds: int = 7) -> list[Run]:
+def best_in_turn(*commands: str, rounds: int = 5) -> list[Run]:
     """The best run of each command, all of which must print the same."""
     runs = [[run(words) for words in commands] for _ in range(rounds)]
     check(len({one.output for round_ in runs for one in round_}) == 1, " against ".join(commands))
@@ -72,6 +72,18 @@ def bench(words: str) -> dict[str, float]:
     return {kernel: statistics.median(times) for kernel, times in rounds_of(f"{words} --threads 1")}
 
 
+def time_block(source: dict[str, object], passes: dict[str, object],
+               descriptors: tuple[int, ...] = ()) -> Any:
+    """What `gridmill block` replies when it has loaded `source` and timed `auto` on one thread."""
+    requests = [{"do": "load", "workload": "", "file": "", **source},
+                {"do": "time", "kernel": "auto", "threads": 1, **passes}]
+    done = subprocess.run([GRIDMILL, "block"], input="\n".join(map(json.dumps, requests)),
+                          pass_fds=descriptors, stdout=subprocess.PIPE, text=True, check=True)
+    reply = json.loads(done.stdout.splitlines()[-1])
+    check("error" not in reply, done.stdout)
+    return reply
+
+
 def check(holds: bool, what: str) -> None:
     if not holds:
         sys.exit(f"extremes: failed: {what}")
@@ -90,7 +102,7 @@ def row(*cells: object) -> None:
 
 def giant_light() -> None:
     table("One giant light grid",
-          "`solve --generate W --output json`, generation included; 16384² is the best of 7.\n"
+          "`solve --generate W --output json`, generation included; 16384² is the best of 5.\n"
           "Each answer's lengths sum to 4 × cells, and it is the same on every row of its grid.\n"
           "At mix 0:1:1 the cycles a cell are within 4 standard deviations of 3√3 − 5 = 0.196152.\n"
           "A peak is resident memory, and is never less than that of the script that started it.",
@@ -99,7 +111,7 @@ def giant_light() -> None:
         for name in (f"light-{name}" for name in names):
             workload = f"{name} --size {side}x{side}"
             solve = f"solve --generate {workload} --output json --threads"
-            runs = best_in_turn(f"{solve} 1", f"{solve} {CORES}", rounds=7 if side < 20000 else 1)
+            runs = best_in_turn(f"{solve} 1", f"{solve} {CORES}", rounds=5 if side < 20000 else 1)
             labels = ["1", str(CORES)]
             if side > 20000:
                 runs.append(piped(workload, "solve --output json"))
@@ -122,9 +134,9 @@ def giant_forklift() -> None:
     table("One giant warehouse",
           "`bench W --count 1`, in ns per cell, from rows in memory. The speed-up is the median\n"
           "of paired rounds.", "Workload", "One thread", f"{CORES} threads", "Speed-up")
-    for name, side in itertools.product(["forklift-peel", "forklift-holes"], [1024, 4096, 16384]):
+    for name, side in itertools.product(["forklift-peel", "forklift-holes"], [1024, 4096, 8192]):
         workload = f"{name} --size {side}x{side}"
-        rows = rounds_of(f"{workload} --count 1 --threads 1,{CORES} --budget 0 --seconds 1")
+        rows = rounds_of(f"{workload} --count 1 --threads 1,{CORES} --budget 0 --seconds 0.5")
         one, every = rows[0][1], rows[-1][1]
         shared = [f"{statistics.median(every):.3g}",
                   f"{statistics.median(map(operator.truediv, one, every)):.2f}×"]
@@ -151,28 +163,31 @@ def giant_forklift() -> None:
 
 def whole_process() -> None:
     table("The whole process",
-          "`solve --output digest` on about 250 million cells, from a cached file and generated.\n"
-          "Each is the best of 7, over the time of the kernels alone (`bench --input FILE`).\n"
+          "`solve --output digest` on about 130 million cells, from a cached file and generated.\n"
+          "Each is the best of 5, over the time of the kernels alone, on instances in memory.\n"
           "Printing is the answers' size over the extra time to send them to `/dev/null`.",
           "Workload", "Kernels, ns a cell", "From a file", "Generated",
           f"Speed-up on {CORES} threads, from a file", "Generated", "Printing, MB/s")
     for name, side in [("light-small", 16), ("light-contest", 500), ("light-large", 4096),
-                       ("light-large --size 16384x16384", 16384),
+                       ("light-large --size 8192x8192", 8192),
                        ("forklift-contest", 50), ("forklift-large", 4096)]:
-        count = round(250e6 / side**2 / 2) * 2 or 1
+        count = round(130e6 / side**2 / 2) * 2
         with tempfile.NamedTemporaryFile() as file, open(os.devnull, "wb") as nowhere:
             run(f"gen {name} --count {count}", stdout=file.file)
             solve = f"solve {file.name} --threads"
             one, made, every, made_by_all = best_in_turn(*(
                 f"{start} {threads} --output digest" for threads in (1, CORES)
                 for start in (solve, f"solve --generate {name} --count {count} --threads")))
-            kernels = bench(f"--input {file.name} --budget 0")["auto"]
+            held = time_block({"file": file.name, "problem": name.split("-")[0]},
+                              {"instances": count, "seconds": 0, "laps": 5})
+            check(held["digest"] == one.output.strip(), f"{name} in memory")
             printing = ""
             if name.startswith("light"):
-                printed = min(run(f"{solve} 1", stdout=nowhere) for _ in range(7))
+                printed = min(run(f"{solve} 1", stdout=nowhere) for _ in range(5))
                 extra, size = printed.seconds - one.seconds, len(run(f"{solve} 1").output)
                 printing = f"{size / extra / 1e6:,.0f}" if extra > 0.02 * one.seconds else "no cost"
-        alone = kernels * count * side**2 / 1e9
+        alone = min(lap["ns"] for lap in held["laps"]) / 1e9
+        kernels = 1e9 * alone / (count * side**2)
         ratios = (one.seconds / alone, made.seconds / alone, one.seconds / every.seconds,
                   made.seconds / made_by_all.seconds)
         row(f"`{name}`", f"{kernels:.2f}", *(f"{ratio:.2f}×" for ratio in ratios), printing)
@@ -189,7 +204,7 @@ def odd_shapes() -> None:
     table("`auto` on odd shapes", "ns per cell on one thread, by `bench --kernel all`.",
           "Workload", "`auto`", "Best kernel", "`auto` over it", "`reference`")
     for workload in ODD_SHAPES:
-        times = bench(f"{workload} --kernel all --seconds 0.2 --budget 0.3")
+        times = bench(f"{workload} --kernel all --seconds 0.05 --budget 0.3")
         auto = times.pop("auto")
         best = min(times, key=times.__getitem__)
         row(f"`{workload}`", f"{auto:.3g}", f"{best} {times[best]:.3g}",
@@ -197,26 +212,33 @@ def odd_shapes() -> None:
 
 
 def slowest_inputs() -> None:
+    words = "stress --slowest --seed 1 --seconds 10 --time-limit 2"
     table("The slowest input",
-          "`stress --slowest --seed 1` for 30 seconds, on the solutions in `docs/examples`\n"
-          "that have a hidden slow path. Times are over a typical input's.",
+          f"`{words}`, on the solutions in\n"
+          "`docs/examples` that have a hidden slow path. Times are over a typical input's.",
           "Solution", "The slowest family", "The slowest found")
     for name in "v1.c", "insertion-sort.c", "marks-late.c":
-        text = subprocess.run([GRIDMILL, "stress", "--slowest", "--seed", "1", "--solver", name],
+        text = subprocess.run([GRIDMILL, *words.split(), "--solver", name],
                               cwd=ROOT / "docs/examples", capture_output=True, text=True).stdout
         limit = re.match(rf"{name}: (time|memory) limit", text)
-        times = re.findall(r"^the slowest \w+ .* ([\d.,]+)x", text, re.M)
+        times = re.findall(r"^the slowest \w+ .* ([\d.,]+)×", text, re.M)
         check(bool(limit) or len(times) == 2, f"the slowest input of {name}")
         row(f"`{name}`", *(["", f"breaks the {limit[1]} limit"] if limit else
                            [f"{times[1]}×", f"{times[0]}×"]))
 
 
+def start_page(title: str, script: str) -> None:
+    """Builds gridmill, and says what is measured."""
+    words = "light-small --count 1 --budget 0 --seconds 0.01 --output json".split()
+    context = json.loads(subprocess.run([ROOT / "bench/run", *words], stdout=subprocess.PIPE,
+                                        check=True).stdout)["context"]
+    print(f"# {title}\n\n`bench/{script}` wrote this page on {context['date'][:10]}.\n")
+    print("- Build: gridmill {version}, commit {commit}, {compiler}, `{flags}`, {instruction_set}\n"
+          "- Machine: {cpu} ({cpu_generation}), {num_cpus} cores, `{system}`".format(**context))
+
+
 def main() -> None:
-    heading = subprocess.run([ROOT / "bench/run", *"light --budget 0 --output markdown".split()],
-                             stdout=subprocess.PIPE, text=True, check=True).stdout.splitlines()[:3]
-    today = time.strftime("%F", time.gmtime())
-    print(f"# Extremes\n\n`bench/extremes.py` wrote this page on {today}.\n")
-    print(*heading, sep="\n")
+    start_page("Extremes", "extremes.py")
     for section in giant_light, giant_forklift, whole_process, odd_shapes, slowest_inputs:
         section()
 
