@@ -109,9 +109,6 @@ static bool take_reply(listener *self, reply said) {
         self->heard->answer = g_strdup(said.text);
     } else if (is(said, "exception")) {
         take_exception(self->stub, said, result);
-    } else if (is(said, "syntax")) {
-        outcome_fail(result, VERDICT_COMPILE_ERROR, "%s", said.text);
-        result->line = (unsigned)said.number;
     } else if (is(said, "finding")) {
         outcome_fail(result, VERDICT_CRASH, "%s", said.text);
     } else if (is(said, "frames")) {
@@ -189,6 +186,7 @@ bool stub_ask(stub *self, const GString *request, run_limits limits, exchange *h
                      .result = result,
                      .process_ns = task_cpu_ns(self->child->pid)};
     talk.watched.spare_bytes = self->spare_bytes + ((uint64_t)row->runtime_mib << 20);
+    talk.watched.hides_overflow = !row->is_native;
     if (request) process_send(self->child, request->str, request->len);
     const bool went_well = listen_to(&talk, error);
     if (!went_well || is_limit(result->verdict) || self->child->ended) stub_stop(self);
@@ -215,8 +213,7 @@ static bool await_loading(stub *self, outcome *result, gm_error *error) {
         return true;
     }
     stub_stop(self);
-    if (result->verdict != VERDICT_COMPILE_ERROR)
-        outcome_fail(result, result->verdict, "%s, while loading", result->detail);
+    outcome_fail(result, result->verdict, "%s, while loading", result->detail);
     return true;
 }
 
