@@ -56,7 +56,7 @@ static void find_candidates(const code *self, const language *row, candidate *by
     }
 }
 
-static bool choose_definition(code *self, const char *path, unsigned line, gm_error *error) {
+static void choose_definition(code *self, const char *path, unsigned line) {
     g_autofree candidate *by_line = g_new0(candidate, self->text.count + 1);
     self->language = language_of_name(path);
     for (const language *row = languages; row->name; row++)
@@ -69,12 +69,6 @@ static bool choose_definition(code *self, const char *path, unsigned line, gm_er
         if (line ? is_picked : replaces) self->chosen = at;
     }
     if (self->chosen) self->language = by_line[self->chosen].language;
-    if (line && !self->chosen)
-        return fail(error, GM_BAD_INPUT, "no `solution` is defined at line %u or after", line);
-    if (self->language) return true;
-    return fail(error, GM_BAD_INPUT,
-                "no `solution` in a language that we know is in it; give a source file its "
-                "extension, or run a program as 'cmd:COMMAND'");
 }
 
 /* ---- What is taken first ---- */
@@ -146,7 +140,13 @@ bool code_read(code *self, const char *path, unsigned line, gm_error *error) {
     self->definitions = g_array_new(false, false, sizeof(unsigned));
     self->is_dropped = g_new0(bool, self->text.count + 1);
     self->is_picked = line != 0;
-    if (!choose_definition(self, path, line, error)) return false;
+    choose_definition(self, path, line);
+    if (line && !self->chosen)
+        return fail(error, GM_BAD_INPUT, "no `solution` is defined at line %u or after", line);
+    if (!self->language)
+        return fail(error, GM_BAD_INPUT,
+                    "no `solution` in a language that we know is in it; give a source file its "
+                    "extension, or run a program as 'cmd:COMMAND'");
     if (!self->language->folders) return refuse_language(self->language->name, error);
 
     const text_form form = self->text.form;

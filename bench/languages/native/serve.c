@@ -248,6 +248,7 @@ static void separate(const char **words) {
 
 static _Noreturn void solve_here(char *line) {
     const instance asked = parse(line);
+    const size_t length = asked.count ? (size_t)asked.numbers[0] : 0;
     prepare(0, &asked);
     separate(slots[0].rows);
     separate(slots[0].requests);
@@ -255,7 +256,7 @@ static _Noreturn void solve_here(char *line) {
     const long long before = peak_kib();
     start_clocks(); /* the first reading after a fork is slow */
     start_clocks();
-    const struct gridmill_answer got = call(0, &asked.given, (size_t)asked.numbers[0]);
+    const struct gridmill_answer got = call(0, &asked.given, length);
     tell_cost();
     const long long grown = peak_kib() - before;
     if (grown > 0) fprintf(replies, "peak %lld\n", grown * 1024);

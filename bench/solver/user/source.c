@@ -78,10 +78,11 @@ static bool check_choice(const loader *self, gm_error *error) {
     const bool answers_none = self->example.verdict || loading->verdict == VERDICT_NO_ENTRY_POINT;
     if (is_ambiguous(user) && answers_none) {
         g_autofree char *lines = code_describe_definitions(user);
-        return fail(error, GM_BAD_INPUT,
-                    "it has several solutions, at lines %s, and the one that counts gets a tiny "
-                    "example wrong: pick one, as in 'LINE=%u FILE'",
-                    lines, g_array_index(user->definitions, unsigned, 0));
+        return fail(
+            error, GM_BAD_INPUT,
+            "it has several solutions, at lines %s, and the one that would run fails a tiny "
+            "example: pick one, as in 'LINE=%u FILE'",
+            lines, g_array_index(user->definitions, unsigned, 0));
     }
     const bool is_whole = !loading->verdict && !lacks_name(user, &self->example);
     if (is_whole || !code_is_cut(user)) return true;
@@ -118,18 +119,14 @@ static bool load(loader *self, gm_error *error) {
 
 /* ---- The kind ---- */
 
-static bool read_code(const solver *self, const char *path, code *user, gm_error *error) {
-    const char *given = g_environ_getenv(self->settings, "LINE");
-    guint64 line = 0;
-    if (given && !g_ascii_string_to_unsigned(given, 10, 1, G_MAXINT, &line, NULL))
-        return fail(error, GM_BAD_INPUT, "LINE must be the number of a line");
-    return code_read(user, path, (unsigned)line, error);
-}
-
 static bool open_file(solver *self, const char *path, const char *here, outcome *loading,
                       gm_error *error) {
+    const char *picked = g_environ_getenv(self->settings, "LINE");
+    guint64 line = 0;
+    if (picked && !g_ascii_string_to_unsigned(picked, 10, 1, G_MAXINT, &line, NULL))
+        return fail(error, GM_BAD_INPUT, "LINE must be the number of a line");
     g_auto(code) user = {0};
-    if (!read_code(self, path, &user, error)) return false;
+    if (!code_read(&user, path, (unsigned)line, error)) return false;
     if (!function_open(self, user.language, here, error)) return false;
     workspace *home = function_of(self)->home;
     if (user.language->is_native) self->info.object = "/solution.so";
