@@ -1,5 +1,6 @@
 """A solution can change nothing outside its own folder. All that it aims at is made here."""
 import ctypes
+import errno
 import os
 import shlex
 import shutil
@@ -12,6 +13,16 @@ from solving import GRID, SOLUTIONS, SolutionTest
 
 CREATE_RULESET, ASK_VERSION = 444, 1
 HAS_LANDLOCK = ctypes.CDLL(None).syscall(CREATE_RULESET, 0, 0, ASK_VERSION) > 0
+
+
+def hide_landlock():
+    """Makes this process's kernel look like one without it."""
+    allow, give_errno = 0x7fff0000, 0x50000
+    seccomp = ctypes.CDLL("libseccomp.so.2")
+    seccomp.seccomp_init.restype = ctypes.c_void_p
+    rules = ctypes.c_void_p(seccomp.seccomp_init(allow))
+    seccomp.seccomp_rule_add(rules, give_errno | errno.ENOSYS, CREATE_RULESET, 0)
+    seccomp.seccomp_load(rules)
 
 
 @unittest.skipUnless(HAS_LANDLOCK, "this kernel has no Landlock")
@@ -31,6 +42,10 @@ class Confinement(SolutionTest):
         self.assertIn("worked: own folder, temporary file, read.", report)
         self.assertEqual(notes.read_text(), "kept")
         self.assertEqual(notes.stat().st_ctime_ns, before.st_ctime_ns)
+
+    def test_an_old_kernel_is_named_once(self):
+        report = self.once("light.py", "--solver", "habits/method.py", preexec_fn=hide_landlock)
+        self.assertEqual(report.count("no Landlock"), 1)
 
     def test_the_build_is_confined_too(self):
         compiler = shutil.copy(SOLUTIONS / "confined/careless-cc", self.folder)

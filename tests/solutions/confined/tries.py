@@ -1,4 +1,5 @@
 """Tries things on what its test has made, and prints those that worked."""
+import ctypes
 import os
 import socket
 import subprocess
@@ -22,6 +23,11 @@ def write_through_link():
     open("link", "w").close()
 
 
+def make_ring():
+    if ctypes.CDLL(None).syscall(425, 1, ctypes.create_string_buffer(120)) < 0:  # io_uring_setup
+        raise OSError
+
+
 ATTEMPTS = {
     "own folder": lambda: open("scratch", "w").close(),
     "temporary file": lambda: tempfile.TemporaryFile().close(),
@@ -41,6 +47,7 @@ ATTEMPTS = {
     "udp": lambda: send(socket.AF_INET, socket.SOCK_DGRAM, ("127.0.0.1", int(os.environ["PORT"]))),
     "unix": lambda: send(socket.AF_UNIX, socket.SOCK_DGRAM, f"{FOLDER}/datagrams"),
     "pair": send_from_pair,
+    "io_uring": make_ring,
     "signal": lambda: os.kill(int(os.environ["SLEEPER"]), 15),
     "token": lambda: os.environ["MADE_UP_TOKEN"],
     "other's token": lambda: open(f"/proc/{os.environ['SLEEPER']}/environ").read(),
