@@ -75,8 +75,9 @@ def bench(words: str) -> dict[str, float]:
 def time_block(source: dict[str, object], passes: dict[str, object],
                descriptors: tuple[int, ...] = ()) -> Any:
     """What `gridmill block` replies when it has loaded `source` and timed `auto` on one thread."""
-    requests = [{"do": "load", "workload": "", "file": "", **source},
-                {"do": "time", "kernel": "auto", "threads": 1, **passes}]
+    requests: list[dict[str, object]] = [
+        {"do": "load", "workload": "", "file": "", **source},
+        {"do": "time", "kernel": "auto", "threads": 1, **passes}]
     done = subprocess.run([GRIDMILL, "block"], input="\n".join(map(json.dumps, requests)),
                           pass_fds=descriptors, stdout=subprocess.PIPE, text=True, check=True)
     reply = json.loads(done.stdout.splitlines()[-1])

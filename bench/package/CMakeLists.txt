@@ -46,7 +46,7 @@ set(CPACK_DEBIAN_UNSPECIFIED_PACKAGE_NAME gridmill)
 set(CPACK_DEBIAN_UNSPECIFIED_PACKAGE_DEPENDS "gnuplot-nox | gnuplot")
 set(CPACK_DEBIAN_UNSPECIFIED_PACKAGE_RECOMMENDS "python3, g++")
 set(CPACK_DEBIAN_UNSPECIFIED_PACKAGE_SUGGESTS
-    "nodejs, default-jdk-headless, git, cmake, linux-perf, libxxhash-dev, libjansson-dev")
+    "nodejs, default-jdk-headless, git, linux-perf | linux-tools-generic")
 set(CPACK_DEBIAN_UNSPECIFIED_DESCRIPTION
     "The gridmill program, and the C library with its headers.")
 set(CPACK_DEBIAN_MPI_PACKAGE_RECOMMENDS mpi-default-bin)

@@ -43,7 +43,7 @@ class Ranks(CommandTest):
         self.assert_same(GIANT + " --output digest --threads 2", 2)
 
     def test_answers_of_a_batch(self):
-        self.assert_same("light-small --count 25000 --output json", 3)  # several messages from each rank
+        self.assert_same("light-small --count 25000 --output json", 3)  # several messages a rank
         self.assert_same("forklift --count 11 --first 4 --threads 2", 2)
         self.assert_same("forklift --count 2", 3)
 

@@ -24,7 +24,8 @@ class Runtimes(CommandTest):
 
     def test_java(self):
         text, stacks = self.profile("spins.java")
-        self.assertRegex(first_row(text, "function"), r"\ASolution\.(spin|solution)\Z")  # if inlined
+        # The JIT compiler may have inlined it.
+        self.assertRegex(first_row(text, "function"), r"\ASolution\.(spin|solution)\Z")
         self.assertNotIn("Serve", stacks)
 
     def test_javascript(self):
