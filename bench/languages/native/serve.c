@@ -4,6 +4,7 @@
 #define _GNU_SOURCE
 #endif
 #include "gridmill_call.h"
+#include <dirent.h>
 #include <dlfcn.h>
 #include <errno.h>
 #include <fcntl.h>
@@ -23,7 +24,13 @@
 #define RTLD_DEEPBIND 0
 #endif
 
-enum { MAX_FRAMES = 64, MAX_FRAME_BYTES = 16 << 20, PAGE = 4096, SLOW_NS = 1000000 };
+enum {
+    MAX_FRAMES = 64,
+    MAX_THREADS = 256,
+    MAX_FRAME_BYTES = 16 << 20,
+    PAGE = 4096,
+    SLOW_NS = 1000000
+};
 
 static FILE *replies;
 static uintptr_t stack_top;
@@ -192,21 +199,43 @@ static void tell_answer(const instance *asked, struct gridmill_answer got) {
 /* ---- Measuring ---- */
 
 static long long now(clockid_t clock) {
-    struct timespec time;
+    struct timespec time = {0};
     clock_gettime(clock, &time);
     return time.tv_sec * 1000000000LL + time.tv_nsec;
+}
+
+static clockid_t other_threads[MAX_THREADS]; /* their clocks */
+static size_t other_count;
+
+static void find_other_threads(void) {
+    enum { OF_THREAD = 6 }; /* the low bits of such a clock, as in pthread_getcpuclockid() */
+    DIR *threads = opendir("/proc/self/task");
+    if (!threads) return;
+    other_count = 0;
+    for (const struct dirent *entry; other_count < MAX_THREADS && (entry = readdir(threads));) {
+        const long id = strtol(entry->d_name, NULL, 10);
+        if (id && id != getpid()) other_threads[other_count++] = (clockid_t)(~id * 8 + OF_THREAD);
+    }
+    closedir(threads);
+}
+
+/* The process's clock lags by up to a tick for each thread that is running elsewhere, unless that
+ * thread's own clock has just been read. */
+static long long process_ns(void) {
+    for (size_t i = 0; i < other_count; i++) now(other_threads[i]);
+    return now(CLOCK_PROCESS_CPUTIME_ID);
 }
 
 static long long wall_start, cpu_start;
 
 static void start_clocks(void) {
-    cpu_start = now(CLOCK_PROCESS_CPUTIME_ID);
+    cpu_start = process_ns();
     wall_start = now(CLOCK_MONOTONIC);
 }
 
 static void tell_cost(void) {
     const long long wall_ns = now(CLOCK_MONOTONIC) - wall_start;
-    const long long cpu_ns = now(CLOCK_PROCESS_CPUTIME_ID) - cpu_start;
+    const long long cpu_ns = process_ns() - cpu_start;
     fprintf(replies, "cost %lld %lld\n", wall_ns, cpu_ns);
     if (wall_ns > SLOW_NS) fflush(replies);
 }
@@ -300,6 +329,7 @@ static void time_calls(char *line) {
     size_t next = strtoul(strchr(line, ' '), &line, 10);
     size_t calls = strtoul(line, &line, 10);
     size_t group = strtoul(line, NULL, 10);
+    find_other_threads();
     for (; calls; calls -= group) {
         if (group > calls) group = calls;
         for (size_t i = 0; i < group; i++) {
