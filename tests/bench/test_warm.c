@@ -47,7 +47,7 @@ static void close_fixture(fixture *self) {
 
 static void arguments_are_new_and_answers_may_share_memory(void **state) {
     (void)state;
-    static const char *const names[] = {"reuses.c", "reuses.cpp", "reuses.py"};
+    static const char *const names[] = {"reuses.c", "arena.c", "reuses.cpp", "reuses.py"};
     for (size_t i = 0; i < GM_COUNT(names); i++) {
         fixture tried;
         open_fixture(&tried, names[i], (session_plan){.limits = DEFAULT_LIMITS});

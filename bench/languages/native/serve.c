@@ -323,6 +323,23 @@ static inline int is_right(const instance *asked, struct gridmill_answer got) {
     return !differences;
 }
 
+/* The judge asks C for a list from malloc(), so a loop would free it. A solution that gave its
+ * first two at one address plainly keeps it. If freeing harms any other, gridmill sets KEEP_LISTS.
+ */
+static void release(const int *list) {
+    static enum { FIRST, SECOND, FREEING, KEEPING } stage;
+    static const int *first;
+    if (stage == FREEING) {
+        free((void *)list);
+    } else if (stage == FIRST) {
+        first = list;
+        stage = getenv("KEEP_LISTS") ? KEEPING : SECOND;
+    } else if (stage == SECOND) {
+        stage = list == first ? KEEPING : FREEING;
+        if (stage == FREEING) fputs("frees\n", replies);
+    }
+}
+
 /* Each answer is compared at once, since the next call may reuse its memory. */
 static void time_calls(char *line) {
     static size_t positions[GRIDMILL_MAX_GROUP];
@@ -343,10 +360,12 @@ static void time_calls(char *line) {
             position = (long)positions[i];
             const instance *asked = &kept[positions[i]];
             const struct gridmill_answer got = call(i, &asked->given, asked->count);
-            if (is_right(asked, got)) continue;
-            fprintf(replies, "at %ld\n", position);
-            tell_answer(asked, got);
-            return;
+            if (!is_right(asked, got)) {
+                fprintf(replies, "at %ld\n", position);
+                tell_answer(asked, got);
+                return;
+            }
+            if (call_c && !asked->given.has_requests) release(got.numbers);
         }
         tell_cost();
     }

@@ -114,6 +114,8 @@ static bool take_reply(listener *self, reply said) {
     } else if (is(said, "frames")) {
         result->stack_overflow = said.number != 0;
         result->line = line_of_frames(self->stub->home, said.text);
+    } else if (is(said, "frees")) {
+        self->stub->has_freed = true;
     } else if (is(said, "ready")) {
         self->stub->takes = (unsigned)said.number;
     } else if (is(said, "signal")) {

@@ -16,6 +16,7 @@ typedef struct stub {
     uint64_t idle_bytes;  /* resident before the first call */
     uint64_t spare_bytes; /* that it may have beyond the limit and its runtime's needs */
     double thread_ns;     /* as it last said */
+    bool has_freed;       /* the lists that C returns */
 } stub;
 
 /* A request whose reply ends with `done`, and what came of it. */

@@ -65,7 +65,7 @@ static bool load(warm *self, outcome *result, gm_error *error) {
            send_cases(self, result, error);
 }
 
-/* Much right C never frees, and nobody can free the list that it returns. Such a process starts
+/* Much right C never frees. Such a process starts
  * afresh once it has grown by a quarter of the limit, which meanwhile does not count against it. */
 static bool shed_leaks(warm *self, outcome *result, gm_error *error) {
     if (!self->stub.home->language->is_native) return true;
@@ -173,7 +173,8 @@ static bool run_passes(warm *self, uint64_t passes, timing *result, gm_error *er
 
 /* ---- Sessions ---- */
 
-bool warm_time(session *timed, workspace *home, double seconds, timing *result, gm_error *error) {
+static bool time_passes(session *timed, workspace *home, double seconds, timing *result,
+                        gm_error *error) {
     outcome *got = &result->outcome;
     if (!timed->state) {
         warm *made = g_new(warm, 1);
@@ -205,6 +206,20 @@ bool warm_time(session *timed, workspace *home, double seconds, timing *result, 
     return true;
 }
 
+/* A fault that follows our freeing its lists may be our doing, so it has to show again without. */
+bool warm_time(session *timed, workspace *home, double seconds, timing *result, gm_error *error) {
+    if (!time_passes(timed, home, seconds, result, error)) return false;
+    const warm *self = timed->state;
+    const bool may_be_harmed =
+        result->outcome.verdict == VERDICT_CRASH || outcome_is_wrong(&result->outcome);
+    if (!self->stub.has_freed || !may_be_harmed) return true;
+    workspace_set(home, "KEEP_LISTS", "1");
+    warm_end(timed);
+    timing_clear(result);
+    result->kernels = home->language->name;
+    return time_passes(timed, home, seconds, result, error);
+}
+
 void warm_end(session *timed) {
     warm *self = timed->state;
     if (!self) return;
@@ -212,4 +227,5 @@ void warm_end(session *timed) {
     g_string_free(self->cases, true);
     g_array_unref(self->sizes);
     g_free(self);
+    timed->state = NULL;
 }
