@@ -8,7 +8,7 @@ enum { MAX_SIDE = 66, MAX_SIDE_BY_SIDE = 34 }; /* within 80 columns */
 static GStrv rows_after(const gm_instance *instance, size_t requests) {
     gm_instance prefix = *instance;
     prefix.request_count = requests;
-    const size_t cells = instance->rows * instance->cols;
+    const size_t cells = instance_cells(instance);
     g_autofree uint32_t *removed = g_new(uint32_t, cells);
     g_autofree bool *sealed = g_new(bool, cells);
     if (gm_forklift_trace(&prefix, NULL, removed, sealed) != GM_OK) out_of_memory();

@@ -67,6 +67,9 @@ static case_scope scope_for(const cli_args *args, const solver *tried) {
 static bool complete_plan(const stress_command *self, stress_plan *plan, solver *tried,
                           gm_error *error) {
     const solver_info *about = solver_about(tried);
+    if (self->problem && !solver_takes(tried, self->problem))
+        return fail(error, GM_BAD_INPUT, "%s solves %s, not %s", about->word, about->problem->name,
+                    self->problem->name);
     plan->tried.solver = tried;
     plan->tried.scope = scope_for(self->args, tried);
     plan->name = g_str_equal(about->word, "kernel:all") ? "the kernels" : about->word;
@@ -75,9 +78,6 @@ static bool complete_plan(const stress_command *self, stress_plan *plan, solver 
         if (is_wanted && solver_takes(tried, *problem))
             plan->problems[plan->problem_count++] = *problem;
     }
-    if (plan->problem_count == 0)
-        return fail(error, GM_BAD_INPUT, "%s solves %s, not %s", about->word, about->problem->name,
-                    self->problem->name);
     if (plan->problem_count > 1 && cli_given(self->args, "slowest"))
         return fail(error, GM_BAD_INPUT,
                     "%s may solve any problem: name one, as in 'stress %s --slowest'", about->word,

@@ -28,6 +28,10 @@ bool instance_from_text(owned_instance *to, const char *text, gm_error *error);
 void instance_clear(owned_instance *owned);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(owned_instance, instance_clear)
 
+static inline size_t instance_cells(const gm_instance *instance) {
+    return instance->rows * instance->cols;
+}
+
 static inline char cell_at(const gm_instance *instance, size_t row, size_t col) {
     return instance->grid.cells[row * instance->grid.stride + col];
 }

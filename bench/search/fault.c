@@ -19,7 +19,7 @@ const char *describe_size(const gm_instance *instance) {
 }
 
 bool is_shown_whole(const gm_instance *instance) {
-    return instance->rows * instance->cols + instance->request_count <= MAX_SHOWN;
+    return instance_cells(instance) + instance->request_count <= MAX_SHOWN;
 }
 
 /* `words` has spaces between them. */

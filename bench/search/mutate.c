@@ -21,7 +21,7 @@ static bool one_in(const mutation *self, size_t odds) {
 }
 
 static size_t cell_count(const mutation *self) {
-    return self->before->rows * self->before->cols;
+    return instance_cells(self->before);
 }
 
 static void set_cell(const mutation *self, size_t row, size_t col, char letter) {

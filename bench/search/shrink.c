@@ -57,7 +57,7 @@ static bool may_go_on(const shrinker *self) {
 }
 
 static size_t cells_of(const owned_instance *owned) {
-    return owned->instance.rows * owned->instance.cols;
+    return instance_cells(&owned->instance);
 }
 
 static size_t weight(const owned_instance *owned) {

@@ -104,7 +104,7 @@ static bool run_number(search *self, size_t problem, uint64_t number, gm_error *
 
     g_auto(owned_instance) made = {0};
     case_make(&made, plan->problems[problem], plan->tried.scope, plan->seed, number);
-    const bool is_large = made.instance.rows * made.instance.cols > THREADED_CELLS;
+    const bool is_large = instance_cells(&made.instance) > THREADED_CELLS;
     const bool has_its_turn = number % THREADED_EVERY == 0 || number == plan->first;
     const bool on_threads = extreme || is_large || has_its_turn;
     return run_case(self, problem, &made.instance, !on_threads, error);

@@ -4,14 +4,10 @@
  */
 #include "solver/engine/run_modes.h"
 #include "input/reader.h"
-#include "os/files.h"
-#include "random.h"
-#include <errno.h>
+#include "solver/engine/variants.h"
 #include <string.h>
 
 enum {
-    MEMBERS = 12,            /* the instance and its variants */
-    MAX_VARIANT_WORK = 5000, /* cells, or requests */
     LARGE_CELLS = 90000,
     MAX_TEXT_CELLS = 300000000, /* enough for a file that is too large to load */
     MANY_THREADS = 4 /* or more, up to RUN_MODES_MAX_THREADS, as the grid's size has it */
@@ -61,8 +57,7 @@ static const run_mode modes[] = {
 };
 
 struct run_modes {
-    gm_worker worker;
-    gm_buffer answers[MEMBERS];
+    variants batch;
     gm_runner *runners[MANY_THREADS + 1]; /* by their modes' threads */
 };
 
@@ -72,133 +67,35 @@ typedef struct trial {
     run_modes *memory;
     bool skip_threads;
     outcome *result;
-    gm_instance members[MEMBERS];
-    owned_instance variants[MEMBERS];
-    bool answered; /* some kernel took the instance */
+    const gm_instance *members; /* the instance first */
+    bool answered;              /* some kernel took the instance */
 
     const char *kernel; /* these are of the current run */
     run_mode mode;
     size_t fed, judged;
 } trial;
 
-static size_t cells_of(const gm_instance *instance) {
-    return instance->rows * instance->cols;
-}
-
-/* ---- Variants: the instance's neighbours in a batch ---- */
-
-/* Every other variant is a corner of the instance, so that a batch has mixed sizes. */
-static gm_instance shape_of_variant(const gm_instance *instance, size_t number, gm_random *random) {
-    gm_instance shape = *instance;
-    if (number % 2 == 0) {
-        shape.rows -= gm_random_below(random, shape.rows);
-        shape.cols -= gm_random_below(random, shape.cols);
-        shape.request_count -= gm_random_below(random, shape.request_count);
-    }
-    while (cells_of(&shape) > MAX_VARIANT_WORK) {
-        if (shape.rows > shape.cols)
-            shape.rows /= 2;
-        else
-            shape.cols /= 2;
-    }
-    shape.request_count = MIN(shape.request_count, MAX_VARIANT_WORK / MIN(shape.rows, shape.cols));
-    return shape;
-}
-
-/* A variant has other cells, and most have their requests in another order, so that mixing up two
- * neighbours shows. It is small enough for the reference. */
-static void add_variant(trial *self, size_t number, gm_random *random) {
-    const gm_problem *problem = self->members->problem;
-    const gm_instance shape = shape_of_variant(self->members, number, random);
-    owned_instance *variant = &self->variants[number];
-    instance_copy(variant, &shape);
-    const size_t cells = cells_of(&shape);
-    for (size_t i = 0; i <= cells / 8; i++) {
-        char *cell = &variant->cells[gm_random_below(random, cells)];
-        const char next_letter = strchr(problem->alphabet, *cell)[1];
-        *cell = next_letter ? next_letter : problem->alphabet[0];
-    }
-    for (size_t i = 0; i < shape.request_count; i++)
-        variant->requests[i] = shape.requests[(i + number / 3) % shape.request_count];
-    gm_instance *member = &self->members[number];
-    *member = variant->instance;
-    if (gm_solve_one(&self->memory->worker, problem->kernels, member,
-                     &self->memory->answers[number], &member->expected) != GM_OK)
-        out_of_memory();
-}
+/* ---- Feeding ---- */
 
 /* A batch that is limited by its cells still has a large instance twice. */
 static size_t batch_size(const trial *self, run_mode mode) {
     if (!mode.cells) return mode.batch;
     size_t count = 0;
     for (size_t cells = 0; count < mode.batch && cells < mode.cells; count++)
-        cells += cells_of(&self->members[count % MEMBERS]);
+        cells += instance_cells(&self->members[count % MEMBERS]);
     return MAX(count, MEMBERS + 1);
-}
-
-/* ---- Sources ---- */
-
-/* Copies the cells, so that a kernel that keeps them too long reads others. */
-static gm_status copy_window(const gm_instance *instance, gm_span rows, gm_span cols,
-                             gm_buffer *space, gm_rows *window, gm_error *error) {
-    const gm_instance *member = instance->source.context;
-    gm_buffer_clear(space);
-    for (size_t row = rows.first; row < rows.first + rows.count; row++)
-        gm_buffer_append(space, member->grid.cells + row * member->grid.stride + cols.first,
-                         cols.count);
-    *window = (gm_rows){.cells = space->data, .stride = cols.count};
-    return space->failed ? gm_fail_memory(error) : GM_OK;
-}
-
-static gm_status copy_rows(const gm_instance *instance, size_t first, size_t count,
-                           gm_buffer *space, gm_rows *rows, gm_error *error) {
-    return copy_window(instance, (gm_span){.first = first, .count = count},
-                       (gm_span){.count = instance->cols}, space, rows, error);
 }
 
 static bool feed_member(gm_feed *feed, gm_arena *arena, gm_instance *instance) {
     (void)arena;
     trial *self = (trial *)feed;
     if (self->fed == self->mode.batch) return false;
-    gm_instance *member = &self->members[self->fed % MEMBERS];
+    const gm_instance *member = &self->members[self->fed % MEMBERS];
     *instance = *member;
+    if (self->mode.source != IN_MEMORY)
+        *instance = member_as_streamed(member, self->mode.source == IN_ORDER);
     instance->index = self->fed++;
-    if (self->mode.source == IN_MEMORY) return true;
-    instance->grid = (gm_rows){0};
-    instance->source = (gm_row_source){.pull = copy_rows, .context = member};
-    if (self->mode.source == IN_ORDER)
-        instance->source.sequential = true;
-    else
-        instance->source.window = copy_window;
     return true;
-}
-
-static bool flush_text(gm_buffer *text, const held_file *file, gm_error *error) {
-    check_buffer(text);
-    if (!write_all(file->descriptor, text->data, text->size))
-        return fail(error, GM_IO_ERROR, "cannot keep a case in memory: %s", strerror(errno));
-    gm_buffer_clear(text);
-    return true;
-}
-
-/* In pieces, so that a giant is in memory only once. */
-static bool write_batch(const trial *self, const held_file *file, gm_error *error) {
-    enum { PIECE_BYTES = 1 << 20 };
-    g_auto(gm_buffer) text = {0};
-    g_auto(gm_buffer) space = {0};
-    for (size_t i = 0; i < self->mode.batch; i++) {
-        const gm_instance *member = &self->members[i % MEMBERS];
-        const size_t step = gm_ceil_div(PIECE_BYTES, member->cols);
-        for (size_t first = 0; first < member->rows; first += step) {
-            const gm_span span = {.first = first, .count = MIN(step, member->rows - first)};
-            gm_rows rows;
-            if (gm_instance_rows(member, first, span.count, &space, &rows, error) != GM_OK)
-                return false;
-            gm_write_text_part(&text, member, rows, span);
-            if (text.size >= PIECE_BYTES && !flush_text(&text, file, error)) return false;
-        }
-    }
-    return flush_text(&text, file, error);
 }
 
 /* ---- Verdicts ---- */
@@ -291,7 +188,7 @@ static void run_reader(trial *self, gm_runner *runner, gm_reader *reader) {
 
 static bool run_from_text(trial *self, gm_runner *runner, gm_error *error) {
     g_autoptr(held_file) file = held_file_new("", 0, error);
-    if (!file || !write_batch(self, file, error)) return false;
+    if (!file || !members_write(self->members, self->mode.batch, file, error)) return false;
     const char *path = file->path;
     if (self->mode.source == IN_FILE) {
         run_reader(self, runner, gm_reader_open(&path, 1, (gm_reader_options){0}));
@@ -330,14 +227,14 @@ static bool can_stream(const gm_kernel *kernel) {
 
 static instance_size size_of(const gm_instance *instance) {
     if (!instance->grid.cells) return SIZE_GIANT;
-    return cells_of(instance) < LARGE_CELLS ? SIZE_SMALL : SIZE_LARGE;
+    return instance_cells(instance) < LARGE_CELLS ? SIZE_SMALL : SIZE_LARGE;
 }
 
 /* Whether a mode could show more than the plain one did. `kernel` is NULL for `auto`. */
 static bool is_worth_running(const trial *self, const gm_kernel *kernel, run_mode mode) {
     if (size_of(self->members) > mode.up_to) return false;
     if (mode.threads > 1 && self->skip_threads) return false;
-    if (is_text(mode.source)) return !kernel && cells_of(self->members) <= MAX_TEXT_CELLS;
+    if (is_text(mode.source)) return !kernel && instance_cells(self->members) <= MAX_TEXT_CELLS;
     if (!kernel) return true;
     if (kernel->baseline || size_of(self->members) == SIZE_GIANT) return false;
     const bool needs_streaming = mode.source != IN_MEMORY || mode.band_rows;
@@ -366,7 +263,7 @@ static bool run_every_kernel(trial *self, gm_error *error) {
     const gm_problem *problem = instance->problem;
     const gm_kernel *kernel = problem->kernels;
     const double reference_seconds =
-        problem->reference_seconds(cells_of(instance), instance->request_count);
+        problem->reference_seconds(instance_cells(instance), instance->request_count);
     if (reference_seconds > MAX_REFERENCE_SECONDS) kernel++;
     for (; kernel->name; kernel++) {
         const bool accepts = !kernel->accepts || kernel->accepts(instance);
@@ -383,10 +280,8 @@ bool run_modes_solve(run_modes *memory, const char *kernel, const gm_instance *i
                   .memory = memory,
                   .skip_threads = skip_threads,
                   .result = result,
-                  .members = {*instance}};
-    gm_random random = gm_random_seed(instance->rows << 32 | instance->cols);
-    if (size_of(instance) != SIZE_GIANT)
-        for (size_t number = 1; number < MEMBERS; number++) add_variant(&self, number, &random);
+                  .members = memory->batch.members};
+    variants_make(&memory->batch, instance);
 
     bool ran;
     if (g_str_equal(kernel, "all"))
@@ -396,7 +291,6 @@ bool run_modes_solve(run_modes *memory, const char *kernel, const gm_instance *i
     if (ran && !self.answered && !outcome_is_fault(result))
         outcome_fail(result, VERDICT_DECLINED, "kernel '%s' cannot take a %s grid of %zux%zu",
                      kernel, instance->problem->name, instance->rows, instance->cols);
-    for (size_t i = 0; i < MEMBERS; i++) instance_clear(&self.variants[i]);
     return ran;
 }
 
@@ -406,8 +300,7 @@ run_modes *run_modes_new(void) {
 
 void run_modes_free(run_modes *memory) {
     if (!memory) return;
-    gm_worker_free(&memory->worker);
-    for (size_t i = 0; i < MEMBERS; i++) gm_buffer_free(&memory->answers[i]);
+    variants_clear(&memory->batch);
     for (size_t i = 0; i < GM_COUNT(memory->runners); i++) gm_runner_destroy(memory->runners[i]);
     g_free(memory);
 }
