@@ -4,6 +4,7 @@
 #define _GNU_SOURCE
 #endif
 #include "gridmill_call.h"
+#include <dirent.h>
 #include <dlfcn.h>
 #include <errno.h>
 #include <fcntl.h>
@@ -23,7 +24,13 @@
 #define RTLD_DEEPBIND 0
 #endif
 
-enum { MAX_FRAMES = 64, MAX_FRAME_BYTES = 16 << 20, PAGE = 4096, SLOW_NS = 1000000 };
+enum {
+    MAX_FRAMES = 64,
+    MAX_THREADS = 256,
+    MAX_FRAME_BYTES = 16 << 20,
+    PAGE = 4096,
+    SLOW_NS = 1000000
+};
 
 static FILE *replies;
 static uintptr_t stack_top;
@@ -83,7 +90,9 @@ static void watch_for_crashes(void) {
 }
 
 /* A sanitizer calls this with a line such as "SUMMARY: AddressSanitizer: double-free ...". */
-__attribute__((visibility("default"))) void __sanitizer_report_error_summary(const char *summary) {
+__attribute__((visibility("default"))) void __sanitizer_report_error_summary(const char *summary);
+
+void __sanitizer_report_error_summary(const char *summary) {
     char sanitizer[64] = "", kind[64] = "";
     sscanf(summary, "SUMMARY: %63s %63s", sanitizer, kind);
     fprintf(replies, "\nfinding 0 %s %s\n", sanitizer, kind);
@@ -190,21 +199,43 @@ static void tell_answer(const instance *asked, struct gridmill_answer got) {
 /* ---- Measuring ---- */
 
 static long long now(clockid_t clock) {
-    struct timespec time;
+    struct timespec time = {0};
     clock_gettime(clock, &time);
     return time.tv_sec * 1000000000LL + time.tv_nsec;
+}
+
+static clockid_t other_threads[MAX_THREADS]; /* their clocks */
+static size_t other_count;
+
+static void find_other_threads(void) {
+    enum { OF_THREAD = 6 }; /* the low bits of such a clock, as in pthread_getcpuclockid() */
+    DIR *threads = opendir("/proc/self/task");
+    if (!threads) return;
+    other_count = 0;
+    for (const struct dirent *entry; other_count < MAX_THREADS && (entry = readdir(threads));) {
+        const long id = strtol(entry->d_name, NULL, 10);
+        if (id && id != getpid()) other_threads[other_count++] = (clockid_t)(~id * 8 + OF_THREAD);
+    }
+    closedir(threads);
+}
+
+/* The process's clock lags by up to a tick for each thread that is running elsewhere, unless that
+ * thread's own clock has just been read. */
+static long long process_ns(void) {
+    for (size_t i = 0; i < other_count; i++) now(other_threads[i]);
+    return now(CLOCK_PROCESS_CPUTIME_ID);
 }
 
 static long long wall_start, cpu_start;
 
 static void start_clocks(void) {
-    cpu_start = now(CLOCK_PROCESS_CPUTIME_ID);
+    cpu_start = process_ns();
     wall_start = now(CLOCK_MONOTONIC);
 }
 
 static void tell_cost(void) {
     const long long wall_ns = now(CLOCK_MONOTONIC) - wall_start;
-    const long long cpu_ns = now(CLOCK_PROCESS_CPUTIME_ID) - cpu_start;
+    const long long cpu_ns = process_ns() - cpu_start;
     fprintf(replies, "cost %lld %lld\n", wall_ns, cpu_ns);
     if (wall_ns > SLOW_NS) fflush(replies);
 }
@@ -246,6 +277,7 @@ static void separate(const char **words) {
 
 static _Noreturn void solve_here(char *line) {
     const instance asked = parse(line);
+    const size_t length = asked.count ? (size_t)asked.numbers[0] : 0;
     prepare(0, &asked);
     separate(slots[0].rows);
     separate(slots[0].requests);
@@ -253,7 +285,7 @@ static _Noreturn void solve_here(char *line) {
     const long long before = peak_kib();
     start_clocks(); /* the first reading after a fork is slow */
     start_clocks();
-    const struct gridmill_answer got = call(0, &asked.given, (size_t)asked.numbers[0]);
+    const struct gridmill_answer got = call(0, &asked.given, length);
     tell_cost();
     const long long grown = peak_kib() - before;
     if (grown > 0) fprintf(replies, "peak %lld\n", grown * 1024);
@@ -297,6 +329,7 @@ static void time_calls(char *line) {
     size_t next = strtoul(strchr(line, ' '), &line, 10);
     size_t calls = strtoul(line, &line, 10);
     size_t group = strtoul(line, NULL, 10);
+    find_other_threads();
     for (; calls; calls -= group) {
         if (group > calls) group = calls;
         for (size_t i = 0; i < group; i++) {
