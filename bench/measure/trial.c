@@ -4,6 +4,7 @@
 #include <math.h>
 
 enum { MAX_GROWTH = 32, PASSES_A_ROUND = 8 };
+enum { JIT_GAIN = 3 }; /* roughly, from a part of its warm-up to the whole */
 
 /* Seconds. A pass of the first length has more branches than a predictor can memorise. One of the
  * second need not be made twice just to learn its time. */
@@ -28,7 +29,8 @@ static bool try_sample(measurement *self, timer *row, timer_setup setup) {
     row->sample_size = row->sample->count;
     row->start_seconds = fmax(seconds_since(opened), jit_seconds);
     row->pass_seconds = row->last.outcome.ns / 1e9;
-    if (row->pass_seconds >= LONG_PASS) return true;
+    /* A JIT compiler's threads may take most of any one pass, so there the mean is better. */
+    if (row->pass_seconds >= LONG_PASS || jit_seconds > 0) return true;
     const uint64_t again = gm_now_ns();
     if (!timer_time(self, row, 0)) return false;
     row->pass_seconds = seconds_since(again);
@@ -44,8 +46,10 @@ static double budget_of(const measurement *self, const timer *row) {
  * steps, because a few instances say little about the speed of many. */
 static bool fit_sample(measurement *self, timer *row) {
     const measure_plan *plan = self->plan;
+    const bool will_speed_up = !self->fresh && solver_about(row->request.solver)->jit_seconds > 0;
+    const double shortest = will_speed_up ? JIT_GAIN * SHORTEST_PASS : SHORTEST_PASS;
     const double seconds =
-        fmax(plan->seconds / (double)plan->max_rounds / PASSES_A_ROUND, SHORTEST_PASS);
+        fmax(plan->seconds / (double)plan->max_rounds / PASSES_A_ROUND, shortest);
     const uint64_t threads = row->request.threads;
     timer_setup setup = {.sample_size = threads, .budget = budget_of(self, row)};
     for (;;) {
