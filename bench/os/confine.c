@@ -91,7 +91,7 @@ static scmp_filter_ctx make_run_filter(void) {
     refuse_if(filter, SCMP_SYS(ioctl), 1, UINT32_MAX, FS_IOC_FSSETXATTR);
     /* A limit of zero would end another process. */
     seccomp_rule_add(filter, SCMP_ACT_ERRNO(EPERM), SCMP_SYS(prlimit64), 1,
-                     SCMP_A0(SCMP_CMP_NE, 0));
+                     SCMP_A0(SCMP_CMP_NE, 0, 0));
     if (landlock_abi < ABI_SCOPES)
         refuse_all(filter, "kill rt_sigqueueinfo pidfd_send_signal", EPERM);
     return filter;

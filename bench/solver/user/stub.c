@@ -191,7 +191,8 @@ bool stub_ask(stub *self, const GString *request, run_limits limits, exchange *h
     talk.watched.hides_overflow = !row->is_native;
     if (request) process_send(self->child, request->str, request->len);
     const bool went_well = listen_to(&talk, error);
-    if (!went_well || is_limit(result->verdict) || self->child->ended) stub_stop(self);
+    const bool has_died = result->verdict && self->child->ended;
+    if (!went_well || has_died || is_limit(result->verdict)) stub_stop(self);
     return went_well;
 }
 
@@ -210,7 +211,7 @@ static bool await_loading(stub *self, outcome *result, gm_error *error) {
     if (!stub_ask(self, NULL, limits, &heard, result, error)) return false;
     g_free(heard.answer);
     result->cpu_ns = 0;
-    if (!result->verdict) {
+    if (self->child && !result->verdict) {
         self->idle_bytes = task_reset_peak(self->child->pid);
         return true;
     }
@@ -265,7 +266,7 @@ bool stub_solve(stub *self, const gm_instance *instance, run_limits limits, outc
                 gm_error *error) {
     const language *row = self->home->language;
     if (!can_serve(self, limits) && !stub_start(self, limits, result, error)) return false;
-    if (result->verdict) return true;
+    if (!self->child) return true; /* with a verdict */
 
     g_autofree char *length = g_strdup_printf("%" PRIu64, expected_length(instance->expected));
     g_autoptr(GString) request = g_string_new(NULL);

@@ -5,7 +5,7 @@
 #include "solver/user/workspace.h"
 
 /* A kind's `time`. It keeps its state in the session. */
-bool warm_time(session *self, workspace *home, double seconds, timing *result, gm_error *error);
-void warm_end(session *self);
+bool warm_time(session *timed, workspace *home, double seconds, timing *result, gm_error *error);
+void warm_end(session *timed);
 
 #endif
