@@ -67,6 +67,7 @@ static bool time_rows(measurement *self) {
 
 static bool attempt(measurement *self, const row_request *requests, size_t count, bool timed) {
     make_timers(self, requests, count);
+    self->began = gm_now_ns();
     cpus_choose_first();
     return run_trial(self) && (!timed || time_rows(self));
 }

@@ -158,10 +158,9 @@ bool play_rounds(measurement *self) {
     const size_t needed = MAX(stats_samples_needed(self->plan->risk), MIN_ROUNDS);
     const round_plan plan = plan_round(self, rows, needed);
     const double seconds = self->plan->seconds * (double)rows->len;
-    const uint64_t began = gm_now_ns();
     for (size_t round = 0;; round++) {
         const double done =
-            fmax(seconds_since(began) / seconds, (double)round / (double)self->plan->max_rounds);
+            fmax(seconds_since(self->began) / seconds, (double)round / (double)self->plan->max_rounds);
         if (round >= needed && done >= 1) return true;
         progress_bar(fmin(done, (double)round / (double)needed), self->input->name);
         if (!play_round(self, rows, round, plan)) return false;

@@ -29,6 +29,7 @@ typedef struct measurement {
     results *all;
     gm_error *error;
     timer *timers, *end;
+    uint64_t began; /* the trial counts towards the plan's seconds */
     bool fresh;
     bool one_at_a_time; /* memory does not hold a block for every row */
     /* Set, with the reason, when a solution fails warm but not from fresh state. That ends this
