@@ -36,5 +36,6 @@ const gm_family *gm_family_at(const gm_problem *problem, size_t position);
 unsigned gm_drawn_letters(const gm_workload *workload);
 /* The requests and cranes that go with one of the workload's grid sizes. */
 gm_size gm_size_for_grid(const gm_workload *workload, size_t rows, size_t cols);
+gm_size gm_smallest_size(const gm_workload *workload);
 
 #endif

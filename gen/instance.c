@@ -141,14 +141,17 @@ static void fail_if(gm_status status, gm_arena *arena, gm_instance *instance) {
     instance->error = gm_error_keep(arena, &error);
 }
 
+static bool is_streamed(const gm_problem *problem, size_t rows, size_t cols) {
+    return gm_worth_streaming(problem, rows, cols) || gm_worth_windows(problem, rows, cols);
+}
+
 static bool feed_next(gm_feed *feed, gm_arena *arena, gm_instance *instance) {
     gm_workload_feed *self = (gm_workload_feed *)feed;
     const gm_workload *workload = self->workload;
     if (self->made == workload->count) return false;
     uint64_t index = workload->first + self->made++;
     outline(workload, index, instance);
-    if (gm_worth_streaming(workload->problem, instance->rows, instance->cols) ||
-        gm_worth_windows(workload->problem, instance->rows, instance->cols))
+    if (is_streamed(workload->problem, instance->rows, instance->cols))
         fail_if(gm_generate_streamed(workload, index, arena, instance), arena, instance);
     return true;
 }
@@ -158,6 +161,34 @@ static void feed_complete(const gm_feed *feed, gm_arena *arena, gm_instance *ins
     fail_if(fill_in(workload, arena, instance), arena, instance);
 }
 
+/* A range is a run of instances, counted from the first. */
+static bool claim_range(gm_feed *feed, size_t size, gm_range *range) {
+    gm_workload_feed *self = (gm_workload_feed *)feed;
+    const gm_workload *workload = self->workload;
+    if (is_streamed(workload->problem, workload->rows, workload->cols)) return false;
+    const gm_size least = gm_smallest_size(workload);
+    const size_t mean_cells = (least.rows + workload->rows) * (least.cols + workload->cols) / 4;
+    if (!size) size = gm_ceil_div(GM_JOB_WORK, mean_cells + workload->requests);
+    range->start = self->made;
+    self->made += gm_min(gm_min(size, GM_JOB_INSTANCES), workload->count - self->made);
+    range->end = self->made;
+    return range->end > range->start;
+}
+
+static void read_range(const gm_feed *feed, gm_range *range, gm_arena *arena,
+                       gm_instance *instances) {
+    (void)arena;
+    const gm_workload *workload = ((const gm_workload_feed *)feed)->workload;
+    range->count = range->end - range->start;
+    for (size_t i = 0; i < range->count; i++) {
+        instances[i] = (gm_instance){0};
+        outline(workload, workload->first + range->start + i, &instances[i]);
+    }
+}
+
 gm_workload_feed gm_feed_workload(const gm_workload *workload) {
-    return (gm_workload_feed){{feed_next, feed_complete}, workload, 0};
+    static const gm_ranges ranges = {.claim = claim_range, .read = read_range};
+    return (gm_workload_feed){
+        .feed = {.next = feed_next, .complete = feed_complete, .ranges = &ranges},
+        .workload = workload};
 }

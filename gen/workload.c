@@ -111,7 +111,7 @@ static gm_size largest_size(const gm_workload *workload) {
     return gm_size_for_grid(workload, workload->rows, workload->cols);
 }
 
-static gm_size smallest_size(const gm_workload *workload) {
+gm_size gm_smallest_size(const gm_workload *workload) {
     const size_t rows = workload->least_rows ? workload->least_rows : workload->rows;
     const size_t cols = workload->least_cols ? workload->least_cols : workload->cols;
     return gm_size_for_grid(workload, rows, cols);
@@ -230,7 +230,7 @@ static gm_status read_family(flags given, gm_workload *workload) {
 }
 
 static gm_status check_cranes(const gm_workload *workload, gm_error *error) {
-    const gm_size size = smallest_size(workload);
+    const gm_size size = gm_smallest_size(workload);
     size_t letters = workload->letters;
     if (!is_hollow(workload)) letters = gm_drawn_letters(workload);
     if (size.cranes <= letters && size.cranes <= size.requests) return GM_OK;

@@ -36,13 +36,13 @@ static void expect_text(gm_stream *stream) {
 
 static void open_file(gm_stream *stream, const char *path) {
     const bool is_stdin = !strcmp(path, "-");
-    const int file =
-        is_stdin ? fcntl(STDIN_FILENO, F_DUPFD_CLOEXEC, 0) : open(path, O_RDONLY | O_CLOEXEC);
+    int file = is_stdin ? -1 : open(path, O_RDONLY | O_CLOEXEC);
+    /* A socket, or another user's pipe, cannot be opened again by name. */
+    if (file < 0 && (is_stdin || !strcmp(path, "/dev/stdin")))
+        file = fcntl(STDIN_FILENO, F_DUPFD_CLOEXEC, 0);
     struct stat about = {0};
     const int cause = file < 0 || fstat(file, &about) ? errno : 0;
-    gm_stream_open_file(stream, is_stdin ? "<stdin>" : path, file,
-                        S_ISREG(about.st_mode) && about.st_size ? (uint64_t)about.st_size
-                                                                : UINT64_MAX);
+    gm_stream_open_file(stream, is_stdin ? "<stdin>" : path, file);
     if (cause || S_ISDIR(about.st_mode)) {
         stream->at.place.line = stream->at.place.column = 0;
         gm_stream_fail(stream, cause == ENOMEM ? GM_NO_MEMORY : GM_BAD_INPUT,
@@ -55,10 +55,10 @@ static void open_file(gm_stream *stream, const char *path) {
 /* ---- One instance ---- */
 
 static void begin(gm_reader *reader) {
-    const gm_cursor *at = &reader->in.stream.at;
+    const gm_cursor *at = &reader->text.reader.stream.at;
     reader->start = at->offset;
     reader->indent = at->place.column;
-    reader->in.instance.place = at->place;
+    reader->text.reader.instance.place = at->place;
 }
 
 /* Whether the line opens a JSON array. `[]` is one only as a whole file. */
@@ -71,7 +71,7 @@ static bool opens_array(const gm_outline *line, bool at_top) {
 
 /* Consumes what comes before the array's next element, or its end. True if there is an element. */
 static bool find_array_element(gm_reader *reader) {
-    for (gm_cursor *at = &reader->in.stream.at; reader->array.line;) {
+    for (gm_cursor *at = &reader->text.reader.stream.at; reader->array.line;) {
         gm_cursor after = *at;
         gm_token token = gm_scan(&after);
         if (!gm_token_in(token, ",\n]")) return true;
@@ -82,31 +82,33 @@ static bool find_array_element(gm_reader *reader) {
 }
 
 static gm_status read_array_element(gm_reader *reader) {
-    gm_token token = gm_peek(reader->in.stream.at);
-    reader->in.stream.at = token.start;
+    gm_token token = gm_peek(reader->text.reader.stream.at);
+    reader->text.reader.stream.at = token.start;
     begin(reader);
     if (gm_at_object(token.start)) return gm_read_object(reader);
     if (token.kind != GM_END)
-        return gm_refuse_token(&reader->in, token, "stands where an object or `]` should be");
-    return gm_refuse(&reader->in, reader->array,
+        return gm_refuse_token(&reader->text.reader, token,
+                               "stands where an object or `]` should be");
+    return gm_refuse(&reader->text.reader, reader->array,
                      "this array is not closed; was the file cut short?");
 }
 
 static gm_status read_from_line(gm_reader *reader, const gm_outline *o) {
     const gm_line *line = &o->line;
-    reader->in.stream.at = line->first.start;
+    reader->text.reader.stream.at = line->first.start;
     begin(reader);
     if (gm_at_object(line->first.start)) return gm_read_object(reader);
     if (o->kind == GM_LIST || line->first.kind == '[') return gm_read_pasted(reader);
-    if (gm_line_is_header(line) || gm_problem_named(line->first)) return gm_read_text(&reader->in);
+    if (gm_line_is_header(line) || gm_problem_named(line->first))
+        return gm_read_text(&reader->text.reader);
     if (o->is_shuffled)
         return gm_refuse(
-            &reader->in, line->first.start.place,
+            &reader->text.reader, line->first.start.place,
             "put the table's columns in the order of the problem page: rows, requests, result");
     if (o->role > GM_ROWS) return gm_read_pasted(reader);
     if (gm_line_is_letters(line) && (line->words == 1 || line->longest == 1))
         return gm_read_bare(reader);
-    return gm_refuse(&reader->in, line->first.start.place,
+    return gm_refuse(&reader->text.reader, line->first.start.place,
                      "the line that starts with %s is not a header, a single row, a list or JSON; "
                      "correct it, or start a remark with #",
                      gm_quote_token(line->first).text);
@@ -114,10 +116,10 @@ static gm_status read_from_line(gm_reader *reader, const gm_outline *o) {
 
 /* Returns GM_STOPPED at the end of the file. */
 static gm_status read_instance(gm_reader *reader) {
-    gm_cursor *at = &reader->in.stream.at;
+    gm_cursor *at = &reader->text.reader.stream.at;
     for (bool at_top = !at->offset; !find_array_element(reader); at_top = false) {
         begin(reader);
-        if (gm_at_plain_header(&reader->in)) return gm_read_text(&reader->in);
+        if (gm_at_plain_header(&reader->text.reader)) return gm_read_text(&reader->text.reader);
         gm_draft_reset(reader);
         gm_outline line = gm_skip_remarks(reader, at_top);
         if (line.kind == GM_NO_LINE) return GM_STOPPED;
@@ -143,7 +145,7 @@ static bool is_lone_requests(const gm_outline *line) {
 /* Whether the next line starts an instance, and is no part of the bad one. */
 static bool resumes_here(gm_reader *reader) {
     gm_draft *draft = &reader->draft;
-    const gm_outline o = gm_outline_of(gm_line_next(&reader->in.stream));
+    const gm_outline o = gm_outline_of(gm_line_next(&reader->text.reader.stream));
     const gm_cursor start = o.line.first.start;
     if (o.kind == GM_NO_LINE || gm_line_is_header(&o.line) || gm_at_object(start)) return true;
     if (o.kind != GM_LIST || o.role > GM_ROWS || start.place.column > reader->indent) return false;
@@ -155,7 +157,7 @@ static bool resumes_here(gm_reader *reader) {
 
 /* Consumes what is left of it. Brackets that close are passed whole, whatever they hold. */
 static void find_next_instance(gm_reader *reader) {
-    gm_cursor *at = &reader->in.stream.at;
+    gm_cursor *at = &reader->text.reader.stream.at;
     const bool in_array = reader->array.line,
                was_object = at->offset <= reader->start && gm_at_object(*at);
     for (bool new_line = at->offset > reader->start;
@@ -176,7 +178,7 @@ static void find_next_instance(gm_reader *reader) {
 
 /* Skips whatever is unread of the previous instance. False if its error ends the input. */
 static bool finish_previous(gm_reader *reader) {
-    gm_text_reader *in = &reader->in;
+    gm_text_reader *in = &reader->text.reader;
     if (in->instance.source.pull) gm_skip_streamed_rows(in);
     if (!in->error.status) return true;
     if (!reader->options.keep_going || in->error.status == GM_NO_MEMORY) return false;
@@ -200,12 +202,12 @@ static void start_instance(gm_instance *instance, uint64_t index) {
 
 static bool next(gm_feed *feed, gm_arena *arena, gm_instance *instance) {
     gm_reader *reader = (gm_reader *)feed;
-    gm_text_reader *in = &reader->in;
+    gm_text_reader *in = &reader->text.reader;
     gm_stream *stream = &in->stream;
     if (!finish_previous(reader)) return false;
     reader->lacks_answer = in->instance.rows && !in->instance.expected.count;
     in->arena = arena;
-    start_instance(&in->instance, reader->index);
+    start_instance(&in->instance, in->index);
     in->error.status = GM_OK;
 
     gm_status status = GM_STOPPED;
@@ -222,19 +224,24 @@ static bool next(gm_feed *feed, gm_arena *arena, gm_instance *instance) {
         if (status == GM_STOPPED) gm_stream_close(stream);
     }
     if (status)
-        in->instance = (gm_instance){.index = reader->index,
+        in->instance = (gm_instance){.index = in->index,
                                      .place = in->error.place,
                                      .error = gm_error_keep(arena, &in->error)};
     *instance = in->instance;
-    reader->index++;
+    in->index++;
+    reader->text.may_start = !status && !instance->source.pull && !reader->array.line;
     return true;
 }
 
 gm_reader *gm_reader_open(const char *const *paths, size_t count, gm_reader_options options) {
     gm_reader *reader = malloc(sizeof *reader);
     if (!options.warn) options.warn = gm_print_warning;
-    if (reader)
-        *reader = (gm_reader){{.next = next}, options, paths, count, .in.problem = options.problem};
+    if (!reader) return NULL;
+    *reader = (gm_reader){.text.feed = {.next = next, .ranges = &gm_text_ranges},
+                          .text.reader.problem = options.problem,
+                          .options = options,
+                          .paths = paths,
+                          .paths_left = count};
     return reader;
 }
 
@@ -242,18 +249,18 @@ gm_reader *gm_reader_open_text(const char *name, const char *text, size_t size,
                                gm_reader_options options) {
     gm_reader *reader = gm_reader_open(NULL, 0, options);
     if (!reader) return NULL;
-    gm_stream_open_text(&reader->in.stream, name, text, size);
-    expect_text(&reader->in.stream);
+    gm_stream_open_text(&reader->text.reader.stream, name, text, size);
+    expect_text(&reader->text.reader.stream);
     return reader;
 }
 
 gm_feed *gm_reader_feed(gm_reader *reader) {
-    return &reader->feed;
+    return &reader->text.feed;
 }
 
 void gm_reader_close(gm_reader *reader) {
     if (!reader) return;
-    gm_stream_close(&reader->in.stream);
+    gm_stream_close(&reader->text.reader.stream);
     gm_buffer_free(&reader->draft.cells);
     gm_buffer_free(&reader->draft.requests);
     gm_buffer_free(&reader->draft.expected);

@@ -38,21 +38,34 @@ static gm_status deliver(gm_pipeline *p, gm_worker *worker, gm_job *job) {
     gm_enter(worker, GM_PHASE_WRITE);
     const gm_run *run = p->run;
     gm_status status = GM_OK;
-    if (run->sink && job->count) status = run->sink(run->context, job->results, job->count);
+    if (job->formatted)
+        status = run->write(run->context, &job->text, &job->totals);
+    else if (run->sink && job->count)
+        status = run->sink(run->context, job->results, job->count);
     if (run->advance && !status) status = run->advance(run->context, job->cells);
     return status;
 }
 
+static bool format(const gm_run *run, gm_worker *worker, gm_job *job) {
+    if (!run->format || !job->count || job->room) return false;
+    gm_enter(worker, GM_PHASE_WRITE);
+    gm_buffer_clear(&job->text);
+    return run->format(run->context, job->results, job->count, &job->text) && !job->text.failed;
+}
+
 void gm_job_hand_in(gm_pipeline *p, gm_lane *lane, gm_job *job) {
     gm_runner *runner = p->runner;
+    job->formatted = format(p->run, &lane->worker, job);
     gm_lock(&p->ordering);
     job->solved = true;
     while (!p->delivering && runner->ring[p->delivered % runner->slots].solved) {
         gm_job *oldest = &runner->ring[p->delivered % runner->slots];
         p->delivering = true;
         pthread_mutex_unlock(&p->ordering);
+        const uint64_t start = gm_busy_ns(&lane->worker);
         if (!p->stopped) p->stopped = deliver(p, &lane->worker, oldest);
         gm_arena_free(&oldest->grid_input);
+        gm_count_turn(p, &lane->worker, start);
         gm_lock(&p->ordering);
         if (oldest->room) {
             oldest->room->next_free = runner->free_rooms;

@@ -2,9 +2,7 @@
 #ifndef GM_FEED_H
 #define GM_FEED_H
 
-#include "core/instance.h"
-
-typedef struct gm_feed gm_feed;
+#include "core/ranges.h"
 
 /* A stream of instances. Embed it as the first member of the stream's own state. */
 struct gm_feed {
@@ -14,6 +12,7 @@ struct gm_feed {
     /* Optional: the rest of making it, which many threads may do at once. `next` has set at least
      * the problem, index and sizes. May set `error`. Not called if `source` is set. */
     void (*complete)(const gm_feed *feed, gm_arena *arena, gm_instance *instance);
+    const gm_ranges *ranges; /* optional: lets the runner read on many threads */
 };
 
 static inline void gm_feed_complete(const gm_feed *feed, gm_arena *arena, gm_instance *instance) {

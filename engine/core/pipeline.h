@@ -2,6 +2,7 @@
  * The batch runner: a pipeline in which every thread does every stage.
  *
  *   take.c     one thread at a time cuts the next job from the feed
+ *   read.c     all threads read their jobs at once, if the feed has ranges
  *   job.c      all threads solve at once
  *   deliver.c  one thread at a time passes solved jobs on, oldest first
  *
@@ -16,12 +17,11 @@
 #include <pthread.h>
 #include <stdatomic.h>
 
-enum { GM_JOB_INSTANCES = 256 };
-
 /* One thread's memory, and the input of its job. Reused as soon as the job is solved. */
 typedef struct gm_lane {
     gm_worker worker;
     gm_arena input;
+    gm_range range;
     gm_instance instances[GM_JOB_INSTANCES];
 } gm_lane;
 
@@ -40,7 +40,8 @@ typedef struct gm_job {
     gm_totals totals; /* of its results */
     gm_buffer words;  /* the answers */
     gm_arena kept;    /* errors and expected answers */
-    bool solved;
+    gm_buffer text;   /* from the run's `format` */
+    bool formatted, solved;
 
     gm_room *room; /* set if the job is a band, as is the rest of this group */
     gm_span span;
@@ -56,6 +57,7 @@ struct gm_runner {
     size_t slots, room_count;
     gm_lane *lanes;
     gm_job *ring;
+    gm_range **unsettled; /* range n, once it is read, waits at n modulo the threads */
     gm_room *rooms, *free_rooms;
     gm_room stitched; /* the bands delivered so far */
 };
@@ -75,16 +77,18 @@ typedef struct gm_pipeline {
     const gm_run *run;
     gm_team team;
     _Atomic gm_status stopped;
+    _Atomic uint64_t in_turn_ns;
     atomic_size_t failed_split; /* whose remaining bands are not worth solving */
 
     pthread_mutex_t taking; /* guards this group */
     gm_feed *feed;          /* NULL for gm_runner_reduce() */
     bool drained;
     gm_split split;
-    size_t splits, taken;
+    size_t splits, taken, ranges_claimed;
 
     pthread_mutex_t ordering; /* guards this group, the free rooms and each job's `solved` */
-    pthread_cond_t job_delivered;
+    pthread_cond_t job_delivered, range_settled;
+    atomic_size_t ranges_settled;
     size_t delivered, rooms_in_use;
     bool delivering;
 
@@ -100,6 +104,21 @@ static inline void gm_lock(pthread_mutex_t *mutex) {
     pthread_mutex_lock(mutex);
 }
 
+/* The time that a profiled thread has spent other than waiting, or 0. */
+static inline uint64_t gm_busy_ns(const gm_worker *worker) {
+    const gm_phase_clock *clock = worker->clock;
+    if (!clock) return 0;
+    uint64_t busy = 0;
+    for (size_t phase = GM_PHASE_IDLE + 1; phase < GM_PHASES; phase++) busy += clock->ns[phase];
+    if (clock->current != GM_PHASE_IDLE) busy += gm_now_ns() - clock->since;
+    return busy;
+}
+
+/* Counts the work since gm_busy_ns() gave `start` as done in turn. */
+static inline void gm_count_turn(gm_pipeline *p, const gm_worker *worker, uint64_t start) {
+    if (worker->clock) p->in_turn_ns += gm_busy_ns(worker) - start;
+}
+
 static inline bool gm_is_streamed(const gm_instance *instance) {
     return instance->source.pull && !instance->grid.cells;
 }
@@ -109,6 +128,10 @@ void gm_split_start(gm_pipeline *p, const gm_instance *instance, const gm_kernel
                     gm_span span);
 /* The next job, which may be empty, or NULL at the end. Its input is in the lane. */
 gm_job *gm_job_take(gm_pipeline *p, gm_lane *lane);
+/* Fills the job from the lane's range, which was claimed as number `number`. */
+void gm_range_read(gm_pipeline *p, gm_lane *lane, gm_job *job, size_t number);
+/* Waits until every claimed range is settled, and returns the feed to its `next`. */
+void gm_ranges_finish(gm_pipeline *p, gm_lane *lane);
 /* Gives a solved result the answer between two offsets of the job's words, and counts it. */
 void gm_job_record(gm_job *job, gm_result *result, size_t start, size_t end);
 void gm_job_solve(gm_pipeline *p, gm_lane *lane, gm_job *job);

@@ -24,6 +24,7 @@ static gm_status run_pipeline(gm_pipeline *p) {
     pthread_mutex_init(&p->taking, NULL);
     pthread_mutex_init(&p->ordering, NULL);
     pthread_cond_init(&p->job_delivered, NULL);
+    pthread_cond_init(&p->range_settled, NULL);
     gm_buffer_clear(&p->runner->stitched.band);
     /* Input that fits one job starts no thread, unless it is to be cut up. */
     gm_job *first = gm_job_take(p, lane_of(p, 0, NULL));
@@ -40,7 +41,10 @@ static gm_status run_pipeline(gm_pipeline *p) {
     }
     const bool all_could_work = p->team.threads && (p->jobs_with_work > 1 || p->team.shared);
     p->totals.threads = all_could_work ? p->team.threads : 1;
+    p->totals.in_turn_ns = p->in_turn_ns;
+    if (p->ranges_claimed) gm_ranges_finish(p, p->runner->lanes);
     gm_arena_free(&p->split.input);
+    pthread_cond_destroy(&p->range_settled);
     pthread_cond_destroy(&p->job_delivered);
     pthread_mutex_destroy(&p->ordering);
     pthread_mutex_destroy(&p->taking);
@@ -80,8 +84,9 @@ gm_runner *gm_runner_create(unsigned threads) {
     runner->room_count = threads + threads / 2; /* some bands wait for an earlier one */
     runner->lanes = calloc(threads, sizeof *runner->lanes);
     runner->ring = calloc(runner->slots, sizeof *runner->ring);
+    runner->unsettled = (gm_range **)calloc(threads, sizeof(gm_range *));
     runner->rooms = runner->free_rooms = calloc(runner->room_count, sizeof *runner->rooms);
-    if (!runner->lanes || !runner->ring || !runner->rooms) {
+    if (!runner->lanes || !runner->ring || !runner->unsettled || !runner->rooms) {
         gm_runner_destroy(runner);
         return NULL;
     }
@@ -100,15 +105,18 @@ void gm_runner_destroy(gm_runner *runner) {
     for (size_t i = 0; runner->lanes && i < runner->threads; i++) {
         gm_worker_free(&runner->lanes[i].worker);
         gm_arena_free(&runner->lanes[i].input);
+        gm_buffer_free(&runner->lanes[i].range.text);
     }
     for (size_t i = 0; runner->ring && i < runner->slots; i++) {
         gm_buffer_free(&runner->ring[i].words);
+        gm_buffer_free(&runner->ring[i].text);
         gm_arena_free(&runner->ring[i].kept);
     }
     for (size_t i = 0; runner->rooms && i < runner->room_count; i++) free_room(&runner->rooms[i]);
     free_room(&runner->stitched);
     free(runner->lanes);
     free(runner->ring);
+    free((void *)runner->unsettled);
     free(runner->rooms);
     free(runner);
 }

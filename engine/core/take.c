@@ -2,7 +2,6 @@
 #include "core/pipeline.h"
 
 enum {
-    JOB_WORK = 1 << 17,        /* cells and requests: enough to hide the locks, and within L2 */
     SHARED_CELLS = 1 << 22,    /* a smaller grid is not worth sharing among threads */
     BAND_CELLS = 1 << 26,      /* finer bands report progress sooner, */
     CHEAP_BAND_ROWS = 1024,    /* but a seam costs as much as a hundred rows */
@@ -75,7 +74,8 @@ static bool try_split(gm_pipeline *p, gm_lane *lane, gm_instance *instance) {
 }
 
 static void take_instances(gm_pipeline *p, gm_lane *lane, gm_job *job) {
-    for (size_t work = 0; job->count < GM_JOB_INSTANCES && work < JOB_WORK;) {
+    const size_t most = p->run->range_size ? 1 : GM_JOB_INSTANCES;
+    for (size_t work = 0; job->count < most && work < GM_JOB_WORK;) {
         gm_instance *instance = &lane->instances[job->count];
         *instance = (gm_instance){0};
         p->drained = !p->feed->next(p->feed, &lane->input, instance);
@@ -151,17 +151,37 @@ static gm_job *claim_slot(gm_pipeline *p) {
     return job;
 }
 
+/* The first job is read whole, so that a short input needs no second thread. */
+static bool claim_range(gm_pipeline *p, gm_lane *lane) {
+    if (p->split.left.count || p->run->band_rows || p->taken == 1) return false;
+    const gm_ranges *ranges = p->feed->ranges;
+    if (!ranges) return false;
+    if (ranges->claim(p->feed, p->run->range_size, &lane->range)) return true;
+    gm_ranges_finish(p, lane);
+    return false;
+}
+
 gm_job *gm_job_take(gm_pipeline *p, gm_lane *lane) {
     gm_enter(&lane->worker, GM_PHASE_IDLE);
     gm_arena_reset(&lane->input);
     gm_lock(&p->taking);
-    gm_job *job = NULL;
-    if (!p->stopped && (p->split.left.count || !p->drained)) {
-        job = claim_slot(p);
-        gm_enter(&lane->worker, GM_PHASE_READ);
-        if (!p->split.left.count) take_instances(p, lane, job);
-        if (p->split.left.count && !job->count) take_band(p, lane, job);
+    if (p->stopped || (p->drained && !p->split.left.count)) {
+        pthread_mutex_unlock(&p->taking);
+        return NULL;
     }
+    const uint64_t start = gm_busy_ns(&lane->worker);
+    gm_job *job = claim_slot(p);
+    gm_enter(&lane->worker, GM_PHASE_READ);
+    const size_t range_number = p->ranges_claimed;
+    const bool has_range = claim_range(p, lane);
+    if (has_range)
+        p->ranges_claimed++;
+    else if (!p->split.left.count)
+        take_instances(p, lane, job);
+    if (p->split.left.count && !job->count) take_band(p, lane, job);
+    gm_count_turn(p, &lane->worker, start);
     pthread_mutex_unlock(&p->taking);
+
+    if (has_range) gm_range_read(p, lane, job, range_number);
     return job;
 }

@@ -7,6 +7,13 @@
 
 /* ---- Reading. A function that fails leaves the cause in the reader's `error`. ---- */
 
+enum {
+    GM_PLAIN_HEADER_BYTES = 64, /* at most */
+    /* A window of a file costs a system call for each of its rows, which is as much as solving it.
+     * So a warehouse stays in its file only from this size on. */
+    GM_LOADED_CELLS = 1 << 28
+};
+
 typedef struct gm_header {
     const gm_problem *problem; /* NULL in judge style, whose header has no name */
     uint64_t numbers[3];       /* rows, columns, requests */
@@ -17,8 +24,9 @@ typedef struct gm_header {
 typedef struct gm_text_reader {
     gm_stream stream;
     const gm_problem *problem; /* the only one to accept, or NULL */
-    size_t most_loaded;        /* the cells from which a warehouse stays in its file, or 0 */
+    size_t most_loaded;        /* if set, replaces GM_LOADED_CELLS */
     gm_arena *arena;           /* receives the instance's data */
+    uint64_t index;            /* of the next instance, for a feed to count */
     gm_instance instance;
     gm_error error;
 
@@ -29,7 +37,10 @@ typedef struct gm_text_reader {
     size_t step; /* the most rows to try at once on the bulk path */
 } gm_text_reader;
 
-/* Whether a header exactly as gridmill writes it comes next. */
+/* The size of the header at `start`, with its line end, if it is exactly as gridmill writes one.
+ * Otherwise 0. */
+size_t gm_scan_plain_header(const char *start, size_t available, gm_header *out);
+/* Whether such a plain header comes next. */
 bool gm_at_plain_header(gm_text_reader *reader);
 /* Consumes the instance that comes next, and fills in `instance`, which has its index and place.
  * The rows of a large grid stay in their file if they can. Those of a large light grid otherwise

@@ -2,7 +2,7 @@
 #ifndef GM_STREAM_H
 #define GM_STREAM_H
 
-#include "base/base.h"
+#include "io/file.h"
 
 /* Bytes in an instance that has no header, and in a line off the bulk path. */
 #define GM_MAX_LOOKAHEAD ((size_t)64 << 20)
@@ -28,10 +28,12 @@ struct gm_stream {
 
     gm_buffer window;
     uint64_t window_offset;
-    int descriptor;    /* or -1, and then the bytes come from */
-    const char *text;  /* here */
-    uint64_t unread;   /* the most that the source can still give */
-    uint64_t position; /* unless 0, where to read next: the descriptor's own is left alone */
+    gm_file file;     /* the source, unless its descriptor is -1, and then it is */
+    const char *text; /* this */
+    uint64_t fetched; /* bytes of the source */
+    uint64_t size;    /* of the source, or UINT64_MAX if that is unknown */
+    bool is_part;     /* of a regular file that is another's */
+    bool is_held;     /* all of it is in a window that outlives the stream, and never moves */
     bool ended;
 
     /* Set if the source is not UTF-8: moves what it can from `undecoded` to the window. */
@@ -42,8 +44,12 @@ struct gm_stream {
 
 /* Opens `size` bytes of borrowed text. `stream` is zeroed or closed. */
 void gm_stream_open_text(gm_stream *stream, const char *name, const char *text, size_t size);
-/* The same for a file, which is now the stream's to close. `size` is UINT64_MAX if unknown. */
-void gm_stream_open_file(gm_stream *stream, const char *name, int descriptor, uint64_t size);
+/* The same for a file, which is now the stream's to close. */
+void gm_stream_open_file(gm_stream *stream, const char *name, int descriptor);
+/* The same for a borrowed regular file, from `offset` on. Its descriptor is not moved. */
+void gm_stream_open_part(gm_stream *stream, const gm_file *file, uint64_t offset, gm_place place);
+/* The same for borrowed text that gm_stream_split() gave, from `offset`. Do not close it. */
+void gm_stream_open_held(gm_stream *stream, const gm_buffer *text, uint64_t offset, gm_place place);
 void gm_stream_close(gm_stream *stream);
 void gm_stream_fail(gm_stream *stream, gm_status status, const char *cause);
 void gm_stream_fill(const gm_cursor *cursor, size_t wanted);
@@ -78,8 +84,11 @@ static inline void gm_advance_lines(gm_cursor *cursor, size_t lines, size_t byte
  * The caller either gives them back or counts their lines. */
 size_t gm_stream_take(gm_stream *stream, char *out, size_t size);
 void gm_stream_give_back(gm_stream *stream, const char *bytes, size_t size);
-/* Consumes whole lines of a file without reading them. They go beyond the window. */
-bool gm_stream_seek(gm_stream *stream, size_t lines, uint64_t size);
+/* Moves on to a later offset of a regular file without reading. The caller counts the lines. */
+void gm_stream_seek(gm_stream *stream, uint64_t offset);
+/* Consumes `size` bytes of the window by trading it for `text`, which then starts with them and
+ * ends as the window did. The caller counts the lines. False if out of memory. */
+bool gm_stream_split(gm_stream *stream, size_t size, gm_buffer *text);
 /* Whether the input is known to end within `size` bytes. */
 bool gm_stream_ends_within(gm_stream *stream, uint64_t size);
 

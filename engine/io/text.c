@@ -15,8 +15,6 @@
 #include <string.h>
 
 enum { BLOCK = 8 * GM_READ_SIZE }; /* checked while it is still in the cache */
-/* A window of a file costs a system call for each of its rows, which is as much as solving it. */
-enum { LOADED_CELLS = 1 << 28 };
 
 /* ---- The header ---- */
 
@@ -25,14 +23,12 @@ static size_t line_end_size(const char *text) {
     return text[0] == '\n' ? 1 : text[0] == '\r' && text[1] == '\n' ? 2 : 0;
 }
 
-/* Returns the size of the plain header that comes next, with its line end, or 0. */
-static size_t scan_plain_header(gm_stream *stream, gm_header *out) {
-    enum { LONGEST = 64, DIGITS = 12 };
-    char padded[LONGEST];
-    size_t available = gm_available(&stream->at, LONGEST);
+size_t gm_scan_plain_header(const char *start, size_t available, gm_header *out) {
+    enum { DIGITS = 12 };
+    char padded[GM_PLAIN_HEADER_BYTES];
     if (!available) return 0;
-    const char *start = gm_bytes(&stream->at);
-    if (available < LONGEST) start = memcpy(memset(padded, 0, LONGEST), start, available);
+    if (available < sizeof padded)
+        start = memcpy(memset(padded, 0, sizeof padded), start, available);
 
     const gm_problem *const *problem = gm_problems;
     while (*problem && (*problem)->name[0] != start[0]) problem++;
@@ -52,10 +48,13 @@ static size_t scan_plain_header(gm_stream *stream, gm_header *out) {
 }
 
 bool gm_at_plain_header(gm_text_reader *reader) {
-    const uint64_t offset = reader->stream.at.offset;
-    if (reader->header_end <= offset)
-        reader->header_end = offset + scan_plain_header(&reader->stream, &reader->header);
-    return reader->header_end > offset;
+    const gm_cursor *at = &reader->stream.at;
+    if (reader->header_end > at->offset) return true;
+    const size_t available = gm_available(at, GM_PLAIN_HEADER_BYTES);
+    if (!available) return false;
+    reader->header_end =
+        at->offset + gm_scan_plain_header(gm_bytes(at), available, &reader->header);
+    return reader->header_end > at->offset;
 }
 
 static gm_status scan_header(gm_text_reader *reader, gm_header *out) {
@@ -130,7 +129,7 @@ static gm_status check_nothing_follows(gm_text_reader *reader) {
     gm_cursor *at = &reader->stream.at;
     size_t line_end = gm_available(at, 2) >= 2 ? line_end_size(gm_bytes(at)) : 0;
     if (line_end) gm_advance_lines(at, 1, line_end);
-    if (gm_at_plain_header(reader)) return GM_OK;
+    if (at->place.column == 1 && gm_at_plain_header(reader)) return GM_OK;
     gm_line line = gm_line_next(&reader->stream);
     if (!gm_line_is_letters(&line) && (at->place.column == 1 || line.first.kind == GM_END))
         return GM_OK;
@@ -145,13 +144,31 @@ static gm_status check_nothing_follows(gm_text_reader *reader) {
 
 /* ---- Rows ---- */
 
+static bool are_plain_rows(const gm_text_reader *reader, const char *text, size_t count) {
+    const size_t cols = reader->instance.cols, stride = reader->stride, size = count * stride;
+    if (gm_count_cells(reader->instance.problem, text, size) != count * cols) return false;
+    for (size_t end = stride; end <= size; end += stride) {
+        if (text[end - 1] != '\n') return false;
+        if (stride > cols + 1 && text[end - 2] != '\r') return false;
+    }
+    return true;
+}
+
+/* Text that will stay where it is need not be copied. */
+static bool borrow_plain_rows(gm_text_reader *reader) {
+    gm_cursor *at = &reader->stream.at;
+    const size_t rows = reader->instance.rows, size = rows * reader->stride;
+    if (!reader->stream.is_held || gm_available(at, 0) < size) return false;
+    if (!are_plain_rows(reader, gm_bytes(at), rows)) return false;
+    reader->instance.grid = (gm_rows){gm_bytes(at), reader->stride};
+    gm_advance_lines(at, rows, size);
+    return true;
+}
+
 static bool read_plain_rows(gm_text_reader *reader, char *out, size_t count) {
-    size_t cols = reader->instance.cols, stride = reader->stride, size = count * stride;
-    size_t taken = gm_stream_take(&reader->stream, out, size);
-    bool plain =
-        taken == size && gm_count_cells(reader->instance.problem, out, size) == count * cols;
-    for (size_t end = stride; plain && end <= size; end += stride)
-        plain = out[end - 1] == '\n' && (stride == cols + 1 || out[end - 2] == '\r');
+    const size_t size = count * reader->stride;
+    const size_t taken = gm_stream_take(&reader->stream, out, size);
+    const bool plain = taken == size && are_plain_rows(reader, out, count);
     if (plain)
         gm_advance_lines(&reader->stream.at, count, 0);
     else
@@ -258,7 +275,8 @@ static gm_status refuse_untidy(gm_text_reader *reader) {
 static gm_status read_grid(gm_text_reader *reader) {
     gm_instance *instance = &reader->instance;
     const size_t stride = reader->stride;
-    const size_t most_loaded = reader->most_loaded ? reader->most_loaded : LOADED_CELLS;
+    if (borrow_plain_rows(reader)) return GM_OK;
+    const size_t most_loaded = reader->most_loaded ? reader->most_loaded : GM_LOADED_CELLS;
     char *cells = NULL;
     if (instance->rows * instance->cols < most_loaded)
         cells = gm_arena_take(reader->arena, instance->rows * stride);

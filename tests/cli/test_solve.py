@@ -5,6 +5,7 @@ import json
 import os
 import resource
 import signal
+import socket
 import struct
 import subprocess
 import unittest
@@ -69,6 +70,29 @@ class Outputs(CommandTest):
                                      stdin=text.replace("\n", line_end))
                 self.assertTrue(done.stdout == wanted, (words, threads, line_end))
 
+    def test_a_long_input_with_faults_is_the_same_from_a_file_and_a_pipe(self):
+        part = self.gridmill("gen", "forklift-mixed", "--count", 700).stdout
+        text = (part + BAD + part.replace("\n", "\r\n") + '["R"]\n') * 2
+        (self.folder / "in.txt").write_bytes(text.encode())
+        answers = self.gridmill("solve", "--generate", "forklift-mixed", "--count", 700).stdout
+        first, lines = part.count("\n") + 2, text.count("\n") // 2
+        for threads in 1, 3:
+            for name in "in.txt", "-":
+                done = self.gridmill("solve", name, "--keep-going", "--threads", threads,
+                                     stdin=text.encode(), status=2)
+                self.assertTrue(done.stdout == (answers + "error\n" + answers + "[4]\n") * 2)
+                self.assertRegex(done.stderr, f":{first}:2: .*\n.*:{first + lines}:2: ")
+
+    def test_standard_input_may_be_a_socket(self):
+        for name in "-", "/dev/stdin":
+            ours, theirs = socket.socketpair()
+            with ours, theirs:
+                theirs.setblocking(False)
+                child = subprocess.Popen([GRIDMILL, "solve", name], stdin=theirs,
+                                         stdout=subprocess.PIPE, text=True)
+                ours.sendall(FORKLIFT.encode())
+            self.assertEqual((child.communicate()[0], child.returncode), ("11\n", 0))
+
     def test_trace(self):
         text = FORKLIFT + LIGHT + "forklift 1 1 0\nA\n"
         self.assertEqual(self.gridmill("solve", "--trace", stdin=text).stdout,
@@ -120,6 +144,23 @@ class Failures(CommandTest):
         self.assertEqual(done.stderr,
                          "gridmill: in.txt:15002:2: `X` is not a cell; write S, L or R\n")
         self.assertFalse(self.gridmill("solve", "in.txt", "--output", "digest", status=2).stdout)
+
+    def test_a_file_that_is_rewritten_meanwhile_is_an_error_but_not_one_that_is_replaced(self):
+        path, count = self.folder / "in.txt", 400000  # far more answers than a pipe holds
+        for in_place in True, False:
+            path.write_text(LIGHT * count)
+            os.utime(path, (1, 1))
+            with subprocess.Popen([GRIDMILL, "solve", path, "--threads", "2"], bufsize=0,
+                                  stdout=subprocess.PIPE, stderr=subprocess.PIPE) as child:
+                first = child.stdout.read(1)
+                if not in_place:
+                    path.unlink()
+                with open(path, "r+" if in_place else "w") as file:
+                    file.write(LIGHT.replace("R", "S") * count)
+                out, err = child.communicate()
+            self.assertEqual(set((first + out).split()), {b"[4,4]"})
+            self.assertEqual((child.returncode, b"file changed" in err),
+                             (3, True) if in_place else (0, False))
 
     def test_keep_going(self):
         words = ["solve", "--keep-going", "missing.txt", ".", "-"]

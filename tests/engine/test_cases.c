@@ -11,7 +11,7 @@ enum { CASES = 120 };
 
 static void check_file(const char *inputs, const char *answers_path) {
     gm_text_reader reader = {0};
-    gm_stream_open_file(&reader.stream, inputs, open(inputs, O_RDONLY), UINT64_MAX);
+    gm_stream_open_file(&reader.stream, inputs, open(inputs, O_RDONLY));
     FILE *answers = fopen(answers_path, "r");
     assert_non_null(answers);
     gm_runner *runner = gm_runner_create(1);

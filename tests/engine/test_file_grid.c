@@ -5,6 +5,7 @@
 #include <fcntl.h>
 #include <string.h>
 #include <sys/mman.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 enum { ROWS = 4100, COLS = 4099, PREAMBLE = 5 };
@@ -55,7 +56,7 @@ static gm_status read_from_file(void) {
     assert_int_equal(pwrite(file, text.data, text.size, PREAMBLE), text.size);
     assert_int_equal(lseek(file, PREAMBLE, SEEK_SET), PREAMBLE);
     reader = (gm_text_reader){.most_loaded = ROWS * COLS};
-    gm_stream_open_file(&reader.stream, "input", dup(file), text.size);
+    gm_stream_open_file(&reader.stream, "input", dup(file));
     return gm_read_next_text(&reader, &arena);
 }
 
@@ -125,7 +126,7 @@ static void by_default_one_of_this_size_is_loaded(void **state) {
     gm_stream_close(&reader.stream);
     assert_int_equal(lseek(file, PREAMBLE, SEEK_SET), PREAMBLE);
     reader = (gm_text_reader){0};
-    gm_stream_open_file(&reader.stream, "input", dup(file), text.size);
+    gm_stream_open_file(&reader.stream, "input", dup(file));
     assert_int_equal(gm_read_next_text(&reader, &arena), GM_OK);
     assert_non_null(reader.instance.grid.cells);
     assert_same_instance(reader.instance, &original, &arena);
@@ -153,6 +154,23 @@ static void a_file_that_changes_is_noticed(void **state) {
                          GM_IO_ERROR);
         assert_non_null(strstr(error.cause, "changed"));
     }
+}
+
+/* The time is set, because a write within one tick of the clock may leave it as it was. */
+static void overwrite_cell(size_t offset, const char *cell) {
+    assert_int_equal(pwrite(file, cell, 1, (off_t)(PREAMBLE + offset)), 1);
+    const struct timespec times[2] = {{.tv_sec = 1}, {.tv_sec = 1}};
+    assert_int_equal(futimens(file, times), 0);
+}
+
+static void also_if_it_is_still_a_good_warehouse(void **state) {
+    (void)state;
+    const size_t start = write_warehouse("\n");
+    assert_int_equal(read_from_file(), GM_OK);
+    overwrite_cell(start, "Z");
+    gm_error error;
+    assert_int_equal(gm_instance_load(&reader.instance, &arena, &error), GM_IO_ERROR);
+    assert_non_null(strstr(error.cause, "changed"));
 }
 
 /* ---- Light, whose rows are not even read until they are pulled ---- */
@@ -225,6 +243,17 @@ static void a_light_grid_in_a_file_reads_as_it_does_in_turn(void **state) {
     }
 }
 
+static void a_light_grid_that_changes_gets_no_answer(void **state) {
+    (void)state;
+    write_light((edit[2]){{0}});
+    assert_int_equal(read_from_file(), GM_OK);
+    overwrite_cell(MIDDLE, "S");
+    gm_error error;
+    assert_int_equal(gm_instance_load(&reader.instance, &arena, &error), GM_IO_ERROR);
+    assert_non_null(strstr(error.cause, "changed"));
+    assert_int_equal(gm_read_next_text(&reader, &arena), GM_IO_ERROR);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test_teardown(windows_come_from_the_file, tidy),
@@ -234,6 +263,8 @@ int main(void) {
         cmocka_unit_test_teardown(by_default_one_of_this_size_is_loaded, tidy),
         cmocka_unit_test_teardown(a_bad_cell_is_placed, tidy),
         cmocka_unit_test_teardown(a_file_that_changes_is_noticed, tidy),
+        cmocka_unit_test_teardown(also_if_it_is_still_a_good_warehouse, tidy),
+        cmocka_unit_test_teardown(a_light_grid_that_changes_gets_no_answer, tidy),
         cmocka_unit_test(a_light_grid_in_a_file_reads_as_it_does_in_turn),
     };
     return cmocka_run_group_tests(tests, make_warehouse, free_warehouse);

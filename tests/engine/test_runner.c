@@ -90,6 +90,84 @@ static void a_sink_can_stop_the_run(void **state) {
     gm_arena_free(&arena);
 }
 
+static bool format_unless_bad(const void *context, const gm_result *results, size_t count,
+                              gm_buffer *text) {
+    (void)context;
+    for (size_t i = 0; i < count; i++) {
+        if (results[i].error) return false;
+        gm_buffer_append(text, &results[i].index, sizeof results[i].index);
+    }
+    return true;
+}
+
+static gm_status note_text(void *context, const gm_buffer *text, const gm_totals *totals) {
+    seen *s = context;
+    memcpy(&s->indices[s->count], text->data, text->size);
+    for (size_t i = 0; i < totals->solved; i++) s->statuses[s->count++] = GM_UNSOLVED;
+    return GM_OK;
+}
+
+static void formatted_text_takes_the_sink_s_place_in_order(void **state) {
+    (void)state;
+    gm_arena arena = {0};
+    gm_instance *batch = uneven_batch(&arena);
+    const gm_error bad = {.status = GM_BAD_INPUT};
+    batch[1234] = (gm_instance){.index = 1234, .error = &bad};
+    static seen s;
+    run_batch(3, batch, MOST, (gm_run){.format = format_unless_bad, .write = note_text}, &s);
+    assert_int_equal(s.count, MOST);
+    for (size_t i = 0; i < MOST; i++) assert_int_equal(s.indices[i], i);
+    assert_int_equal(s.statuses[0], GM_UNSOLVED); /* as note_text() marks its own */
+    assert_int_equal(s.statuses[1234], GM_BAD_INPUT);
+    assert_int_equal(s.statuses[MOST - 1], GM_UNSOLVED);
+    gm_arena_free(&arena);
+}
+
+static gm_status sleep_in_turn(void *context, const gm_result *results, size_t count) {
+    (void)results, (void)count;
+    const uint64_t start = gm_now_ns();
+    usleep(1000);
+    *(uint64_t *)context += gm_now_ns() - start;
+    return GM_OK;
+}
+
+static void time_in_turn_holds_the_sink_but_not_the_solving(void **state) {
+    (void)state;
+    const gm_workload workload = workload_of("light-small --count 2000");
+    gm_workload_feed feed = gm_feed_workload(&workload);
+    gm_runner *runner = gm_runner_create(1);
+    gm_phase_clock clock = {0};
+    uint64_t slept = 0;
+    const gm_run run = {.sink = sleep_in_turn, .context = &slept, .clocks = &clock};
+    gm_totals totals;
+    assert_int_equal(gm_runner_run(runner, &feed.feed, &run, &totals), GM_OK);
+    assert_in_range(totals.in_turn_ns, slept,
+                    clock.ns[GM_PHASE_READ] + clock.ns[GM_PHASE_FINISH] + clock.ns[GM_PHASE_WRITE]);
+    gm_runner_destroy(runner);
+}
+
+static void generated_ranges_give_each_instance_once(void **state) {
+    (void)state;
+    const gm_workload workload = workload_of("forklift-mixed --first 7 --count 300");
+    gm_runner *runner = gm_runner_create(3);
+    gm_arena arena = {0};
+    for (size_t size = 0; size < 4; size++) {
+        static seen s;
+        s.count = 0;
+        gm_workload_feed feed = gm_feed_workload(&workload);
+        const gm_run run = {.sink = note, .context = &s, .range_size = size};
+        assert_int_equal(gm_runner_run(runner, &feed.feed, &run, &(gm_totals){0}), GM_OK);
+        assert_int_equal(s.count, 300);
+        for (size_t i = 0; i < s.count; i += 7) {
+            const gm_instance instance = instance_of(&workload, 7 + i, &arena);
+            assert_int_equal(s.indices[i], 7 + i);
+            assert_int_equal(s.digests[i], gm_digest_answer(reference_answer(&instance, &arena)));
+        }
+    }
+    gm_arena_free(&arena);
+    gm_runner_destroy(runner);
+}
+
 static void digests_are_the_contract_s(void **state) {
     (void)state;
     const gm_instance batch[] = {
@@ -243,6 +321,9 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(results_keep_their_order_and_their_own_status),
         cmocka_unit_test(a_sink_can_stop_the_run),
+        cmocka_unit_test(formatted_text_takes_the_sink_s_place_in_order),
+        cmocka_unit_test(time_in_turn_holds_the_sink_but_not_the_solving),
+        cmocka_unit_test(generated_ranges_give_each_instance_once),
         cmocka_unit_test(digests_are_the_contract_s),
         cmocka_unit_test(a_source_that_breaks_spoils_only_its_own_instance),
         cmocka_unit_test(a_failed_band_ends_its_grid),

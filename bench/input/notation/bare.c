@@ -25,12 +25,12 @@ static bool could_be_requests(const gm_line *line) {
 static gm_status add_line(gm_reader *reader, gm_role role, const gm_line *line) {
     gm_cursor cursor = line->first.start;
     for (gm_token word; !gm_ends_line(word = gm_scan_item(&cursor));)
-        if (gm_draft_word(reader, role, word)) return reader->in.error.status;
+        if (gm_draft_word(reader, role, word)) return reader->text.reader.error.status;
     return role == GM_ROWS ? gm_draft_end_row(reader, line->first.start.place) : GM_OK;
 }
 
 static gm_status refuse_line(gm_reader *reader, const gm_line *line, const char *cause) {
-    return gm_refuse(&reader->in, line->first.start.place,
+    return gm_refuse(&reader->text.reader, line->first.start.place,
                      "%s; put a header above the rows: `light ROWS COLUMNS` or "
                      "`forklift ROWS COLUMNS REQUESTS`",
                      cause);
@@ -58,7 +58,7 @@ static gm_status read_rows(gm_reader *reader, block *b) {
             break;
         if (!is_in_case(b->rest.first, lower))
             return gm_refuse(
-                &reader->in, b->rest.first.start.place,
+                &reader->text.reader, b->rest.first.start.place,
                 "the letter case varies; start a title with #, and write the rows in one case");
         gm_status status = add_line(reader, GM_ROWS, &b->rest);
         if (status) return status;
@@ -84,7 +84,7 @@ static gm_status check_one_reading(gm_reader *reader, const block *b) {
     const gm_draft *draft = &reader->draft;
     bool maybe_light = draft->problem ? draft->problem == &gm_light : !draft->not_light;
     if (b->gap.line && (maybe_light || !b->request_lines))
-        return gm_refuse(&reader->in, b->gap,
+        return gm_refuse(&reader->text.reader, b->gap,
                          "blank lines part some rows, so this may be one grid or several; remove "
                          "them, or put a header such as `light ROWS COLUMNS` above each grid");
     if (draft->problem == &gm_light) return GM_OK;
@@ -93,7 +93,8 @@ static gm_status check_one_reading(gm_reader *reader, const block *b) {
     bool row_or_requests = draft->rows > 1 && could_be_requests(&b->last_row);
     if (maybe_light) {
         if (!b->request_lines && (!row_or_requests || spaced)) return GM_OK;
-        return gm_refuse(&reader->in, (b->request_lines ? b->rest : b->last_row).first.start.place,
+        return gm_refuse(&reader->text.reader,
+                         (b->request_lines ? b->rest : b->last_row).first.start.place,
                          "these rows could be either problem, as this line could be a %srow of "
                          "light or forklift requests; pass --problem light or --problem forklift, "
                          "or add a header",
@@ -109,7 +110,7 @@ static gm_status check_one_reading(gm_reader *reader, const block *b) {
 
 gm_status gm_read_bare(gm_reader *reader) {
     gm_draft *draft = &reader->draft;
-    block b = {.first = gm_line_next(&reader->in.stream)};
+    block b = {.first = gm_line_next(&reader->text.reader.stream)};
     b.rest = b.first;
     gm_status status = read_rows(reader, &b);
     gm_line line = b.rest;

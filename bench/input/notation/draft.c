@@ -5,7 +5,7 @@
 #include <string.h>
 
 void gm_warn(const gm_reader *reader, gm_place place, const char *format, ...) {
-    char cause[sizeof reader->in.error.cause];
+    char cause[sizeof reader->text.reader.error.cause];
     va_list arguments;
     va_start(arguments, format);
     vsnprintf(cause, sizeof cause, format, arguments);
@@ -27,14 +27,15 @@ void gm_draft_reset(gm_reader *reader) {
 gm_status gm_draft_word(gm_reader *reader, gm_role role, gm_token word) {
     gm_draft *draft = &reader->draft;
     gm_buffer *into = role == GM_ROWS ? &draft->cells : &draft->requests;
-    if (!gm_buffer_reserve(into, word.size + 1)) return gm_fail_memory(&reader->in.error);
+    if (!gm_buffer_reserve(into, word.size + 1)) return gm_fail_memory(&reader->text.reader.error);
     char *added = into->data + into->size;
     if (role == GM_REQUESTS) {
         const int request = gm_parse_request(word);
         into->data[into->size++] = (char)request;
-        return request < 0 ? gm_refuse_request(&reader->in, word) : GM_OK;
+        return request < 0 ? gm_refuse_request(&reader->text.reader, word) : GM_OK;
     }
-    if (gm_read_cells(&reader->in, draft->problem, word, added, word.size)) return GM_BAD_INPUT;
+    if (gm_read_cells(&reader->text.reader, draft->problem, word, added, word.size))
+        return GM_BAD_INPUT;
     into->data[into->size += word.size] = '\0';
     if (!draft->not_light && gm_count_cells(&gm_light, added, word.size) < word.size) {
         const size_t before = strspn(added, gm_light.alphabet);
@@ -48,9 +49,9 @@ gm_status gm_draft_word(gm_reader *reader, gm_role role, gm_token word) {
 gm_status gm_draft_end_row(gm_reader *reader, gm_place place) {
     gm_draft *draft = &reader->draft;
     size_t cols = draft->cells.size - draft->rows * draft->cols;
-    if (!cols) return gm_refuse(&reader->in, place, "row %zu is empty", draft->rows + 1);
+    if (!cols) return gm_refuse(&reader->text.reader, place, "row %zu is empty", draft->rows + 1);
     if (draft->rows && cols != draft->cols)
-        return gm_refuse(&reader->in, place,
+        return gm_refuse(&reader->text.reader, place,
                          "ragged rows: row %zu has length %zu, but row 1 has %zu; make them equal",
                          draft->rows + 1, cols, draft->cols);
     draft->cols = cols;
@@ -82,7 +83,7 @@ static void *keep(gm_arena *arena, const gm_buffer *buffer) {
 
 gm_status gm_draft_finish(gm_reader *reader, gm_cursor end) {
     gm_draft *draft = &reader->draft;
-    gm_text_reader *in = &reader->in;
+    gm_text_reader *in = &reader->text.reader;
     gm_instance *instance = &in->instance;
     const gm_problem *problem = draft->problem;
     if (!problem) problem = draft->requests_given ? &gm_forklift : &gm_light;

@@ -184,7 +184,7 @@ static bool is_remark(const gm_outline *o, gm_line_kind next, bool at_top) {
 
 gm_outline gm_skip_remarks(gm_reader *reader, bool at_top) {
     for (;;) {
-        const gm_outline o = gm_outline_of(gm_line_next(&reader->in.stream));
+        const gm_outline o = gm_outline_of(gm_line_next(&reader->text.reader.stream));
         const gm_line_kind next = o.kind > GM_LIST ? instance_after(o) : GM_NO_LINE;
         if (o.kind <= GM_LIST || !is_remark(&o, next, at_top)) return o;
         if (!o.is_heading &&
@@ -193,6 +193,6 @@ gm_outline gm_skip_remarks(gm_reader *reader, bool at_top) {
                     "a line that starts with %s is passed over; correct it if it is data, or put # "
                     "before it",
                     gm_quote_token(o.line.first).text);
-        reader->in.stream.at = o.end;
+        reader->text.reader.stream.at = o.end;
     }
 }

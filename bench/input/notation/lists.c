@@ -61,7 +61,7 @@ gm_status gm_unescape(gm_reader *reader, gm_token quote, gm_stream *plain) {
     }
     json_decref(value);
     gm_buffer_free(&list);
-    return status == GM_NO_MEMORY ? gm_fail_memory(&reader->in.error) : GM_OK;
+    return status == GM_NO_MEMORY ? gm_fail_memory(&reader->text.reader.error) : GM_OK;
 }
 
 /* ---- Reading one ---- */
@@ -82,7 +82,7 @@ static gm_status add_number(list *l, gm_token word) {
     const double number = strtod(text, &end); /* data frames write 11 as 11.0 */
     if ((size_t)(end - text) != word.size || !(number >= 0 && number <= 0x1p53) ||
         number != (double)(uint64_t)number)
-        return gm_refuse_token(&l->reader->in, word,
+        return gm_refuse_token(&l->reader->text.reader, word,
                                "cannot be in an expected answer; write whole numbers");
     gm_buffer *expected = &l->reader->draft.expected;
     const bool is_first = !l->runs;
@@ -100,7 +100,7 @@ static gm_status add_word(list *l, gm_token word) {
 
 /* From after an opening quote to after the closing one. CSV doubles them. */
 static gm_status read_words(list *l, gm_token quote, gm_cursor *at) {
-    gm_text_reader *in = &l->reader->in;
+    gm_text_reader *in = &l->reader->text.reader;
     size_t words = 0;
     gm_token token = gm_scan(at);
     bool doubled = token.kind == '"' && gm_is_word(gm_peek(*at));
@@ -147,7 +147,7 @@ bool gm_opens_letter_lists(gm_token opener, gm_cursor at) {
 
 /* `is_row`: the items are the cells of one row. */
 static gm_status read_items(list *l, gm_token opener, gm_cursor *at, bool is_row) {
-    gm_text_reader *in = &l->reader->in;
+    gm_text_reader *in = &l->reader->text.reader;
     const gm_buffer *cells = &l->reader->draft.cells;
     const bool nested = l->role == GM_ROWS && !is_row && gm_opens_letter_lists(opener, *at);
     gm_token token = gm_scan_in_list(at);
@@ -183,7 +183,8 @@ static gm_status read_items(list *l, gm_token opener, gm_cursor *at, bool is_row
 static gm_status read_expected(list *l, gm_token first, gm_cursor *at) {
     gm_draft *draft = &l->reader->draft;
     if (draft->expected.size)
-        return gm_refuse(&l->reader->in, first.start.place, "a second expected answer; give one");
+        return gm_refuse(&l->reader->text.reader, first.start.place,
+                         "a second expected answer; give one");
     draft->expected_place = first.start.place;
     if (!gm_is_opener(first)) return add_number(l, first);
     gm_buffer_append(&draft->expected, "[", 1);
@@ -194,7 +195,7 @@ static gm_status read_expected(list *l, gm_token first, gm_cursor *at) {
 
 gm_status gm_read_value(gm_reader *reader, gm_role role, const gm_problem *problem, gm_token first,
                         gm_cursor *at) {
-    gm_text_reader *in = &reader->in;
+    gm_text_reader *in = &reader->text.reader;
     gm_draft *draft = &reader->draft;
     list l = {.reader = reader, .role = role};
     if (role == GM_EXPECTED) return read_expected(&l, first, at);

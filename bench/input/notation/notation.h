@@ -12,6 +12,7 @@
 #define GM_NOTATION_H
 
 #include "input/reader.h"
+#include "io/text_feed.h"
 #include <ctype.h>
 
 enum { GM_MAX_NESTING = 32 };
@@ -26,13 +27,11 @@ typedef struct gm_draft {
 } gm_draft;
 
 struct gm_reader {
-    gm_feed feed;
+    gm_text_feed text; /* its reader has the stream, the instance and the error of every notation */
     gm_reader_options options;
     const char *const *paths;
     size_t paths_left;
-    uint64_t index;
 
-    gm_text_reader in;      /* the stream, the instance and the error, for every notation */
     uint64_t start, indent; /* the offset and column where the current instance starts */
     gm_place array;         /* of the JSON array that it is in; line 0 if none */
     bool lacks_answer;      /* the file's previous instance has no expected answer */

@@ -12,8 +12,8 @@ bool gm_at_object(gm_cursor cursor) {
 }
 
 static gm_status refuse(gm_reader *reader, gm_token token, const char *wanted) {
-    return gm_refuse(&reader->in, token.start.place, "bad JSON: found %s where %s should be",
-                     gm_quote_token(token).text, wanted);
+    return gm_refuse(&reader->text.reader, token.start.place,
+                     "bad JSON: found %s where %s should be", gm_quote_token(token).text, wanted);
 }
 
 static gm_status read_key(gm_reader *reader, gm_token key, gm_cursor *at, gm_role *role,
@@ -47,7 +47,7 @@ static gm_status read_member(gm_reader *reader, gm_token key, gm_cursor *at) {
     if (gm_is_word(token) && gm_is_opener(gm_peek(*at))) token = gm_scan(at); /* a call */
     if (!role || gm_token_is(token, "null") || gm_token_is(token, "None")) {
         if (gm_skip_value(token, at)) return GM_OK;
-        return gm_refuse(&reader->in, token.start.place,
+        return gm_refuse(&reader->text.reader, token.start.place,
                          "bad JSON: this value is not closed, or nests past the limit of %d",
                          GM_MAX_NESTING);
     }
@@ -58,7 +58,7 @@ static gm_status read_member(gm_reader *reader, gm_token key, gm_cursor *at) {
 }
 
 gm_status gm_read_object(gm_reader *reader) {
-    gm_cursor at = reader->in.stream.at;
+    gm_cursor at = reader->text.reader.stream.at;
     gm_scan_over_lines(&at);
     for (gm_token token = gm_scan_in_list(&at); token.kind != '}';) {
         gm_status status = read_member(reader, token, &at);

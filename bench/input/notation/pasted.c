@@ -21,7 +21,7 @@ typedef struct paste {
 } paste;
 
 static gm_status refuse(paste *p, gm_token token, const char *cause) {
-    return gm_refuse_token(&p->reader->in, token, cause);
+    return gm_refuse_token(&p->reader->text.reader, token, cause);
 }
 
 static gm_status read_value(paste *p, gm_role role, gm_token first) {
@@ -81,8 +81,8 @@ static bool opens_list(gm_token opener, gm_cursor ahead) {
 static gm_status read_opener(paste *p, gm_token opener) {
     if (opens_list(opener, p->at)) return read_list(p, opener);
     if (p->depth == GM_MAX_NESTING)
-        return gm_refuse(&p->reader->in, opener.start.place, "brackets nest past the limit of %d",
-                         GM_MAX_NESTING);
+        return gm_refuse(&p->reader->text.reader, opener.start.place,
+                         "brackets nest past the limit of %d", GM_MAX_NESTING);
     p->open[p->depth++] = opener;
     return GM_OK;
 }
@@ -134,7 +134,7 @@ static bool continues_on(const paste *p, const gm_outline *next) {
 }
 
 gm_status gm_read_pasted(gm_reader *reader) {
-    paste p = {.reader = reader, .at = reader->in.stream.at};
+    paste p = {.reader = reader, .at = reader->text.reader.stream.at};
     for (gm_token token; (token = gm_scan(&p.at)).kind != GM_END;) {
         if (token.kind == '\n' && !p.depth) {
             const gm_outline next = gm_outline_of(gm_line_from(p.at));
