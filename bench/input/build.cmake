@@ -1,5 +1,4 @@
-# What the readers need. iconv is a library of its own wherever the C library lacks it.
+# What the readers need.
 find_package(PkgConfig REQUIRED)
-pkg_check_modules(JANSSON REQUIRED IMPORTED_TARGET jansson)
-find_package(Iconv REQUIRED)
-set(input_libraries PkgConfig::JANSSON Iconv::Iconv)
+pkg_check_modules(INPUT REQUIRED IMPORTED_TARGET glib-2.0>=2.68 jansson uchardet)
+set(input_libraries PkgConfig::INPUT)

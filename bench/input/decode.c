@@ -1,64 +1,113 @@
 #include "input/decode.h"
 #include <errno.h>
-#include <iconv.h>
+#include <glib.h>
 #include <string.h>
+#include <uchardet.h>
 
-/* Wide text starts with a byte-order mark, or with a character whose upper byte is 0. */
-static const char *wide_encoding(const char *start, size_t size) {
-    if (size >= 4 && !memcmp(start, "\xFF\xFE\0\0", 4)) return "UTF-32LE";
-    if (size >= 4 && !memcmp(start, "\0\0\xFE\xFF", 4)) return "UTF-32BE";
-    if (size >= 2 && (!memcmp(start, "\xFE\xFF", 2) || !start[0])) return "UTF-16BE";
-    if (size >= 2 && (!memcmp(start, "\xFF\xFE", 2) || !start[1])) return "UTF-16LE";
-    return NULL;
+enum { SAMPLE_BYTES = 32 << 10, LONGEST_CHARACTER = 4 };
+
+static const char replacement_character[] = "\uFFFD";
+
+/* `is_whole` is false if the bytes may end within a character. */
+static bool is_utf8(const char *bytes, size_t size, bool is_whole) {
+    const char *end;
+    if (g_utf8_validate_len(bytes, size, &end)) return true;
+    return !is_whole && bytes + size - end < LONGEST_CHARACTER;
 }
 
-/* Appends what it can, and leaves in `size` the bytes that remain. Unless they are the `last`, they
- * may end in a part of a character. */
-static gm_status convert(const char *encoding, const char *bytes, size_t *size, bool last,
-                         gm_buffer *text, gm_error *error) {
-    size_t room = 3 * *size;
-    if (!gm_buffer_reserve(text, room + 1)) return gm_fail_memory(error);
-    iconv_t converter = iconv_open("UTF-8", encoding);
-    if ((intptr_t)converter == -1)
-        return gm_fail(error, GM_IO_ERROR, "cannot convert from %s: %s", encoding, strerror(errno));
-    char *from = (char *)bytes, *to = text->data + text->size;
-    const int cause = iconv(converter, &from, size, &to, &room) == (size_t)-1 ? errno : 0;
-    iconv_close(converter);
-    *to = '\0';
-    text->size = to - text->data;
-    if (!cause || (cause == EINVAL && !last)) return GM_OK;
-    return gm_fail(error, GM_BAD_INPUT, "this %s text %s", encoding,
-                   cause == EINVAL ? "ends in half a character" : "is damaged; save it as UTF-8");
+/* The encoding of bytes that are not UTF-8. */
+static const char *detect_encoding(const char *bytes, size_t size) {
+    /* uchardet knows UTF-16 only by its byte-order mark. */
+    if (size >= 2 && !bytes[0] && bytes[1]) return "UTF-16BE";
+    if (size >= 2 && bytes[0] && !bytes[1]) return "UTF-16LE";
+
+    /* It needs more characters than a short comment has, so it sees them several times. */
+    enum { REPEATS = 4 };
+    uchardet_t detector = uchardet_new();
+    for (int i = 0; i < REPEATS; i++) uchardet_handle_data(detector, bytes, size);
+    uchardet_data_end(detector);
+    const char *name = g_intern_string(uchardet_get_charset(detector));
+    uchardet_delete(detector);
+    return *name ? name : "UTF-8";
+}
+
+static gm_status open_converter(const char *encoding, GIConv *converter, gm_error *error) {
+    *converter = g_iconv_open("UTF-8", encoding);
+    if ((intptr_t)*converter != -1) return GM_OK;
+    return gm_fail(error, GM_IO_ERROR, "cannot convert from %s: %s", encoding, strerror(errno));
+}
+
+/* Appends the bytes to `text`, and returns how many are left over: a part of a character. A byte
+ * that means nothing becomes U+FFFD, which is harmless in a comment and an error anywhere else. */
+static size_t convert(GIConv converter, const char *bytes, size_t size, gm_buffer *text) {
+    char *from = (char *)bytes;
+    for (int cause = 0; size && cause != EINVAL;) {
+        char part[4096], *to = part;
+        size_t room = sizeof part;
+        cause = g_iconv(converter, &from, &size, &to, &room) == (size_t)-1 ? errno : 0;
+        gm_buffer_append(text, part, sizeof part - room);
+        if (cause != EILSEQ) continue;
+        gm_buffer_append(text, replacement_character, strlen(replacement_character));
+        from++;
+        size--;
+    }
+    return size;
+}
+
+static gm_status refuse_half_character(const char *encoding, gm_error *error) {
+    return gm_fail(error, GM_BAD_INPUT, "this %s text ends in half a character", encoding);
 }
 
 gm_status gm_decode(const char *bytes, size_t size, gm_buffer *text, gm_error *error) {
-    const char *wide = wide_encoding(bytes, size);
-    if (wide) return convert(wide, bytes, &size, true, text, error);
-    static const char *const narrow[] = {"UTF-8", "CP949", "ISO-8859-1"};
-    const size_t start = text->size;
-    gm_status status = GM_BAD_INPUT;
-    for (size_t i = 0; i < GM_COUNT(narrow) && status && status != GM_NO_MEMORY; i++) {
-        text->size = start;
-        status = convert(narrow[i], bytes, &(size_t){size}, true, text, error);
-    }
-    return status;
+    if (!size || is_utf8(bytes, size, true))
+        return gm_buffer_append(text, bytes, size) ? GM_OK : gm_fail_memory(error);
+    const char *encoding = detect_encoding(bytes, size);
+    GIConv converter;
+    if (open_converter(encoding, &converter, error)) return error->status;
+    const size_t left_over = convert(converter, bytes, size, text);
+    g_iconv_close(converter);
+    if (text->failed) return gm_fail_memory(error);
+    return left_over ? refuse_half_character(encoding, error) : GM_OK;
 }
 
+/* ---- Streams ---- */
+
+typedef struct stream_decoder {
+    gm_transcoder transcoder;
+    const char *encoding;
+    GIConv converter;
+} stream_decoder;
+
 static void decode_part(gm_stream *stream) {
+    const stream_decoder *self = (stream_decoder *)stream->transcoder;
     gm_buffer *in = &stream->undecoded;
-    const size_t size = in->size;
-    gm_error error;
-    if (convert(stream->encoding, in->data, &in->size, stream->ended, &stream->window, &error))
-        gm_stream_fail(stream, error.status, error.cause);
-    memmove(in->data, in->data + size - in->size, in->size);
+    const size_t left_over = convert(self->converter, in->data, in->size, &stream->window);
+    memmove(in->data, in->data + in->size - left_over, left_over);
+    in->size = left_over;
+
+    gm_error error = {.status = GM_OK};
+    if (left_over && stream->ended) refuse_half_character(self->encoding, &error);
+    if (stream->window.failed) gm_fail_memory(&error);
+    if (error.status) gm_stream_fail(stream, error.status, error.cause);
+}
+
+static void close_decoder(gm_transcoder *transcoder) {
+    stream_decoder *self = (stream_decoder *)transcoder;
+    g_iconv_close(self->converter);
+    g_free(self);
 }
 
 void gm_decode_stream(gm_stream *stream) {
-    const size_t size = gm_available(&stream->at, 4);
-    stream->encoding = size ? wide_encoding(gm_bytes(&stream->at), size) : NULL;
-    if (!stream->encoding) return;
-    stream->decode = decode_part;
-    stream->undecoded = stream->window;
-    stream->window = (gm_buffer){0};
-    decode_part(stream);
+    const size_t size = MIN(gm_available(&stream->at, SAMPLE_BYTES), SAMPLE_BYTES);
+    if (stream->transcoder || !size) return;
+    const char *sample = gm_bytes(&stream->at);
+    if (is_utf8(sample, size, size < SAMPLE_BYTES)) return;
+
+    stream_decoder decoder = {.transcoder = {.convert = decode_part, .close = close_decoder},
+                              .encoding = detect_encoding(sample, size)};
+    gm_error error;
+    if (open_converter(decoder.encoding, &decoder.converter, &error))
+        gm_stream_fail(stream, error.status, error.cause);
+    else
+        gm_stream_transcode(stream, g_memdup2(&decoder, sizeof decoder));
 }

@@ -54,7 +54,7 @@ static void close_grid(void *grid) {
 
 bool gm_file_grid_open(const gm_stream *stream, size_t stride, gm_arena *arena,
                        gm_row_source *source) {
-    if (!stream->file.is_regular || stream->decode) return false;
+    if (!stream->file.is_regular || stream->transcoder) return false;
     file_grid *grid = gm_arena_take(arena, sizeof *grid);
     if (!grid) return false;
     *grid = (file_grid){.file = stream->file,

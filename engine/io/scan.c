@@ -27,14 +27,15 @@ static unsigned decode(const char *text, size_t available, size_t *size) {
 }
 
 /* The ASCII character that `code` counts as. */
-static int fold(unsigned code) {
+static int fold(const gm_dialect *dialect, unsigned code) {
     if (code == '\t' || code == '\v' || code == '\f' || code == 0x1A /* ends DOS files */ ||
         code == 0xA0 || (code >= 0x2000 && code <= 0x200F) || code == 0x202F || code == 0x2060 ||
         code == 0x3000 || code == BOM)
         return ' ';
     if (code == '\r' || code == 0x2028) return '\n';
-    if (code == '\'' || (code >= 0x2018 && code <= 0x201F)) return '"';
-    return code < 0x80 ? (int)code : GM_NOT_ASCII;
+    if (code == '\'') return '"';
+    if (code < 0x80) return (int)code;
+    return dialect ? dialect->fold(code) : GM_NOT_ASCII;
 }
 
 int gm_scan_character(gm_cursor *cursor) {
@@ -50,7 +51,7 @@ int gm_scan_character(gm_cursor *cursor) {
         if (gm_available(cursor, returns + 1) > returns && gm_bytes(cursor)[returns] == '\n')
             size += returns;
     }
-    int folded = fold(code);
+    int folded = fold(cursor->stream->dialect, code);
     if (folded == '\n') {
         gm_advance_lines(cursor, 1, size);
     } else {
@@ -95,20 +96,20 @@ static int finish_word(gm_cursor *cursor, int kind) {
     }
 }
 
-/* `#`, `//`, or a Markdown fence. */
-static bool starts_comment(int c, gm_cursor after) {
-    if (c == '/') return gm_scan_character(&after) == '/';
-    if (c == '`') return after.place.column == 2 && gm_scan_character(&after) == '`';
-    return c == '#';
+static bool starts_comment(gm_token first, gm_cursor after) {
+    if (first.kind == '#') return true;
+    if (first.kind == '/') return gm_scan_character(&after) == '/';
+    const gm_dialect *dialect = after.stream->dialect;
+    return dialect && dialect->starts_comment(first, after);
 }
 
 gm_token gm_scan(gm_cursor *cursor) {
-    gm_token token;
+    gm_token token = {.size = 1};
     do {
         token.start = *cursor;
         token.kind = gm_scan_character(cursor);
     } while (token.kind == ' ');
-    if (starts_comment(token.kind, *cursor))
+    if (starts_comment(token, *cursor))
         while (!gm_ends_line(token)) token.kind = gm_scan_character(cursor);
     int kind = word_kind(token.kind, cursor);
     if (kind) token.kind = finish_word(cursor, kind);

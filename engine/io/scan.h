@@ -17,6 +17,14 @@ typedef struct gm_token {
     size_t size; /* in bytes */
 } gm_token;
 
+/* What a program adds for text that was pasted from elsewhere. */
+typedef struct gm_dialect {
+    /* The ASCII character that one outside ASCII counts as, or GM_NOT_ASCII. */
+    int (*fold)(unsigned code);
+    /* Whether a token of one character starts a comment. */
+    bool (*starts_comment)(gm_token first, gm_cursor after);
+} gm_dialect;
+
 /* The next character as the ASCII one that it counts as, GM_NOT_ASCII, or GM_END. */
 int gm_scan_character(gm_cursor *cursor);
 /* A comment is a part of its line end. */

@@ -48,7 +48,7 @@ static void slide_window(gm_stream *stream) {
 
 void gm_stream_fill(const gm_cursor *cursor, size_t wanted) {
     gm_stream *stream = cursor->stream;
-    gm_buffer *window = &stream->window, *raw = stream->decode ? &stream->undecoded : window;
+    gm_buffer *window = &stream->window, *raw = stream->transcoder ? &stream->undecoded : window;
     if (stream->ended) return;
     slide_window(stream);
 
@@ -63,7 +63,7 @@ void gm_stream_fill(const gm_cursor *cursor, size_t wanted) {
         room = gm_min(room, GM_MAX_LOOKAHEAD - window->size);
         if (!reserve(stream, raw, room)) return;
         raw->size += read_source(stream, raw->data + raw->size, room);
-        if (stream->decode) stream->decode(stream);
+        if (stream->transcoder) stream->transcoder->convert(stream);
     }
 }
 
@@ -71,7 +71,7 @@ size_t gm_stream_take(gm_stream *stream, char *out, size_t size) {
     size_t taken = 0;
     while (taken < size) {
         size_t got = gm_available(&stream->at, 0), missing = size - taken;
-        if (!got && missing >= GM_READ_SIZE && !stream->decode && !stream->ended) {
+        if (!got && missing >= GM_READ_SIZE && !stream->transcoder && !stream->ended) {
             got = read_source(stream, out + taken, missing);
             stream->window_offset = stream->at.offset + got;
             stream->window.size = 0;
@@ -130,7 +130,7 @@ bool gm_stream_ends_within(gm_stream *stream, uint64_t size) {
     if (held < glimpse) return true;
     if (size <= held) return false;
     /* Text that is decoded may come out longer than its source. */
-    return !stream->decode && size - held > stream->size - stream->fetched;
+    return !stream->transcoder && size - held > stream->size - stream->fetched;
 }
 
 static void open_at(gm_stream *stream, gm_file file, uint64_t offset, gm_place place) {
@@ -164,7 +164,16 @@ void gm_stream_open_held(gm_stream *stream, const gm_buffer *text, uint64_t offs
     stream->ended = true;
 }
 
+void gm_stream_transcode(gm_stream *stream, gm_transcoder *transcoder) {
+    slide_window(stream);
+    stream->transcoder = transcoder;
+    stream->undecoded = stream->window;
+    stream->window = (gm_buffer){0};
+    transcoder->convert(stream);
+}
+
 void gm_stream_close(gm_stream *stream) {
+    if (stream->transcoder) stream->transcoder->close(stream->transcoder);
     const bool owns_file = stream->at.stream && !stream->is_part && stream->file.descriptor >= 0;
     if (owns_file) close(stream->file.descriptor);
     gm_buffer_free(&stream->window);

@@ -22,6 +22,12 @@ typedef struct gm_cursor {
     gm_place place;
 } gm_cursor;
 
+/* Turns a source that is not UTF-8 into it. Embed it as the first member of its state. */
+typedef struct gm_transcoder {
+    void (*convert)(gm_stream *stream); /* moves what it can from `undecoded` to the window */
+    void (*close)(struct gm_transcoder *transcoder);
+} gm_transcoder;
+
 struct gm_stream {
     gm_cursor at;
     gm_error failure; /* once set, the input seems to end */
@@ -36,9 +42,8 @@ struct gm_stream {
     bool is_held;     /* all of it is in a window that outlives the stream, and never moves */
     bool ended;
 
-    /* Set if the source is not UTF-8: moves what it can from `undecoded` to the window. */
-    void (*decode)(gm_stream *stream);
-    const char *encoding;
+    const struct gm_dialect *dialect; /* optional; see scan.h */
+    gm_transcoder *transcoder;        /* optional */
     gm_buffer undecoded;
 };
 
@@ -50,6 +55,8 @@ void gm_stream_open_file(gm_stream *stream, const char *name, int descriptor);
 void gm_stream_open_part(gm_stream *stream, const gm_file *file, uint64_t offset, gm_place place);
 /* The same for borrowed text that gm_stream_split() gave, from `offset`. Do not close it. */
 void gm_stream_open_held(gm_stream *stream, const gm_buffer *text, uint64_t offset, gm_place place);
+/* Has the transcoder, which is now the stream's to close, convert all from `at` on. */
+void gm_stream_transcode(gm_stream *stream, gm_transcoder *transcoder);
 void gm_stream_close(gm_stream *stream);
 void gm_stream_fail(gm_stream *stream, gm_status status, const char *cause);
 void gm_stream_fill(const gm_cursor *cursor, size_t wanted);

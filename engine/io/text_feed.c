@@ -41,7 +41,7 @@ static bool at_ordinary_instance(gm_text_reader *reader) {
 static bool start(gm_text_feed *self) {
     gm_text_reader *reader = &self->reader;
     const gm_stream *stream = &reader->stream;
-    if (!self->may_start || stream->decode || stream->failure.status) return false;
+    if (!self->may_start || stream->transcoder || stream->failure.status) return false;
     if (stream->at.place.column != 1 || !at_ordinary_instance(reader)) return false;
     self->started = true;
     self->file = stream->file;

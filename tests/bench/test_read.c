@@ -16,18 +16,9 @@ typedef struct example {
     const char *input, *meaning;
 } example;
 
-static gm_buffer warnings;
-
-static void note_warning(gm_place place, const char *cause) {
-    assert_true(*cause);
-    gm_buffer_printf(&warnings, "{%" PRIu64 ":%" PRIu64 "}", place.line, place.column);
-}
-
 /* Each instance in the text format with `/` for its line ends and `=` before an expected answer,
- * and each error as `<line:column>`, or as `<line:column cause>` with `causes`. Then each
- * warning as `{line:column}`. */
+ * and each error as `<line:column>`, or as `<line:column cause>` with `causes`. */
 static void transcribe(gm_buffer *out, const char *input, gm_reader_options options, bool causes) {
-    options.warn = note_warning;
     gm_reader *reader = gm_reader_open_text("input", input, strlen(input), options);
     gm_feed *feed = gm_reader_feed(reader);
     gm_arena arena = {0};
@@ -45,8 +36,6 @@ static void transcribe(gm_buffer *out, const char *input, gm_reader_options opti
         gm_buffer_printf(out, "=");
         gm_write_answer(out, instance.problem, instance.expected);
     }
-    gm_buffer_append(out, warnings.data, warnings.size);
-    gm_buffer_free(&warnings);
     for (char *c = out->data; (c = strchr(c, '\n'));) *c = '/';
     gm_reader_close(reader);
     gm_arena_free(&arena);
@@ -88,7 +77,7 @@ EXAMPLES(text_format, 0,
     {"forklift 1 5 0\nlight\n", "forklift 1 5 0/LIGHT/"},
     {"Warehouse\nExported 2024-01-31 (draft)\n\nforklift 4 5 3\n" ROWS "A BB A", FORKLIFT},
     {"빛의 경로 사이클\nlight 2 2\nSL\nLR", LIGHT},
-    {"[Draft] Kim's \"test\" [1]\n2024\nlight 2 2\nSL\nLR", LIGHT "{1:1}{2:1}"},
+    {"[Draft] Kim's \"test\" of 2024\nlight 2 2\nSL\nLR", LIGHT},
     {"```text\nlight 2 2\nSL\nLR\n```\n", LIGHT})
 
 EXAMPLES(text_mistakes, 0,
@@ -113,7 +102,7 @@ EXAMPLES(text_mistakes, 0,
     {"light 2x2\nSL\nLR\n", "<1:7 unexpected `2x2`"},
     {"light -2 2\nSL\nLR\n", "<1:7 unexpected `-2`"},
     {"ligth 1 2\nSL\nlight 1 1\nS\n", "<1:1 unexpected `ligth`"},
-    {"SLR\nlight 1 1\nS\n", "<2:1 this line is neither"},
+    {"SLR\nlight 1 1\nS\n", "<1:1 `SLR` could be a row, but another"},
     {"light 0 2\n", "<1:1 a grid needs at least one row"},
     {"light 1000000000 1000000000\n", "<1:1 a grid of 1000000000x1000000000 is past the limit"},
     {"light 18446744073709551617 1\nS\n", "<1:1 a grid of"},
@@ -130,20 +119,18 @@ EXAMPLES(judge_style, 0,
 EXAMPLES(json, 0,
     {"{\"grid\": [\"SL\", \"LR\"], \"expected\": [4, 4, 8]}", LIGHT "=[4,4,8]"},
     {"{\"requests\":" REQUESTS ",\"storage\":" STORAGE ",\"expected\":11.0}", FORKLIFT "=11"},
-    {"[\n{\"grid\":[\"sl\",\" L\\u0052\u00A0\"]},\n{\"#\":{\"a\":\"}\"},\"grid\":[\"SL\",\"LR\"]}]", LIGHT LIGHT "{3:2}"},
+    {"[\n{\"grid\":[\"sl\",\" L\\u0052\u00A0\"]},\n{\"#\":{\"a\":\"}\"},\"grid\":[\"SL\",\"LR\"]}]", LIGHT LIGHT},
     {"{\"grid\":[\"SL\",\"LR\"],\"expected\":null}\r\n{\"grid\":[\"SL\",\"LR\"]}", LIGHT LIGHT},
     {"{\"storage\":[\"A\"],\"requests\":[]}", "forklift 1 1 0/A/"},
     {"[{'grid': ['SL', 'LR',], result: [16]},]", LIGHT "=[16]"},
     {"My cases\n[{\"grid\":[\"SL\",\"LR\"]}]", LIGHT},
     {"[\n]\n", ""},
-    {"{\"grid\":[\"SL\",\"LR\"],\"expected_output\":[15]}", LIGHT "{1:21}"},
-    {"{\"grid\":[\"SL\",\"LR\"],\"request\":[\"S\"]}", LIGHT "{1:21}"},
-    {"{\"seed\":18446744073709551615,\"grid\":[\"SL\",\"LR\"],\"a b\":\"\\u0000'\\\"]#\"}", LIGHT "{1:2}{1:49}"},
+    {"{\"seed\":18446744073709551615,\"grid\":[\"SL\",\"LR\"],\"a b\":\"\\u0000'\\\"]#\"}", LIGHT},
     {"{\"storage\":" STORAGE ",\"requests\":" REQUESTS ",\"expected\":\"11\"}", FORKLIFT "=11"},
     {"{\"storage\":" STORAGE ",\"requests\":" REQUESTS ",\"expected\":1.1e+1}", FORKLIFT "=11"},
     {"{\"grid\":[\"SL\",\"LR\"],\"expected\":\"[4, 12]\"}", LIGHT "=[4,12]"},
     {"{\"grid\":[\"SL\",\"LR\"],\"\\uae30\\ub313\\uac12\":[\"16\"]}", LIGHT "=[16]"},
-    {"{'name': \"Kim's\", 'grid': ('SL', 'LR'), 'result': None}", LIGHT "{1:2}"},
+    {"{'name': \"Kim's\", 'grid': ('SL', 'LR'), 'result': None}", LIGHT},
     {"{\"storage\":[null],\"requests\":[]}", "<1:13 `null` is no item"},
     {"{\"storage\":[\"A\\nB\"],\"requests\":[]}", "<1:15 `\\` starts an escape"},
     {"{\"storage\":[\"A\"],\"requests\":\"A\"}", "<1:29 `\"` is not a list"},
@@ -160,7 +147,6 @@ EXAMPLES(json, 0,
     {"{\"grid\":[\"S\"],\"expected\":4}", "<1:26 an answer of light must be a list"},
     {"{\"grid\":[\"S\"],\"expected\":[1.5]}", "<1:27 `1.5` cannot be"},
     {"{\"grid\":[\"S\"],\"grid\":[\"L\"]}", "<1:22 `[` starts a list too many"},
-    {"{\"grid\":[\"S\"],\n \"expcted\": 4,}", "light 1 1/S/{2:2}"},
     {"{\"a\":[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[", "<1:6 bad JSON: this value is not closed, or nests"},
     {"[{\"grid\":[\"SL\",\"LR\"]},", LIGHT "<1:1>"})
 
@@ -186,7 +172,7 @@ EXAMPLES(pasted, 0,
     {"grid,result\n\"[\"\"SL\"\",\"\"LR\"\"]\",[16]", LIGHT "=[16]"})
 
 EXAMPLES(labels_and_lists_of_letters, 0,
-    {"예제 #1 [\"SL\",\"LR\"]\nTest-case #2 [\"SL\",\"LR\"]\n테스트 결과 (~˘▾˘)~\n2개 중 2개 성공", LIGHT LIGHT},
+    {"예제 #1 [\"SL\",\"LR\"]\nTest-case #2 [\"SL\",\"LR\"] [16]\n테스트 결과 (~˘▾˘)~\n2개 중 2개 성공", LIGHT LIGHT "=[16]"},
     {"Case #1: [\"SL\",\"LR\"]\nCase #2: [\"SL\",\"LR\"] [16]\n[S]", LIGHT LIGHT "=[16]light 1 1/S/"},
     {"[\"SL\",\"LR\"] #1 [\"S\"]\n#2 [\"S\"]", LIGHT},
     {"1. [\"SL\",\"LR\"]\n2) [\"SL\",\"LR\"]\nTest 3: [SL,LR]", LIGHT LIGHT LIGHT},
@@ -194,7 +180,8 @@ EXAMPLES(labels_and_lists_of_letters, 0,
     {"id,storage,requests,result\n7," STORAGE "," REQUESTS ",\"11\"", FORKLIFT "=11"},
     {"storage,requests,result\n" STORAGE "," REQUESTS ",1.1E+01\n[SL,LR],[16.0]", FORKLIFT "=11" LIGHT "=[16]"},
     {"result,requests,storage,no\n11,[A],[B],1", "<1:1 put the table's columns in the order"},
-    {"11 " STORAGE " " REQUESTS, FORKLIFT "{1:1}"},
+    {"11 " STORAGE " " REQUESTS, "<1:1 `11` could be a label or an answer"},
+    {"1 " STORAGE " " REQUESTS "\n2 " STORAGE " " REQUESTS "\n9: " STORAGE " " REQUESTS, FORKLIFT FORKLIFT FORKLIFT},
     {"[['S', 'L'],\n['L', 'R']]\n[[S,L],[L,R]] [16]", LIGHT LIGHT "=[16]"},
     {"char[][] grid = {{'S', 'L'}, {'L', 'R'}};", LIGHT},
     {"solution([['A','B'],['B','A']], ['A'])", "forklift 2 2 1/AB/BA/A/"})
@@ -205,20 +192,112 @@ EXAMPLES(remarks, 0,
      FORKLIFT "=11" LIGHT "=[16]"},
     {"[프로그래머스] 빛의 경로 사이클\n[\"SL\",\"LR\"]", LIGHT},
     {"[Example 1]\n[\"SL\",\"LR\"]\n[Example 2]\n[\"SL\",\"LR\"]", LIGHT LIGHT},
-    {"[PCCP] warehouse\n" STORAGE ", " REQUESTS, FORKLIFT "{1:1}"},
-    {"Example 1\nSL\nLR", LIGHT "{1:1}"},
-    {"my first grid\nSL\nLR", LIGHT "{1:1}"},
-    {"Details,,\nS,L\nL,R\n", LIGHT "{1:1}"},
-    {"Test # \"SL\"\n[SL,LR]", LIGHT "{1:1}"},
-    {"Want: 11\n" STORAGE ", " REQUESTS, FORKLIFT "{1:1}"},
-    {STORAGE ", " REQUESTS "\nRemaining 11", FORKLIFT "{2:1}"},
-    {"light 2 2\nSL\nLR\nTotal: 1\n", LIGHT "{4:1}"},
-    {"[SL,LR]\nWant: [16]", LIGHT "<2:1>"},
-    {"Case 1: \"SL\",\"LR\"]\n[SL,LR]", "<1:1>"},
+    {"[PCCP] warehouse\n" STORAGE ", " REQUESTS, FORKLIFT},
+    {"Example 1\nSL\nLR", LIGHT},
+    {"my first grid\nSL\nLR", LIGHT},
+    {"Details,,\nS,L\nL,R\n", LIGHT},
+    {"Test # \"SL\"\n[SL,LR]", LIGHT},
+    {"Case 1\n" ROWS "A BB A", FORKLIFT},
+    {"First small test\nInput:\n" ROWS "A BB A", FORKLIFT},
+    {"Details\n-----\n" ROWS "A BB A", FORKLIFT},
+    {"테스트\nABC\nA B", "forklift 1 3 2/ABC/A B/"},
+    {"Grid\nSL\nLR", LIGHT},
+    {"Day\nLight\nMap 1\nSLR", "light 1 3/SLR/"},
+    {"cases\n[SL,LR]", LIGHT},
+    {"test data\nlight 2 2\nSL\nLR", LIGHT},
+    {"It's a PCCP problem: level two\nExported: 31/01/2024 12:30\n[SL,LR]", LIGHT},
+    {"2025 프로그래머스 코드챌린지 1차 예선\n" STORAGE ", " REQUESTS, FORKLIFT},
+    {"1. Small\n[SL,LR]\n2. Large, with 4 cells\n[SL,LR]\n-----\nThe end, 2024-01-31", LIGHT LIGHT},
+    {"입출력 예 #1\n[SL,LR]\n입출력 예 #2\n[SL,LR]", LIGHT LIGHT},
+    {"Input\n[SL,LR]\nOutput\n[16]\nInput:\n[SL,LR]\nOutput #2\n[16]", LIGHT "=[16]" LIGHT "=[16]"},
+    {"[SL,LR] [16]\nChecked in 3 ms", LIGHT "=[16]"},
+    {"```json\n[\"AB\"]\n```\n```c++\n[\"A\"]\n```", "forklift 1 2 1/AB/A/"},
     {"GRID\nABCD\nA B", "forklift 2 4 2/GRID/ABCD/A B/"},
-    {"S1\nLR\nRR", "<1:1>"},
-    {"Abcd\nABCD\nA B", "forklift 1 4 2/ABCD/A B/{1:1}"},
     {"Nothing but\nSome words.", "<1:1>"})
+
+#define LATER_ROWS "CAABX\nBBDDA\nACACA\nA BB A"
+
+EXAMPLES(a_line_that_could_be_a_row_is_refused, 0,
+    {"Input: SLR\nLRS\nRRS", "<1:8 `SLR` could be a row"},
+    {"입력 slr\nLRS\nRRS", "<1:4 `slr` could be a row"},
+    {"Case #1: SLR\nLRS\nRRS", "<1:10>"},
+    {"Top S L R\nL R S\nR R S", "<1:5>"},
+    {"Slx\nLRS\nRRS", "<1:1 the letter case varies"},
+    {"S1\nLR\nRL", "<1:1 `S1` could be a row"},
+    {"```SLR\nLRS\nRRS\n```", "<1:4>"},
+    {"Azwqy\n" LATER_ROWS, "<1:1 the letter case varies"},
+    {"Title\n\nAzwqy\nCaabx\nS L", "<1:1>"},
+    {"Abc\nBca\nS L", "<1:1>"},
+    {"AZ9QY\n" LATER_ROWS, "<1:1>"},
+    {"Azw?y\n" LATER_ROWS, "<1:1>"},
+    {"Azw qy\n" LATER_ROWS, "<1:1>"},
+    {"AZWQÝ\n" LATER_ROWS, "<1:1>"},
+    {"- Azwqy\n" LATER_ROWS, "<1:3>"},
+    {"1) azwqy\n" LATER_ROWS, "<1:4>"},
+    {"Rows: Azwqy\n" LATER_ROWS, "<1:7>"},
+    {"Rows: AZWQ\n" LATER_ROWS, "<1:7>"},
+    {"AZWQY is the top\n" LATER_ROWS, "<1:1>"},
+    {"first azwqy\ncaabx\na b", "<1:1>"},
+    {"azwqyy\ncaabx\nbbdda\na b", "<2:1 ragged rows"},
+    {"AZWQY\n" STORAGE ", " REQUESTS, "<1:1 `AZWQY` could be a row"},
+    {"AZWQY CAABX\n[BBDDA], [A]", "<1:1>"},
+    {"Case 1: \"SL\",\"LR\"]\n[SL,LR]", "<1:10>"},
+    {"Rows \"azwqy\", \"caabx\"\n[SL,LR]", "<1:7>"},
+    {"Azwqy]\n[SL,LR]", "<1:6 `]` could be the end of a list"},
+    {"[SLR] first\n[SL,LR]", "<1:2>"},
+    {"input slr [lrs]", "<1:7 `slr` is outside every list"},
+    {"[SL,LR]\n요청: A", LIGHT "<2:5>"},
+    {"[SL,LR]\nThen A BB A", LIGHT "<2:6>"},
+    {"light 2 2\nSL\nLR\nNext: RRS\n", LIGHT "<4:7>"})
+
+#define PASTED STORAGE ", " REQUESTS
+
+EXAMPLES(a_line_that_could_be_an_answer_is_refused, 0,
+    {PASTED "\n정답: 99", FORKLIFT "<2:5>"},
+    {PASTED "\n정답은 99입니다", FORKLIFT "<2:5>"},
+    {PASTED "\n정답：99", FORKLIFT "<2:4>"},
+    {PASTED "\nRemaining 11", FORKLIFT "<2:11>"},
+    {PASTED "\nThere are 11 left.\n" PASTED, FORKLIFT "<2:11>"},
+    {PASTED "\n11 Containers", FORKLIFT "<2:1>"},
+    {PASTED "\nCase #1: 11", FORKLIFT "<2:10>"},
+    {"Example 1\n" PASTED "\nRemaining 2\n" PASTED, FORKLIFT "<3:11>"},
+    {"Example 1\n" PASTED "\nExample 2", FORKLIFT "<3:9>"},
+    {PASTED " 11\n정답: 99", FORKLIFT "=11<2:5>"},
+    {"Want: 11\n" PASTED, "<1:7 `11` could be an answer"},
+    {"Want -> 11.\n" PASTED, "<1:9>"},
+    {"The answer is 11 here\n" PASTED, "<1:15>"},
+    {"Want [4, 4]\n[R,R]", "<1:7>"},
+    {"[SL,LR]\nWant: [16]", LIGHT "<2:8>"},
+    {"[SL,LR]\n정답\n[16]\n[SL,LR]", LIGHT "<3:1>"},
+    {"light 2 2\nSL\nLR\nTotal: 1\n", LIGHT "<4:8>"},
+    {"light 2 2\nSL\nLR\nexpected: [16]\n[SL,LR]", LIGHT "<4:1>"},
+    {"{grid: [SL,LR]} -> [16]", LIGHT "<1:17>"})
+
+#define GRID_AND(member) "{\"grid\": [\"SL\",\"LR\"], " member "}"
+#define WAREHOUSE_AND(member) "{" member ", \"storage\": " STORAGE ", \"requests\": " REQUESTS "}"
+
+EXAMPLES(a_key_that_could_hold_data_is_refused, 0,
+    {GRID_AND("\"expected_output\": [15]"), "<1:23 the key `expected_output` could hold an answer"},
+    {GRID_AND("\"expected_output\": 15"), "<1:23>"},
+    {GRID_AND("\"정답\": \"[4, 4]\""), "<1:23>"},
+    {GRID_AND("\"request\": [\"S\"]"), "<1:23 the key `request` could hold rows or requests"},
+    {GRID_AND("\"commands\": \"a bb\""), "<1:23>"},
+    {GRID_AND("\"grid2\": [[\"S\",\"L\"]]"), "<1:23>"},
+    {GRID_AND("\"more\": [\"RRS\"]"), "<1:23>"},
+    {GRID_AND("\"test\": {\"id\": 1, \"expected\": [16]}"), "<1:41>"},
+    {WAREHOUSE_AND("\"ans\": 11"), "<1:2>"},
+    {WAREHOUSE_AND("remaining: \"11\""), "<1:2>"},
+    {WAREHOUSE_AND("\"expected_number\": 11.0"), "<1:2>"},
+    {WAREHOUSE_AND("\"meta\": {\"seed\": 1, \"left\": 11}"), "<1:22>"},
+    {"{\"cases\": [{\"grid\": [\"S\"]}]}", "<1:13>"})
+
+EXAMPLES(other_keys_pass, 0,
+    {WAREHOUSE_AND("\"seed\": 7, \"ID\": 3, \"test_id\": \"4\", \"size\": [4, 5], \"name\": \"A B\""), FORKLIFT},
+    {WAREHOUSE_AND("\"author\": \"Kim\", \"ok\": true, \"seconds\": 0.5, \"made\": 1700000000"), FORKLIFT},
+    {WAREHOUSE_AND("\"meta\": {\"seed\": 1, \"topics\": [\"easy\", \"BFS\"]}, \"old\": null"), FORKLIFT},
+    {WAREHOUSE_AND("\"_was\": {\"expected\": 12}, \"_left\": 3"), FORKLIFT},
+    {WAREHOUSE_AND("\"weight\": 3, \"expected\": 11"), FORKLIFT "=11"},
+    {GRID_AND("\"weight\": 3, \"status\": \"OK\""), LIGHT})
 
 EXAMPLES(pasted_mistakes, 0,
     {"[\"SL\", \"LX\"]", "<1:10 `X` is not a light cell"},
@@ -252,6 +331,15 @@ EXAMPLES(bare_rows, 0,
     {ROWS "\nA\nBB\nA\n", FORKLIFT},
     {"AZWQY\nCAABX\n\nBBDDA\nACACA\nA,BB,A\n", FORKLIFT},
     {"A Z W Q Y\nC A A B X\nB B D D A\nA C A C A\nA BB A\n", FORKLIFT},
+    {ROWS REQUESTS, FORKLIFT},
+    {ROWS "\nrequests = " REQUESTS "\n11\n[SL,LR]", FORKLIFT "=11" LIGHT},
+    {ROWS "A BB A\nexpected: 11", FORKLIFT "=11"},
+    {"AB\nCC\n[A]", "forklift 2 2 1/AB/CC/A/"},
+    {"abc\n['a']", "forklift 1 3 1/ABC/A/"},
+    {"SL\nLR\n[]", "forklift 2 2 0/SL/LR/"},
+    {"SL\nLR\n[16]", LIGHT "=[16]"},
+    {"SL\nLR\n[S, LL]", "<3:1 these rows could be either problem"},
+    {ROWS "A\n[BB]", "<6:1 this line is neither"},
     {"R\nR\n", "<2:1 these rows could be either problem"},
     {"SLR\nLRS\nS LL\n", "<3:1 these rows could be either problem"},
     {"AB\nCC\nA\n", "<2:1 this line could be a row or requests"},
@@ -355,9 +443,9 @@ static void whole_files_are_decoded(void **state) {
         const char *text;
     } files[] = {{"", 0, ""},
                  {"#빛", 4, "#빛"},
-                 {"#\xBA\xFB", 3, "#빛"},
-                 {"#\xE9\n", 3, "#\u00E9\n"},
-                 {"\xFF\xFE#\0\x5B\xBE", 6, "\uFEFF#빛"},
+                 {"#\xC1\xF6\xB0\xD4\xC2\xF7", 7, "#지게차"},
+                 {"#caf\xE9\n", 6, "#caf\u00E9\n"},
+                 {"\xFF\xFE#\0\x5B\xBE", 6, "#빛"},
                  {"\0#\xBE\x5B", 4, "#빛"},
                  {"\xFF\xFE#", 3, NULL}};
     for (size_t i = 0; i < GM_COUNT(files); i++) {
@@ -384,6 +472,10 @@ int main(void) {
         cmocka_unit_test(keep_going),
         cmocka_unit_test(labels_and_lists_of_letters),
         cmocka_unit_test(remarks),
+        cmocka_unit_test(a_line_that_could_be_a_row_is_refused),
+        cmocka_unit_test(a_line_that_could_be_an_answer_is_refused),
+        cmocka_unit_test(a_key_that_could_hold_data_is_refused),
+        cmocka_unit_test(other_keys_pass),
         cmocka_unit_test(large_json_reads_back),
         cmocka_unit_test(the_feed_goes_on_after_a_streamed_grid_fails_or_is_dropped),
         cmocka_unit_test(whole_files_are_decoded),

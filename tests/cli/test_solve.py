@@ -112,17 +112,20 @@ class Outputs(CommandTest):
                              (bytes(9), "binary"), ("light 1 2\nS실\n", "`실` is not a cell")):
             self.assertIn(cause, self.gridmill("solve", stdin=saved, status=2).stderr)
 
-    def test_what_is_passed_over_is_mentioned_once(self):
-        (self.folder / "in.json").write_text('{"grid": ["S"], "expected_output": [4]}\n' * 3)
+    def test_a_result_panel_in_cp949(self):
+        panel = '테스트 1\n입력값 〉 ["R", "R"]\n기댓값 〉 [8]\n실행 결과 〉 테스트를 통과하였습니다.\n'
+        done = self.gridmill("solve", stdin=(LIGHT * 9000 + panel.replace("테스트 1\n", ""))
+                             .encode("cp949"), status=1)
+        self.assertIn("<stdin>:27001:1: expected [8], but the answer is [4,4]", done.stderr)
+        self.gridmill("solve", stdin=panel.encode("cp949"), status=1)
+
+    def test_every_command_refuses_what_could_be_data(self):
+        (self.folder / "in.json").write_text('{"grid": ["S"], "expected_output": [4]}\n')
         for words in (["solve"], ["render", "--out", "a.png"], ["stress", "--input"],
-                      ["bench", "--seconds", 0.01, "--input"],
-                      ["profile", "--seconds", 0.01, "--no-perf", "--input"],
-                      ["compare", "kernel:sweep", "kernel:reference", "--seconds", 0.01,
-                       "--threshold", 1000, "--input"]):
-            done = subprocess.run([GRIDMILL, *map(str, words), "in.json"], cwd=self.folder,
-                                  capture_output=True, text=True)
-            self.assertEqual(done.stderr.count(':1:17: warning: the key `"expected_out'), 1,
-                             (words, done.stderr))
+                      ["bench", "--input"], ["profile", "--no-perf", "--input"],
+                      ["compare", "kernel:sweep", "kernel:reference", "--input"]):
+            done = self.gridmill(*words, "in.json", status=2)
+            self.assertIn(":1:17: the key `expected_output` could hold an answer", done.stderr)
 
 
 class Failures(CommandTest):
@@ -264,7 +267,7 @@ class UnderAMemoryCap(CommandTest):
 
     def test_a_json_instance_takes_at_most_five_times_its_size(self):
         for text, status in (('{"storage": ["A"], "requests": [' + '"A",' * 4000000 + '"A"]}', 0),
-                             ('{"grid": ["S"], "unknown": [' + "1," * 8000000 + "1]}", 0),
+                             ('{"grid": ["S"], "size": [' + "1," * 8000000 + "1]}", 0),
                              ('{"grid": ["S"], "expected": [' + "1,2," * 4000000 + "1]}", 1)):
             self.capped(5 * len(text) >> 20, stdin=text, status=status)
         self.assertIn("out of memory", self.capped(24, stdin=text * 2, status=3).stderr)

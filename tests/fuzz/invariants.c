@@ -26,14 +26,6 @@ static void check_error(const gm_error *error, size_t size) {
     json_decref(utf8);
 }
 
-/* Stands in for the program's, which prints. */
-void gm_print_warning(gm_place place, const char *cause) {
-    gm_error warning;
-    gm_fail(&warning, GM_BAD_INPUT, "%s", cause);
-    warning.place = place;
-    check_error(&warning, SIZE_MAX / 4);
-}
-
 /* Kernels trust all of this. */
 static void check_instance(const gm_instance *instance, size_t size) {
     const gm_problem *problem = instance->problem;
@@ -93,7 +85,8 @@ reading check_reading(const void *text, size_t size) {
     REQUIRE(strict.errors || strict.count == lenient.count);
     gm_buffer_free(&lenient.lines);
 
-    reading settled = read_all(text, size, (gm_reader_options){gm_problems[size % 2], true, NULL});
+    reading settled = read_all(
+        text, size, (gm_reader_options){.problem = gm_problems[size % 2], .keep_going = true});
     gm_buffer_free(&settled.lines);
 
     /* What was read and written reads back the same. */

@@ -1,126 +1,190 @@
 /*
- * Rows without a header. The rows are the lines shaped like the first, and any others are requests.
- * Where that leaves two readings, the input is refused rather than guessed at.
+ * Rows without a header. The rows are the lines shaped like the first. Requests may follow, as
+ * lines of letters or as a list, and then an answer. Where that leaves two readings, the input is
+ * refused.
  */
 #include "input/notation/notation.h"
+
+/* The lines read so far. */
+typedef struct bare {
+    gm_reader *reader;
+    draft *draft;
+    gm_line first_row, last_row;
+    gm_line after_rows;
+    gm_place gap; /* a row that is spaced from the one above unlike the others; line 0 if none */
+    size_t request_lines;
+    outline rest; /* the line after the rows and those of requests */
+} bare;
 
 static bool same_shape(const gm_line *a, const gm_line *b) {
     return gm_line_is_letters(b) && a->words == b->words && a->longest == b->longest &&
            a->letters == b->letters;
 }
 
-static bool is_in_case(gm_token word, bool lower) {
-    for (size_t i = 0; i < word.size; i++)
-        if ((gm_bytes(&word.start)[i] >= 'a') != lower) return false;
+static bool could_be_requests(const gm_line *line) {
+    if (!gm_line_is_letters(line)) return false;
+    gm_cursor cursor = line->first.start;
+    for (gm_token word; !gm_ends_line(word = gm_scan_item(&cursor));)
+        if (!is_request(word)) return false;
     return true;
 }
 
-static bool could_be_requests(const gm_line *line) {
-    gm_cursor cursor = line->first.start;
-    for (gm_token token; !gm_ends_line(token = gm_scan(&cursor));)
-        if (gm_is_word(token) && gm_parse_request(token) < 0) return false;
-    return gm_line_is_letters(line);
-}
-
-static gm_status add_line(gm_reader *reader, gm_role role, const gm_line *line) {
+static bool add_words(gm_reader *reader, const gm_line *line, bool (*add)(gm_reader *, gm_token)) {
     gm_cursor cursor = line->first.start;
     for (gm_token word; !gm_ends_line(word = gm_scan_item(&cursor));)
-        if (gm_draft_word(reader, role, word)) return reader->text.reader.error.status;
-    return role == GM_ROWS ? gm_draft_end_row(reader, line->first.start.place) : GM_OK;
+        if (!add(reader, word)) return false;
+    return true;
 }
 
-static gm_status refuse_line(gm_reader *reader, const gm_line *line, const char *cause) {
-    return gm_refuse(&reader->text.reader, line->first.start.place,
+static bool add_row(gm_reader *reader, const gm_line *line) {
+    return add_words(reader, line, draft_add_cells) &&
+           draft_end_row(reader, line->first.start.place);
+}
+
+static bool refuse_line(const bare *self, const gm_line *line, const char *cause) {
+    return refuse_at(self->reader, line->first.start.place,
                      "%s; put a header above the rows: `light ROWS COLUMNS` or "
                      "`forklift ROWS COLUMNS REQUESTS`",
                      cause);
 }
 
-/* The lines read so far. */
-typedef struct block {
-    gm_line first, last_row;
-    gm_line rest; /* the line after the rows */
-    gm_place gap; /* a row that is spaced from the one above unlike the others; line 0 if none */
-    size_t request_lines;
-} block;
+/* ---- Reading ---- */
 
-static gm_status read_rows(gm_reader *reader, block *b) {
-    const gm_draft *draft = &reader->draft;
-    bool lower = *gm_bytes(&b->first.first.start) >= 'a';
-    for (; same_shape(&b->first, &b->rest); b->rest = gm_line_from(b->rest.end)) {
-        if (draft->rows > 1 && b->rest.after_gap != b->last_row.after_gap && !b->gap.line) {
-            b->gap = b->rest.first.start.place;
-            if (draft->problem != &gm_light && could_be_requests(&b->rest)) break;
-        }
-        bool requests_due = draft->problem == &gm_forklift && draft->rows && b->rest.words == 1;
-        if (requests_due && could_be_requests(&b->rest) &&
-            gm_line_from(b->rest.end).first.kind == GM_END)
-            break;
-        if (!is_in_case(b->rest.first, lower))
-            return gm_refuse(
-                &reader->text.reader, b->rest.first.start.place,
+/* Whether a line that is shaped like a row is the first of the requests after all. */
+static bool starts_requests(const bare *self, const gm_line *line, bool is_set_apart) {
+    const gm_problem *problem = self->draft->problem;
+    if (problem == &gm_light || !self->draft->rows || !could_be_requests(line)) return false;
+    if (is_set_apart) return true;
+    const bool is_last = gm_line_from(line->end).first.kind == GM_END;
+    return problem == &gm_forklift && line->words == 1 && is_last;
+}
+
+static bool read_rows(bare *self) {
+    bool (*is_in_case)(gm_token) = is_upper_case;
+    if (is_lower_case(self->first_row.first)) is_in_case = is_lower_case;
+    gm_line *line = &self->after_rows;
+    for (*line = self->first_row; same_shape(&self->first_row, line);
+         *line = gm_line_from(line->end)) {
+        const bool spacing_changes =
+            self->draft->rows > 1 && line->after_gap != self->last_row.after_gap;
+        const bool is_first_change = spacing_changes && !self->gap.line;
+        if (is_first_change) self->gap = line->first.start.place;
+        if (starts_requests(self, line, is_first_change)) break;
+        if (!is_in_case(line->first))
+            return refuse_at(
+                self->reader, line->first.start.place,
                 "the letter case varies; start a title with #, and write the rows in one case");
-        gm_status status = add_line(reader, GM_ROWS, &b->rest);
-        if (status) return status;
-        b->last_row = b->rest;
+        if (!add_row(self->reader, line)) return false;
+        self->last_row = *line;
     }
-    return GM_OK;
+    return true;
+}
+
+static bool read_request_lines(bare *self) {
+    gm_line line = self->after_rows;
+    while (self->draft->problem != &gm_light && could_be_requests(&line)) {
+        if (!add_words(self->reader, &line, draft_add_request)) return false;
+        self->request_lines++;
+        line = gm_line_from(line.end);
+    }
+    self->rest = outline_of(line);
+    return true;
+}
+
+/* ---- Two readings ---- */
+
+static bool could_be_light(const bare *self) {
+    if (self->draft->problem) return self->draft->problem == &gm_light;
+    return !self->draft->not_light;
+}
+
+static bool check_gap(const bare *self, bool has_requests) {
+    if (!self->gap.line || (has_requests && !could_be_light(self))) return true;
+    return refuse_at(self->reader, self->gap,
+                     "blank lines part some rows, so this may be one grid or several; remove "
+                     "them, or put a header such as `light ROWS COLUMNS` above each grid");
+}
+
+static bool refuse_either_problem(const bare *self, const gm_line *line, const char *as_light) {
+    return refuse_at(self->reader, line->first.start.place,
+                     "these rows could be either problem, as this line could be %s or forklift "
+                     "requests; pass --problem light or --problem forklift, or add a header",
+                     as_light);
+}
+
+/* Where any requests are lines of letters, they must differ from the rows. */
+static bool check_lines(const bare *self) {
+    if (!check_gap(self, self->request_lines > 0)) return false;
+    if (self->draft->problem == &gm_light) return true;
+    const gm_line *requests = &self->after_rows;
+    const bool cells_are_spaced = self->first_row.words > 1;
+    const bool last_row_could_be_requests =
+        self->draft->rows > 1 && could_be_requests(&self->last_row);
+    if (could_be_light(self)) {
+        if (self->request_lines)
+            return refuse_either_problem(self, requests, "a ragged row of light");
+        if (!last_row_could_be_requests || cells_are_spaced) return true;
+        return refuse_either_problem(self, &self->last_row, "a row of light");
+    }
+    if (self->request_lines > 1 && requests->words > 1)
+        return refuse_line(self, requests, "these lines could be rows or requests");
+    if (!last_row_could_be_requests) return true;
+    const bool follow_gap = self->request_lines && requests->after_gap && !self->last_row.after_gap;
+    const bool are_one_line = self->request_lines == 1 && (cells_are_spaced || requests->words > 1);
+    if (follow_gap || are_one_line) return true;
+    return refuse_line(self, &self->last_row, "this line could be a row or requests");
+}
+
+static bool check_list(const bare *self) {
+    const bool could_be_grid = !self->rest.role && lists_light_rows(&self->rest);
+    if (could_be_grid && could_be_light(self))
+        return refuse_either_problem(self, &self->rest.line, "another grid of light");
+    return check_gap(self, true);
 }
 
 /* Says what is wrong with a line that is neither like the first row nor requests. */
-static gm_status refuse_odd_line(gm_reader *reader, const block *b, const gm_line *line) {
+static bool refuse_rest(const bare *self) {
+    gm_reader *reader = self->reader;
+    const gm_line *line = &self->rest.line;
+    const bool starts_instance = self->rest.kind == HEADER_LINE || self->rest.kind == LIST_LINE;
+    if (starts_instance && self->draft->rows == 1 && !self->request_lines)
+        return refuse_token(reader, self->first_row.first,
+                            "could be a row, but another instance starts below it; put # before "
+                            "a title, or a header above a row");
     gm_cursor cursor = line->first.start;
-    bool mistyped_row =
+    const bool is_mistyped_row =
         gm_scan(&cursor).kind == GM_OTHER_WORD && gm_ends_line(gm_scan_item(&cursor));
-    if (!gm_line_is_letters(line) && !mistyped_row)
-        return refuse_line(reader, line, "this line is neither a row nor requests");
-    bool like_requests = line->words > 1 && line->longest == 2;
-    gm_status status =
-        like_requests ? add_line(reader, GM_REQUESTS, line) : add_line(reader, GM_ROWS, &b->rest);
-    return status ? status : refuse_line(reader, line, "this line is spaced unlike the first row");
+    if (!gm_line_is_letters(line) && !is_mistyped_row)
+        return refuse_line(self, line, "this line is neither a row nor requests");
+    /* Reading the line as what it most resembles finds the fault. */
+    const bool resembles_requests = line->words > 1 && line->longest == 2;
+    if (resembles_requests && !add_words(reader, line, draft_add_request)) return false;
+    if (!resembles_requests && !add_row(reader, &self->after_rows)) return false;
+    return refuse_line(self, line, "this line is spaced unlike the first row");
 }
 
-static gm_status check_one_reading(gm_reader *reader, const block *b) {
-    const gm_draft *draft = &reader->draft;
-    bool maybe_light = draft->problem ? draft->problem == &gm_light : !draft->not_light;
-    if (b->gap.line && (maybe_light || !b->request_lines))
-        return gm_refuse(&reader->text.reader, b->gap,
-                         "blank lines part some rows, so this may be one grid or several; remove "
-                         "them, or put a header such as `light ROWS COLUMNS` above each grid");
-    if (draft->problem == &gm_light) return GM_OK;
+/* ---- The whole ---- */
 
-    bool spaced = b->first.words > 1;
-    bool row_or_requests = draft->rows > 1 && could_be_requests(&b->last_row);
-    if (maybe_light) {
-        if (!b->request_lines && (!row_or_requests || spaced)) return GM_OK;
-        return gm_refuse(&reader->text.reader,
-                         (b->request_lines ? b->rest : b->last_row).first.start.place,
-                         "these rows could be either problem, as this line could be a %srow of "
-                         "light or forklift requests; pass --problem light or --problem forklift, "
-                         "or add a header",
-                         b->request_lines ? "ragged " : "");
-    }
-    if (b->request_lines > 1 && b->rest.words > 1)
-        return refuse_line(reader, &b->rest, "these lines could be rows or requests");
-    bool set_apart = b->request_lines && (b->rest.after_gap > b->last_row.after_gap ||
-                                          (b->request_lines == 1 && (spaced || b->rest.words > 1)));
-    if (!row_or_requests || set_apart) return GM_OK;
-    return refuse_line(reader, &b->last_row, "this line could be a row or requests");
+static bool has_list_of_requests(const bare *self) {
+    const outline *rest = &self->rest;
+    if (self->request_lines || self->draft->problem == &gm_light) return false;
+    if (rest->role) return rest->role == ROLE_REQUESTS && rest->kind != ROW_LINE;
+    return rest->kind == LIST_LINE && !at_object(rest->line.first.start) && lists_requests(rest);
 }
 
-gm_status gm_read_bare(gm_reader *reader) {
-    gm_draft *draft = &reader->draft;
-    block b = {.first = gm_line_next(&reader->text.reader.stream)};
-    b.rest = b.first;
-    gm_status status = read_rows(reader, &b);
-    gm_line line = b.rest;
-    for (; !status && draft->problem != &gm_light && could_be_requests(&line); b.request_lines++) {
-        status = add_line(reader, GM_REQUESTS, &line);
-        line = gm_line_from(line.end);
-    }
-    if (status) return status;
-    if (line.first.kind != GM_END) return refuse_odd_line(reader, &b, &line);
-    if ((status = check_one_reading(reader, &b))) return status;
-    draft->requests_given = b.request_lines || draft->problem == &gm_forklift;
-    return gm_draft_finish(reader, line.end);
+bool read_bare(gm_reader *reader, const remarks *above) {
+    bare self = {.reader = reader, .draft = &reader->draft, .first_row = above->next.line};
+    if (!read_rows(&self) || !read_request_lines(&self)) return false;
+    const bool has_list = has_list_of_requests(&self);
+    const bool has_answer = self.rest.role == ROLE_ANSWER && self.rest.kind != ROW_LINE;
+    if (!has_list && !has_answer && self.rest.kind != NO_LINE) return refuse_rest(&self);
+    if (has_list && !check_list(&self)) return false;
+    if (!has_list && !check_lines(&self)) return false;
+
+    const bool is_forklift = has_list || self.request_lines || self.draft->problem == &gm_forklift;
+    if (!check_remarks_above_rows(reader, above, is_forklift ? &gm_forklift : &gm_light))
+        return false;
+    self.draft->requests_given = is_forklift && !has_list;
+    if (self.rest.kind == NO_LINE) return draft_finish(reader, self.rest.end);
+    return read_pasted(reader, self.rest.line.first.start);
 }

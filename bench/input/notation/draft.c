@@ -1,110 +1,133 @@
+/* Collecting an instance whose size is not known beforehand, and refusing a bad one. */
 #include "input/notation/notation.h"
 #include "io/cells.h"
-#include <stdarg.h>
-#include <stdio.h>
 #include <string.h>
 
-void gm_warn(const gm_reader *reader, gm_place place, const char *format, ...) {
-    char cause[sizeof reader->text.reader.error.cause];
+bool refuse_at(gm_reader *reader, gm_place place, const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
-    vsnprintf(cause, sizeof cause, format, arguments);
+    g_autofree char *cause = g_strdup_vprintf(format, arguments);
     va_end(arguments);
-    reader->options.warn(place, cause);
+    gm_refuse(&reader->text.reader, place, "%s", cause);
+    return false;
 }
 
-void gm_draft_reset(gm_reader *reader) {
-    gm_draft *draft = &reader->draft;
-    *draft = (gm_draft){.problem = reader->options.problem,
-                        .cells = draft->cells,
-                        .requests = draft->requests,
-                        .expected = draft->expected};
-    gm_buffer_clear(&draft->cells);
-    gm_buffer_clear(&draft->requests);
-    gm_buffer_clear(&draft->expected);
+bool refuse_token(gm_reader *reader, gm_token token, const char *cause) {
+    gm_refuse_token(&reader->text.reader, token, cause);
+    return false;
 }
 
-gm_status gm_draft_word(gm_reader *reader, gm_role role, gm_token word) {
-    gm_draft *draft = &reader->draft;
-    gm_buffer *into = role == GM_ROWS ? &draft->cells : &draft->requests;
-    if (!gm_buffer_reserve(into, word.size + 1)) return gm_fail_memory(&reader->text.reader.error);
-    char *added = into->data + into->size;
-    if (role == GM_REQUESTS) {
-        const int request = gm_parse_request(word);
-        into->data[into->size++] = (char)request;
-        return request < 0 ? gm_refuse_request(&reader->text.reader, word) : GM_OK;
-    }
-    if (gm_read_cells(&reader->text.reader, draft->problem, word, added, word.size))
-        return GM_BAD_INPUT;
-    into->data[into->size += word.size] = '\0';
-    if (!draft->not_light && gm_count_cells(&gm_light, added, word.size) < word.size) {
-        const size_t before = strspn(added, gm_light.alphabet);
-        draft->not_light = added[before];
-        draft->not_light_place = word.start.place;
-        draft->not_light_place.column += before;
-    }
-    return GM_OK;
+draft draft_new(void) {
+    return (draft){
+        .cells = g_string_new(NULL), .requests = g_string_new(NULL), .answer = g_string_new(NULL)};
 }
 
-gm_status gm_draft_end_row(gm_reader *reader, gm_place place) {
-    gm_draft *draft = &reader->draft;
-    size_t cols = draft->cells.size - draft->rows * draft->cols;
-    if (!cols) return gm_refuse(&reader->text.reader, place, "row %zu is empty", draft->rows + 1);
-    if (draft->rows && cols != draft->cols)
-        return gm_refuse(&reader->text.reader, place,
+void draft_free(draft *self) {
+    g_string_free(self->cells, true);
+    g_string_free(self->requests, true);
+    g_string_free(self->answer, true);
+}
+
+void draft_reset(gm_reader *reader) {
+    draft *self = &reader->draft;
+    *self = (draft){.problem = reader->options.problem,
+                    .cells = g_string_truncate(self->cells, 0),
+                    .requests = g_string_truncate(self->requests, 0),
+                    .answer = g_string_truncate(self->answer, 0)};
+}
+
+bool draft_add_cells(gm_reader *reader, gm_token word) {
+    draft *self = &reader->draft;
+    g_string_set_size(self->cells, self->cells->len + word.size);
+    char *added = self->cells->str + self->cells->len - word.size;
+    if (gm_read_cells(&reader->text.reader, self->problem, word, added, word.size)) return false;
+    if (self->not_light || gm_count_cells(&gm_light, added, word.size) == word.size) return true;
+    const size_t before = strspn(added, gm_light.alphabet);
+    self->not_light = added[before];
+    self->not_light_place = word.start.place;
+    self->not_light_place.column += before;
+    return true;
+}
+
+bool draft_end_row(gm_reader *reader, gm_place place) {
+    draft *self = &reader->draft;
+    const size_t cols = self->cells->len - self->rows * self->cols;
+    if (!cols) return refuse_at(reader, place, "row %zu is empty", self->rows + 1);
+    if (self->rows && cols != self->cols)
+        return refuse_at(reader, place,
                          "ragged rows: row %zu has length %zu, but row 1 has %zu; make them equal",
-                         draft->rows + 1, cols, draft->cols);
-    draft->cols = cols;
-    draft->rows++;
-    return GM_OK;
+                         self->rows + 1, cols, self->cols);
+    self->cols = cols;
+    self->rows++;
+    return true;
 }
 
-static gm_status check_parts(gm_text_reader *in, const gm_draft *draft, const gm_problem *problem) {
-    gm_place place = in->instance.place;
-    if (!draft->rows)
-        return gm_refuse(in, place, "no rows; give at least one, as `grid` or `storage`");
-    if (problem == &gm_light && draft->not_light)
-        return gm_refuse(in, draft->not_light_place,
+bool draft_add_request(gm_reader *reader, gm_token word) {
+    const int request = gm_parse_request(word);
+    if (request < 0) {
+        gm_refuse_request(&reader->text.reader, word);
+        return false;
+    }
+    g_string_append_c(reader->draft.requests, (char)request);
+    return true;
+}
+
+const gm_problem *draft_problem(const draft *self) {
+    if (self->problem) return self->problem;
+    return self->requests_given ? &gm_forklift : &gm_light;
+}
+
+static bool check_parts(gm_reader *reader) {
+    const draft *self = &reader->draft;
+    const gm_problem *problem = draft_problem(self);
+    const gm_place place = reader->text.reader.instance.place;
+    if (!self->rows)
+        return refuse_at(reader, place, "no rows; give at least one, as `grid` or `storage`");
+    if (problem == &gm_light && self->not_light)
+        return refuse_at(reader, self->not_light_place,
                          "`%c` is not a light cell (S, L or R); if this is a forklift warehouse, "
                          "its requests are missing",
-                         draft->not_light);
-    if (draft->requests_given != problem->has_requests)
-        return gm_refuse(in, place, "%s",
-                         draft->requests_given
-                             ? "light takes no requests; a forklift warehouse is named `storage`"
-                             : "the requests are missing; write [] for none");
-    return gm_check_size(draft->rows, draft->cols, draft->requests.size, &in->error);
+                         self->not_light);
+    if (self->requests_given && !problem->has_requests)
+        return refuse_at(reader, place,
+                         "light takes no requests; a forklift warehouse is named `storage`");
+    if (!self->requests_given && problem->has_requests)
+        return refuse_at(reader, place, "the requests are missing; write [] for none");
+    return !gm_check_size(self->rows, self->cols, self->requests->len, &reader->text.reader.error);
 }
 
-static void *keep(gm_arena *arena, const gm_buffer *buffer) {
-    void *copy = gm_arena_take(arena, gm_max(buffer->size, 1));
-    return copy && buffer->size ? memcpy(copy, buffer->data, buffer->size) : copy;
+/* An instance's memory is the engine's, where a lack of it is that instance's error. */
+static void *keep_in_arena(gm_text_reader *in, const void *bytes, size_t size) {
+    void *copy = gm_arena_take(in->arena, MAX(size, 1));
+    if (!copy) gm_fail_memory(&in->error);
+    if (copy && size) memcpy(copy, bytes, size);
+    return copy;
 }
 
-gm_status gm_draft_finish(gm_reader *reader, gm_cursor end) {
-    gm_draft *draft = &reader->draft;
+static void keep_answer(gm_text_reader *in, const draft *self) {
+    gm_buffer words = {0};
+    if (in->instance.problem->parse_answer(&words, self->answer->str, &in->error))
+        in->error.place = self->answer_place;
+    else
+        in->instance.expected = (gm_answer){.words = keep_in_arena(in, words.data, words.size),
+                                            .count = words.size / sizeof(uint64_t)};
+    gm_buffer_free(&words);
+}
+
+bool draft_finish(gm_reader *reader, gm_cursor end) {
+    const draft *self = &reader->draft;
     gm_text_reader *in = &reader->text.reader;
     gm_instance *instance = &in->instance;
-    const gm_problem *problem = draft->problem;
-    if (!problem) problem = draft->requests_given ? &gm_forklift : &gm_light;
-    if (check_parts(in, draft, problem)) return GM_BAD_INPUT;
-    instance->problem = problem;
-    instance->rows = draft->rows;
-    instance->cols = draft->cols;
-    instance->grid = (gm_rows){keep(in->arena, &draft->cells), draft->cols};
-    instance->requests = keep(in->arena, &draft->requests);
-    instance->request_count = draft->requests.size;
-
-    gm_buffer *words = &draft->cells; /* free again */
-    gm_buffer_clear(words);
-    if (draft->expected.failed) return gm_fail_memory(&in->error);
-    if (draft->expected.size && problem->parse_answer(words, draft->expected.data, &in->error)) {
-        in->error.place = draft->expected_place;
-        return in->error.status;
-    }
-    instance->expected = (gm_answer){keep(in->arena, words), words->size / sizeof(uint64_t)};
-    if (!instance->grid.cells || !instance->requests || !instance->expected.words)
-        return gm_fail_memory(&in->error);
+    if (!check_parts(reader)) return false;
+    instance->problem = draft_problem(self);
+    instance->rows = self->rows;
+    instance->cols = self->cols;
+    instance->grid.cells = keep_in_arena(in, self->cells->str, self->cells->len);
+    instance->grid.stride = self->cols;
+    instance->requests = keep_in_arena(in, self->requests->str, self->requests->len);
+    instance->request_count = self->requests->len;
+    if (!in->error.status && self->answer->len) keep_answer(in, self);
+    if (in->error.status) return false;
     in->stream.at = end;
-    return GM_OK;
+    return true;
 }

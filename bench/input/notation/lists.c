@@ -1,214 +1,191 @@
 /* Strings, lists and answers, as JSON and programming languages write them. */
-#include "input/json_load.h"
 #include "input/notation/notation.h"
-#include <stdlib.h>
+#include <inttypes.h>
 #include <string.h>
-
-gm_token gm_scan_in_list(gm_cursor *cursor) {
-    gm_token token;
-    do token = gm_scan_over_lines(cursor);
-    while (token.kind == '\\');
-    return token;
-}
-
-/* ---- Passing over a value ---- */
-
-/* A straight quote is closed by its like, and a curly one by any. */
-static bool skip_string(gm_token quote, gm_cursor *at) {
-    for (bool escaped = false;;) {
-        gm_cursor before = *at;
-        int c = gm_scan_character(at), byte = c == GM_END ? '\n' : *gm_bytes(&before);
-        if (byte == '\n' || byte == '\r') return false;
-        if (c == '"' && !escaped && (quote.size > 1 || byte == *gm_bytes(&quote.start)))
-            return true;
-        escaped = c == '\\' && !escaped;
-    }
-}
-
-/* A line end needs punctuation beside it, so a bracket left open takes few lines with it. */
-bool gm_skip_value(gm_token first, gm_cursor *at) {
-    int open[GM_MAX_NESTING];
-    size_t depth = 0;
-    for (gm_token token = first;;) {
-        if (token.kind == GM_END || (token.kind == '"' && !skip_string(token, at))) return false;
-        if (gm_is_closer(token) && !(depth && gm_closes(token, open[--depth]))) return false;
-        if (gm_is_opener(token) && depth == GM_MAX_NESTING) return false;
-        if (gm_is_opener(token)) open[depth++] = token.kind;
-        if (!depth) return true;
-        const bool goes_on = gm_token_in(token, ",:([{");
-        if ((token = gm_scan(at)).kind != '\n') continue;
-        token = gm_scan_over_lines(at);
-        if (!goes_on && !gm_token_in(token, ",:)]}")) return false;
-    }
-}
-
-gm_status gm_unescape(gm_reader *reader, gm_token quote, gm_stream *plain) {
-    gm_cursor end = quote.start;
-    gm_scan(&end);
-    const bool is_whole = skip_string(quote, &end);
-    const size_t size = end.offset - quote.start.offset;
-    if (!is_whole || !memmem(gm_bytes(&quote.start), size, "\\u", 2)) return GM_OK;
-    gm_buffer list = {0};
-    json_t *value = NULL;
-    gm_buffer_printf(&list, "[%.*s]", (int)size, gm_bytes(&quote.start));
-    gm_status status =
-        list.failed ? GM_NO_MEMORY : gm_json_load(list.data, list.size, &value, NULL);
-    if (!status) {
-        gm_stream_open_text(plain, NULL, "", 0);
-        plain->at.place = quote.start.place;
-        if (!gm_buffer_printf(&plain->window, "%s\"", json_string_value(json_array_get(value, 0))))
-            status = GM_NO_MEMORY;
-    }
-    json_decref(value);
-    gm_buffer_free(&list);
-    return status == GM_NO_MEMORY ? gm_fail_memory(&reader->text.reader.error) : GM_OK;
-}
-
-/* ---- Reading one ---- */
 
 typedef struct list {
     gm_reader *reader;
-    gm_role role;
-    double previous; /* number of an answer, */
-    size_t runs;     /* and how often it has changed */
+    value_role role;
+    uint64_t previous; /* number of an answer, */
+    size_t runs;       /* and how many runs of equal ones it has had */
 } list;
 
-static gm_status add_number(list *l, gm_token word) {
+/* ---- Items ---- */
+
+static bool add_number(list *self, gm_token word) {
     /* No grid within GM_MAX_LOOKAHEAD has this many different lengths: their sum would be too
      * large. So a longer answer is wrong whatever follows, and the rest need not be kept. */
     enum { MOST_RUNS = 1 << 16 };
-    char text[32] = "", *end;
-    memcpy(text, gm_bytes(&word.start), gm_min(word.size, sizeof text - 1));
-    const double number = strtod(text, &end); /* data frames write 11 as 11.0 */
-    if ((size_t)(end - text) != word.size || !(number >= 0 && number <= 0x1p53) ||
-        number != (double)(uint64_t)number)
-        return gm_refuse_token(&l->reader->text.reader, word,
-                               "cannot be in an expected answer; write whole numbers");
-    gm_buffer *expected = &l->reader->draft.expected;
-    const bool is_first = !l->runs;
-    l->runs += is_first || number != l->previous;
-    l->previous = number;
-    if (l->runs > MOST_RUNS) return GM_OK;
-    if (!is_first) gm_buffer_append(expected, ",", 1);
-    gm_write_number(expected, (uint64_t)number);
-    return GM_OK;
+    uint64_t number;
+    if (!parse_whole_number(word, &number))
+        return refuse_token(self->reader, word,
+                            "cannot be in an expected answer; write whole numbers");
+    const bool is_first = !self->runs;
+    if (is_first || number != self->previous) self->runs++;
+    self->previous = number;
+    if (self->runs > MOST_RUNS) return true;
+    char text[32];
+    g_snprintf(text, sizeof text, "%s%" PRIu64, is_first ? "" : ",", number);
+    g_string_append(self->reader->draft.answer, text);
+    return true;
 }
 
-static gm_status add_word(list *l, gm_token word) {
-    return l->role == GM_EXPECTED ? add_number(l, word) : gm_draft_word(l->reader, l->role, word);
+static bool add_word(list *self, gm_token word) {
+    if (self->role == ROLE_ROWS) return draft_add_cells(self->reader, word);
+    if (self->role == ROLE_REQUESTS) return draft_add_request(self->reader, word);
+    return add_number(self, word);
 }
 
 /* From after an opening quote to after the closing one. CSV doubles them. */
-static gm_status read_words(list *l, gm_token quote, gm_cursor *at) {
-    gm_text_reader *in = &l->reader->text.reader;
-    size_t words = 0;
+static bool read_words(list *self, gm_token quote, gm_cursor *at) {
+    gm_reader *reader = self->reader;
     gm_token token = gm_scan(at);
-    bool doubled = token.kind == '"' && gm_is_word(gm_peek(*at));
-    if (doubled) token = gm_scan(at);
+    const bool is_doubled = token.kind == '"' && gm_is_word(gm_peek(*at));
+    if (is_doubled) token = gm_scan(at);
+    bool has_word = false;
     for (; token.kind != '"'; token = gm_scan(at)) {
-        if (gm_ends_line(token) || gm_is_closer(token))
-            return gm_refuse_token(in, quote, "is not closed");
-        if (token.kind == '\\' && gm_is_word(gm_peek(*at)) && *gm_bytes(at) >= 'a')
-            return gm_refuse_token(in, token, "starts an escape that is no letter");
+        if (gm_ends_line(token) || is_closer(token))
+            return refuse_token(reader, quote, "is not closed");
+        const bool is_escape = token.kind == '\\' && gm_is_word(gm_peek(*at));
+        if (is_escape && g_ascii_islower(*gm_bytes(at)))
+            return refuse_token(reader, token, "starts an escape that is no letter");
         if (gm_is_separator(token) || token.kind == '\\') continue;
-        if (words++ && (l->role != GM_ROWS || token.size > 1))
-            return gm_refuse_token(in, token,
-                                   "shares its quotes with another item; give each its own");
-        if (add_word(l, token)) return in->error.status;
+        const bool is_spaced_cell = self->role == ROLE_ROWS && token.size == 1;
+        if (has_word && !is_spaced_cell)
+            return refuse_token(reader, token,
+                                "shares its quotes with another item; give each its own");
+        if (!add_word(self, token)) return false;
+        has_word = true;
     }
-    if (doubled && gm_peek(*at).kind == '"') gm_scan(at);
-    return words ? GM_OK
-                 : gm_refuse_token(in, quote, "starts an empty string; fill it or remove it");
+    if (is_doubled && gm_peek(*at).kind == '"') gm_scan(at);
+    if (!has_word)
+        return refuse_token(reader, quote, "starts an empty string; fill it or remove it");
+    return true;
 }
 
-static gm_status read_string(list *l, gm_token quote, gm_cursor *at) {
+/* Reads the string from a copy that has its \u escapes undone. */
+static bool read_escaped_words(list *self, gm_token quote, gm_cursor inside) {
+    g_autofree char *text = text_of_token(quote, inside);
+    g_autofree char *closed = g_strconcat(text, "\"", NULL);
+    gm_stream plain;
+    gm_stream_open_held(&plain, &(gm_buffer){.data = closed, .size = strlen(closed)}, 0,
+                        inside.place);
+    gm_cursor at = plain.at;
+    if (!read_words(self, quote, &at)) return false;
+    if (gm_available(&at, 1))
+        return refuse_token(self->reader, quote, "starts a string with a quote in it");
+    return true;
+}
+
+static bool read_string(list *self, gm_token quote, gm_cursor *at) {
     /* Nearly every string is one word, and needs no second look. */
-    gm_cursor ahead = *at;
-    const gm_token word = gm_scan(&ahead);
-    if (gm_is_word(word) && gm_scan(&ahead).kind == '"') {
-        *at = ahead;
-        return add_word(l, word);
+    gm_cursor end = *at;
+    const gm_token word = gm_scan(&end);
+    if (gm_is_word(word) && gm_scan(&end).kind == '"') {
+        *at = end;
+        return add_word(self, word);
     }
-    gm_stream plain = {0};
-    gm_status status = gm_unescape(l->reader, quote, &plain);
-    gm_cursor unescaped = plain.at;
-    if (!status) status = read_words(l, quote, plain.text ? &unescaped : at);
-    if (plain.text) skip_string(quote, at);
-    gm_stream_close(&plain);
-    return status;
+    end = *at;
+    const bool has_escape =
+        skip_value(quote, &end) && memmem(gm_bytes(at), end.offset - at->offset, "\\u", 2);
+    if (!has_escape) return read_words(self, quote, at);
+    const gm_cursor inside = *at;
+    *at = end;
+    return read_escaped_words(self, quote, inside);
 }
 
-bool gm_opens_letter_lists(gm_token opener, gm_cursor at) {
-    if (opener.kind == '(' || !gm_is_opener(gm_scan_in_list(&at))) return false;
-    gm_token item = gm_scan_in_list(&at);
-    if (item.kind == '"') item = gm_scan_item(&at);
-    return item.kind == GM_LETTERS_ONLY && item.size == 1;
+/* ---- Lists ---- */
+
+typedef bool item_reader(list *self, gm_token first, gm_cursor *at);
+
+static bool read_item(list *self, gm_token first, gm_cursor *at) {
+    if (first.kind == '"') return read_string(self, first, at);
+    if (gm_token_is(first, "null") && is_lower_case(first))
+        return refuse_token(self->reader, first, "is no item; fill it in or remove it");
+    return add_word(self, first);
 }
 
-/* `is_row`: the items are the cells of one row. */
-static gm_status read_items(list *l, gm_token opener, gm_cursor *at, bool is_row) {
-    gm_text_reader *in = &l->reader->text.reader;
-    const gm_buffer *cells = &l->reader->draft.cells;
-    const bool nested = l->role == GM_ROWS && !is_row && gm_opens_letter_lists(opener, *at);
-    gm_token token = gm_scan_in_list(at);
-    const bool quoted = token.kind == '"';
-    while (!gm_is_closer(token) && token.kind != GM_END && gm_is_opener(token) == nested) {
-        if (token.kind == ',') return gm_refuse_token(in, token, "has no item before it");
-        if (quoted != (token.kind == '"'))
-            return gm_refuse_token(in, token,
-                                   "is unlike the first item; quote all of them or none");
-        if (gm_token_is(token, "null") && *gm_bytes(&token.start) == 'n')
-            return gm_refuse_token(in, token, "is no item; fill it in or remove it");
-        const size_t before = cells->size;
-        gm_status status = nested   ? read_items(l, token, at, true)
-                           : quoted ? read_string(l, token, at)
-                                    : add_word(l, token);
-        if (!status && is_row && cells->size > before + 1)
-            status =
-                gm_refuse(in, token.start.place, "in a row that is a list, write one cell an item");
-        if (!status && l->role == GM_ROWS && !is_row)
-            status = gm_draft_end_row(l->reader, token.start.place);
-        if (status) return status;
-        token = gm_scan_in_list(at);
+/* Reads to after the closing bracket. The items are lists if `is_nested`. */
+static bool read_items(list *self, gm_token opener, gm_cursor *at, item_reader *read,
+                       bool is_nested) {
+    gm_reader *reader = self->reader;
+    gm_token token = scan_in_list(at);
+    const bool are_quoted = token.kind == '"';
+    while (!is_closer(token) && token.kind != GM_END && is_opener(token) == is_nested) {
+        if (token.kind == ',') return refuse_token(reader, token, "has no item before it");
+        if (are_quoted != (token.kind == '"'))
+            return refuse_token(reader, token,
+                                "is unlike the first item; quote all of them or none");
+        if (!read(self, token, at)) return false;
+        token = scan_in_list(at);
         if (token.kind == ',')
-            token = gm_scan_in_list(at);
-        else if (!gm_is_closer(token) && token.kind != GM_END)
-            return gm_refuse_token(in, token,
-                                   "needs a comma before it, or a closing bracket is missing");
+            token = scan_in_list(at);
+        else if (!is_closer(token) && token.kind != GM_END)
+            return refuse_token(reader, token,
+                                "needs a comma before it, or a closing bracket is missing");
     }
-    if (gm_closes(token, opener.kind)) return GM_OK;
-    return gm_refuse_token(in, opener, "is not closed by its own kind of bracket, or holds a list");
+    if (closes_bracket(token, opener)) return true;
+    return refuse_token(reader, opener,
+                        "is not closed by its own kind of bracket, or holds a list");
 }
 
-static gm_status read_expected(list *l, gm_token first, gm_cursor *at) {
-    gm_draft *draft = &l->reader->draft;
-    if (draft->expected.size)
-        return gm_refuse(&l->reader->text.reader, first.start.place,
-                         "a second expected answer; give one");
-    draft->expected_place = first.start.place;
-    if (!gm_is_opener(first)) return add_number(l, first);
-    gm_buffer_append(&draft->expected, "[", 1);
-    gm_status status = read_items(l, first, at, false);
-    gm_buffer_append(&draft->expected, "]", 1);
-    return status;
+static bool read_cell(list *self, gm_token first, gm_cursor *at) {
+    const GString *cells = self->reader->draft.cells;
+    const size_t before = cells->len;
+    if (!read_item(self, first, at)) return false;
+    if (cells->len == before + 1) return true;
+    return refuse_at(self->reader, first.start.place,
+                     "in a row that is a list, write one cell an item");
 }
 
-gm_status gm_read_value(gm_reader *reader, gm_role role, const gm_problem *problem, gm_token first,
-                        gm_cursor *at) {
-    gm_text_reader *in = &reader->text.reader;
-    gm_draft *draft = &reader->draft;
-    list l = {.reader = reader, .role = role};
-    if (role == GM_EXPECTED) return read_expected(&l, first, at);
-    if (!gm_is_opener(first)) return gm_refuse_token(in, first, "is not a list; put it in [ ]");
-    if (role == GM_ROWS ? draft->rows : draft->requests_given)
-        return gm_refuse_token(in, first,
-                               "starts a list too many; give each instance its own line");
-    if (problem && draft->problem && problem != draft->problem)
-        return gm_refuse(in, first.start.place, "this belongs to %s, but --problem says %s",
-                         problem->name, draft->problem->name);
-    if (problem) draft->problem = problem;
-    draft->requests_given |= role == GM_REQUESTS;
-    gm_status status = read_items(&l, first, at, false);
-    if (status || role != GM_ROWS || draft->rows) return status;
-    return gm_refuse_token(in, first, "starts an empty list; give at least one row");
+static bool read_row_of_cells(list *self, gm_token opener, gm_cursor *at) {
+    return read_items(self, opener, at, read_cell, false) &&
+           draft_end_row(self->reader, opener.start.place);
+}
+
+static bool read_row(list *self, gm_token first, gm_cursor *at) {
+    return read_item(self, first, at) && draft_end_row(self->reader, first.start.place);
+}
+
+/* ---- Values ---- */
+
+static bool read_rows(list *self, gm_token opener, gm_cursor *at) {
+    if (opens_letter_lists(opener, *at))
+        return read_items(self, opener, at, read_row_of_cells, true);
+    if (!read_items(self, opener, at, read_row, false)) return false;
+    if (self->reader->draft.rows) return true;
+    return refuse_token(self->reader, opener, "starts an empty list; give at least one row");
+}
+
+static bool read_answer(list *self, gm_token first, gm_cursor *at) {
+    draft *instance = &self->reader->draft;
+    if (instance->answer->len)
+        return refuse_at(self->reader, first.start.place, "a second expected answer; give one");
+    instance->answer_place = first.start.place;
+    if (!is_opener(first)) return add_number(self, first);
+    g_string_append_c(instance->answer, '[');
+    if (!read_items(self, first, at, read_item, false)) return false;
+    g_string_append_c(instance->answer, ']');
+    return true;
+}
+
+bool read_list_or_number(gm_reader *reader, value_role role, const gm_problem *problem,
+                         gm_token first, gm_cursor *at) {
+    draft *instance = &reader->draft;
+    list self = {.reader = reader, .role = role};
+    if (role == ROLE_ANSWER) return read_answer(&self, first, at);
+    if (!is_opener(first)) return refuse_token(reader, first, "is not a list; put it in [ ]");
+    const bool is_repeated = role == ROLE_ROWS ? instance->rows > 0 : instance->requests_given;
+    if (is_repeated)
+        return refuse_token(reader, first,
+                            "starts a list too many; give each instance its own line");
+    if (role == ROLE_REQUESTS) {
+        instance->requests_given = true;
+        return read_items(&self, first, at, read_item, false);
+    }
+    if (problem && instance->problem && problem != instance->problem)
+        return refuse_at(reader, first.start.place, "this belongs to %s, but --problem says %s",
+                         problem->name, instance->problem->name);
+    if (problem) instance->problem = problem;
+    return read_rows(&self, first, at);
 }
