@@ -23,8 +23,10 @@ static const char *detect_encoding(const char *bytes, size_t size) {
 
     /* It needs more characters than a short comment has, so it sees them several times. */
     enum { REPEATS = 4 };
+    g_autoptr(GString) repeated = g_string_new(NULL);
+    for (int i = 0; i < REPEATS; i++) g_string_append_len(repeated, bytes, (gssize)size);
     uchardet_t detector = uchardet_new();
-    for (int i = 0; i < REPEATS; i++) uchardet_handle_data(detector, bytes, size);
+    uchardet_handle_data(detector, repeated->str, repeated->len);
     uchardet_data_end(detector);
     const char *name = g_intern_string(uchardet_get_charset(detector));
     uchardet_delete(detector);

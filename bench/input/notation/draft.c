@@ -81,6 +81,9 @@ static bool check_parts(gm_reader *reader) {
     const draft *self = &reader->draft;
     const gm_problem *problem = draft_problem(self);
     const gm_place place = reader->text.reader.instance.place;
+    if (!self->rows && self->answer->len)
+        return refuse_at(reader, self->answer_place,
+                         "this answer has no rows; give them beside it, as a list");
     if (!self->rows)
         return refuse_at(reader, place, "no rows; give at least one, as `grid` or `storage`");
     if (problem == &gm_light && self->not_light)

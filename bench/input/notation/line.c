@@ -52,7 +52,8 @@ typedef struct lead {
     value_role name; /* of its first known name */
     size_t words;    /* other than numbers */
     bool has_number;
-    gm_token last; /* word or number */
+    bool has_label; /* such as #1 */
+    gm_token last;  /* word or number */
     bool ends_in_list;
 } lead;
 
@@ -66,6 +67,7 @@ static lead scan_lead(gm_cursor *cursor) {
         }
         found.ends_in_list = opens_list(token, *cursor);
         if (found.ends_in_list) break;
+        if (token.kind == '#') found.has_label = true;
         if (!gm_is_word(token)) continue;
         found.last = token;
         if (is_numeric(token))
@@ -78,7 +80,8 @@ static lead scan_lead(gm_cursor *cursor) {
 }
 
 static value_role role_of_list(const lead *found, gm_cursor inside) {
-    if (found->has_number && !found->name) return ROLE_ROWS; /* a numbered case */
+    const bool is_numbered_case = found->has_number || found->has_label;
+    if (is_numbered_case && !found->name) return ROLE_ROWS;
     gm_token first = scan_in_list(&inside);
     if (first.kind == '"') first = gm_scan_item(&inside);
     if (is_numeric(first)) return found->words ? found->name : ROLE_ANSWER;
@@ -95,8 +98,8 @@ static value_role role_of_text(const lead *found) {
 
 /* ---- Bare rows ---- */
 
-static bool is_one_word(const gm_line *line) {
-    return gm_line_is_letters(line) && line->words == 1;
+static bool is_one_word(const gm_line *line, const lead *found) {
+    return gm_line_is_letters(line) && line->words == 1 && !found->has_label;
 }
 
 static outline outline_without_rows(gm_line line, lead *found) {
@@ -120,8 +123,9 @@ static outline outline_without_rows(gm_line line, lead *found) {
 /* A word that is not in upper case is a title, unless the line below could go with it as a row. */
 static bool word_starts_rows(const gm_line *line) {
     const gm_token word = line->first;
-    const outline below = outline_without_rows(gm_line_from(line->end), &(lead){0});
-    if (is_one_word(&below.line) && below.line.letters == word.size) return true;
+    lead found;
+    const outline below = outline_without_rows(gm_line_from(line->end), &found);
+    if (is_one_word(&below.line, &found) && below.line.letters == word.size) return true;
     if (!is_lower_case(word)) return false;
     if (below.kind == LIST_LINE) return !role_of_word(word) && lists_requests(&below);
     if (!gm_line_is_letters(&below.line)) return below.kind == NO_LINE;
@@ -133,8 +137,7 @@ static bool starts_rows(const gm_line *line, const lead *found) {
     if (line->longest == 1) return true;
     if (line->words > 1) return false;
     if (is_upper_case(line->first) || is_light_row(line->first)) return true;
-    const bool has_more = found->words > 1 || found->has_number; /* as in `Case #1: 11` */
-    return !has_more && word_starts_rows(line);
+    return is_one_word(line, found) && word_starts_rows(line);
 }
 
 outline outline_of(gm_line line) {

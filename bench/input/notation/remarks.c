@@ -290,8 +290,9 @@ static bool find_row(const outline *line, gm_token first_row, size_t cols, gm_to
     for (walk w = walk_line(line); step(&w);) {
         *found = w.token;
         if (w.token.kind != GM_LETTERS_ONLY || w.token.size != cols) continue;
-        const gm_token after = gm_peek(w.at);
-        const bool is_label = gm_token_in(after, ":=");
+        gm_cursor ahead = w.at;
+        const gm_token after = scan_after(w.token, &ahead);
+        const bool is_label = gm_token_in(after, ":=#");
         const bool is_set_apart = !gm_is_word(w.previous) && !gm_is_word(after) && !is_label;
         const bool is_unlike_rows = is_lower_case(w.token) && !is_lower_case(first_row);
         const bool is_prose_case = is_unlike_rows || is_capitalised(w.token);

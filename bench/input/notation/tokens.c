@@ -34,8 +34,8 @@ gm_token scan_after(gm_token previous, gm_cursor *cursor) {
     if (!g_ascii_isdigit(gm_bytes(&token.start)[1])) return token;
     *cursor = token.start;
     gm_advance(cursor, 1);
-    gm_scan(cursor);
-    return gm_scan(cursor);
+    const gm_token number = gm_scan(cursor);
+    return (gm_token){.kind = '#', .start = token.start, .size = 1 + number.size};
 }
 
 gm_token scan_in_list(gm_cursor *cursor) {

@@ -9,7 +9,8 @@ enum { MAX_NESTING = 32 };
 /* Adds the punctuation of word processors, the judge's pages and Markdown. */
 extern const gm_dialect pasted_dialect;
 
-/* The next token after `previous`. In `Case #1: ...` the `#1` is passed, and starts no comment. */
+/* The next token after `previous`. In `Case #1: ...` the `#1` is a token of kind '#',
+ * and starts no comment. */
 gm_token scan_after(gm_token previous, gm_cursor *cursor);
 /* The next token, over line ends and the backslashes that Markdown and shells add. */
 gm_token scan_in_list(gm_cursor *cursor);
