@@ -15,7 +15,7 @@ static bool is_utf8(const char *bytes, size_t size, bool is_whole) {
     return !is_whole && bytes + size - end < LONGEST_CHARACTER;
 }
 
-/* The encoding of bytes that are not UTF-8. */
+/* The encoding of bytes that are not UTF-8, or NULL if memory ran out. */
 static const char *detect_encoding(const char *bytes, size_t size) {
     /* uchardet knows UTF-16 only by its byte-order mark. */
     if (size >= 2 && !bytes[0] && bytes[1]) return "UTF-16BE";
@@ -25,15 +25,19 @@ static const char *detect_encoding(const char *bytes, size_t size) {
     enum { REPEATS = 4 };
     g_autoptr(GString) repeated = g_string_new(NULL);
     for (int i = 0; i < REPEATS; i++) g_string_append_len(repeated, bytes, (gssize)size);
+    errno = 0; /* uchardet has no other way to tell of every failed allocation */
     uchardet_t detector = uchardet_new();
     uchardet_handle_data(detector, repeated->str, repeated->len);
     uchardet_data_end(detector);
+    const bool has_failed = errno == ENOMEM;
     const char *name = g_intern_string(uchardet_get_charset(detector));
     uchardet_delete(detector);
+    if (has_failed) return NULL;
     return *name ? name : "UTF-8";
 }
 
 static gm_status open_converter(const char *encoding, GIConv *converter, gm_error *error) {
+    if (!encoding) return gm_fail_memory(error);
     *converter = g_iconv_open("UTF-8", encoding);
     if ((intptr_t)*converter != -1) return GM_OK;
     return gm_fail(error, GM_IO_ERROR, "cannot convert from %s: %s", encoding, strerror(errno));

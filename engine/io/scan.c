@@ -96,20 +96,20 @@ static int finish_word(gm_cursor *cursor, int kind) {
     }
 }
 
-static bool starts_comment(gm_token first, gm_cursor after) {
-    if (first.kind == '#') return true;
-    if (first.kind == '/') return gm_scan_character(&after) == '/';
-    const gm_dialect *dialect = after.stream->dialect;
-    return dialect && dialect->starts_comment(first, after);
+static bool starts_comment(int first, const gm_cursor *after) {
+    if (first == '#') return true;
+    if (first == '/') return peek_character(*after) == '/';
+    const gm_dialect *dialect = after->stream->dialect;
+    return after->place.column == 2 && dialect && dialect->starts_comment(first, *after);
 }
 
 gm_token gm_scan(gm_cursor *cursor) {
-    gm_token token = {.size = 1};
+    gm_token token;
     do {
         token.start = *cursor;
         token.kind = gm_scan_character(cursor);
     } while (token.kind == ' ');
-    if (starts_comment(token, *cursor))
+    if (starts_comment(token.kind, cursor))
         while (!gm_ends_line(token)) token.kind = gm_scan_character(cursor);
     int kind = word_kind(token.kind, cursor);
     if (kind) token.kind = finish_word(cursor, kind);

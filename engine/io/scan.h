@@ -21,8 +21,8 @@ typedef struct gm_token {
 typedef struct gm_dialect {
     /* The ASCII character that one outside ASCII counts as, or GM_NOT_ASCII. */
     int (*fold)(unsigned code);
-    /* Whether a token of one character starts a comment. */
-    bool (*starts_comment)(gm_token first, gm_cursor after);
+    /* Whether a line that starts with this character is a comment. */
+    bool (*starts_comment)(int first, gm_cursor after);
 } gm_dialect;
 
 /* The next character as the ASCII one that it counts as, GM_NOT_ASCII, or GM_END. */

@@ -14,9 +14,8 @@ static int fold(unsigned code) {
 }
 
 /* A Markdown fence, with at most the name of a language after it. */
-static bool starts_fence(gm_token first, gm_cursor after) {
-    if (first.kind != '`' || first.start.place.column != 1) return false;
-    if (gm_peek(after).kind != '`') return false;
+static bool starts_fence(int first, gm_cursor after) {
+    if (first != '`' || gm_peek(after).kind != '`') return false;
     gm_token token = gm_scan(&after);
     while (token.kind == '`') token = gm_scan(&after);
     const bool names_language = gm_is_word(token) && g_ascii_islower(*gm_bytes(&token.start));
