@@ -1,5 +1,5 @@
 #include "cli/answers.h"
-#include "io/io.h"
+#include "input/instance.h"
 #include <inttypes.h>
 #include <jansson.h>
 #include <string.h>
@@ -22,18 +22,20 @@ static void note_status(cli_answers *answers, int exit_status) {
     answers->exit_status = MAX(answers->exit_status, exit_status);
 }
 
-static void put(cli_answers *answers, const char *text) {
-    gm_buffer_append(&answers->text, text, strlen(text));
+static void put(gm_buffer *out, const char *text) {
+    gm_buffer_append(out, text, strlen(text));
+}
+
+static void write_text(cli_answers *answers, const gm_buffer *text) {
+    if (!text->size || answers->write_failed) return;
+    if (answers->to_terminal) progress_clear();
+    answers->write_failed = !answers->write(text->data, text->size);
 }
 
 static void flush(cli_answers *answers) {
-    gm_buffer *text = &answers->text;
-    check_buffer(text);
-    if (text->size && !answers->write_failed) {
-        if (answers->to_terminal) progress_clear();
-        answers->write_failed = !answers->write(text->data, text->size);
-    }
-    text->size = 0;
+    check_buffer(&answers->text);
+    write_text(answers, &answers->text);
+    answers->text.size = 0;
 }
 
 static void flush_if_full(cli_answers *answers) {
@@ -43,13 +45,13 @@ static void flush_if_full(cli_answers *answers) {
 /* ---- One result ---- */
 
 static void put_trace(cli_answers *answers) {
-    put(answers, "[");
+    put(&answers->text, "[");
     for (size_t i = 0; i < answers->trace_count; i++) {
-        if (i) put(answers, ",");
+        if (i) put(&answers->text, ",");
         gm_write_number(&answers->text, answers->trace[i]);
         flush_if_full(answers);
     }
-    put(answers, "]");
+    put(&answers->text, "]");
 }
 
 /* An answer may be far longer as text than in memory, so it is written in pieces. */
@@ -61,36 +63,41 @@ static void put_answer(cli_answers *answers, const gm_result *result) {
     }
 }
 
-static void put_field(cli_answers *answers, const char *lead, uint64_t number) {
-    put(answers, lead);
-    gm_write_number(&answers->text, number);
+static void put_field(gm_buffer *out, const char *lead, uint64_t number) {
+    put(out, lead);
+    gm_write_number(out, number);
+}
+
+/* All but the closing brace. */
+static void start_json(gm_buffer *out, const gm_result *result) {
+    put_field(out, "{\"index\":", result->index);
+    gm_buffer_printf(out, ",\"problem\":\"%s\"", result->problem->name);
+    put_field(out, ",\"rows\":", result->rows);
+    put_field(out, ",\"cols\":", result->cols);
+    result->problem->write_members(out, result->answer);
+    gm_buffer_printf(out, ",\"digest\":\"%016" PRIx64 "\"", result->digest);
+    if (result->expected.count) {
+        put(out, ",\"as_expected\":");
+        put(out, gm_answers_equal(result->answer, result->expected) ? "true" : "false");
+    }
 }
 
 static void put_json(cli_answers *answers, const gm_result *result) {
-    put_field(answers, "{\"index\":", result->index);
-    gm_buffer_printf(&answers->text, ",\"problem\":\"%s\"", result->problem->name);
-    put_field(answers, ",\"rows\":", result->rows);
-    put_field(answers, ",\"cols\":", result->cols);
-    result->problem->write_members(&answers->text, result->answer);
-    gm_buffer_printf(&answers->text, ",\"digest\":\"%016" PRIx64 "\"", result->digest);
-    if (result->expected.count) {
-        put(answers, ",\"as_expected\":");
-        put(answers, gm_answers_equal(result->answer, result->expected) ? "true" : "false");
-    }
+    start_json(&answers->text, result);
     if (answers->trace) {
-        put(answers, ",\"trace\":");
+        put(&answers->text, ",\"trace\":");
         put_trace(answers);
     }
-    put(answers, "}");
+    put(&answers->text, "}");
 }
 
 /* Stands where a bad instance's answer would, so that line n still belongs to instance n. */
 static void put_failure(cli_answers *answers, const gm_result *result) {
-    if (answers->output == CLI_ANSWERS) put(answers, "error\n");
+    if (answers->output == CLI_ANSWERS) put(&answers->text, "error\n");
     if (answers->output != CLI_JSON) return;
-    put_field(answers, "{\"index\":", result->index);
-    put_field(answers, ",\"line\":", result->error->place.line);
-    put_field(answers, ",\"column\":", result->error->place.column);
+    put_field(&answers->text, "{\"index\":", result->index);
+    put_field(&answers->text, ",\"line\":", result->error->place.line);
+    put_field(&answers->text, ",\"column\":", result->error->place.column);
     g_autofree char *cause = printable(result->error->cause);
     json_auto_t *string = json_string(cause);
     g_autofree char *quoted = json_dumps(string, JSON_ENCODE_ANY);
@@ -125,7 +132,7 @@ static void print_solved(cli_answers *answers, const gm_result *result) {
             put_trace(answers);
         else
             put_answer(answers, result);
-        put(answers, "\n");
+        put(&answers->text, "\n");
         flush_if_full(answers);
     }
     if (result->expected.count && !gm_answers_equal(result->answer, result->expected))
@@ -157,6 +164,27 @@ gm_status cli_answers_print(void *context, const gm_result *results, size_t coun
     flush(answers);
     if (answers->write_failed || must_stop(answers)) return GM_STOPPED;
     return GM_OK;
+}
+
+bool cli_answers_format(const void *context, const gm_result *results, size_t count,
+                        gm_buffer *text) {
+    const cli_answers *answers = context;
+    for (size_t i = 0; i < count; i++)
+        if (results[i].error || results[i].expected.count || answers->trace) return false;
+    if (answers->output == CLI_ANSWERS) return write_answer_lines(text, results, count);
+    for (size_t i = 0; i < count && answers->output == CLI_JSON; i++) {
+        start_json(text, &results[i]);
+        put(text, "}\n");
+    }
+    return !text->failed;
+}
+
+gm_status cli_answers_write(void *context, const gm_buffer *text, const gm_totals *totals) {
+    cli_answers *answers = context;
+    answers->instances += totals->solved;
+    answers->digest += totals->digest;
+    write_text(answers, text);
+    return answers->write_failed ? GM_STOPPED : GM_OK;
 }
 
 gm_status cli_answers_advance(void *context, uint64_t cells) {

@@ -45,6 +45,8 @@ static int solve_feed(solving *self, gm_feed *feed) {
     const gm_run run = {.kernel = self->kernel,
                         .sink = cli_answers_print,
                         .advance = cli_answers_advance,
+                        .format = cli_answers_format,
+                        .write = cli_answers_write,
                         .context = &self->answers};
     gm_runner *runner = gm_runner_create(self->threads);
     if (!runner) out_of_memory();
@@ -73,11 +75,8 @@ static int solve_files(solving *self, const char *const *paths, size_t count) {
         if (!file_declare_input(paths[i], &error)) return complain_of(&error);
     const gm_reader_options reading = {.problem = self->problem,
                                        .keep_going = self->answers.keep_going};
-    gm_reader *reader = gm_reader_open(paths, count, reading);
-    if (!reader) out_of_memory();
-    const int exit_status = solve_feed(self, gm_reader_feed(reader));
-    gm_reader_close(reader);
-    return exit_status;
+    g_autoptr(gm_reader) reader = gm_reader_open(paths, count, reading);
+    return solve_feed(self, gm_reader_feed(reader));
 }
 
 static int solve(const cli_args *args) {

@@ -49,6 +49,10 @@ char *instance_as_text(const gm_instance *instance);
 char *instance_as_json(const gm_instance *instance); /* a line, with its `expected` if it has one */
 char *answer_as_text(const gm_problem *problem, gm_answer answer);
 
+/* Appends a line for each answer, on any thread. False if one failed, or if the text is so long
+ * that it should be written in pieces. */
+bool write_answer_lines(gm_buffer *text, const gm_result *results, size_t count);
+
 /* Returns false to stop, having filled `error`. */
 typedef bool instance_visitor(void *context, const gm_instance *instance, gm_error *error);
 

@@ -79,9 +79,23 @@ static gm_status write_answers(void *context, const gm_result *results, size_t c
     return GM_OK;
 }
 
+static bool format_answers(const void *context, const gm_result *results, size_t count,
+                           gm_buffer *text) {
+    (void)context;
+    return write_answer_lines(text, results, count);
+}
+
+static gm_status drop_text(void *context, const gm_buffer *text, const gm_totals *totals) {
+    (void)context, (void)text, (void)totals;
+    return GM_OK;
+}
+
 static gm_totals run_span(job *self, gm_span which, result_sink *sink) {
-    const gm_run run = {
-        .kernel = self->kernel, .sink = sink, .context = self, .clocks = self->clocks};
+    gm_run run = {.kernel = self->kernel, .sink = sink, .context = self, .clocks = self->clocks};
+    if (sink == write_answers) { /* as `solve` does it */
+        run.format = format_answers;
+        run.write = drop_text;
+    }
     gm_totals totals = {0};
     block_run(&self->server->loaded, self->server->runner, which, &run, &totals, self->error);
     self->threads = MAX(self->threads, totals.threads);
@@ -114,14 +128,17 @@ static json_t *refuse(const json_error_t *flaw, gm_error *error) {
 static json_t *load(server *self, json_t *request, gm_error *error) {
     const char *workload, *file, *problem;
     int stream = false;
+    json_int_t only_count = 0;
     json_error_t flaw;
     block_clear(&self->loaded);
-    if (json_unpack_ex(request, &flaw, 0, "{ss ss ss s?b}", "workload", &workload, "file", &file,
-                       "problem", &problem, "stream", &stream) != 0)
+    if (json_unpack_ex(request, &flaw, 0, "{ss ss ss s?b s?I}", "workload", &workload, "file",
+                       &file, "problem", &problem, "stream", &stream, "only_count",
+                       &only_count) != 0)
         return refuse(&flaw, error);
     const input_source source = {.workload = g_intern_string(workload),
                                  .file = g_intern_string(file),
                                  .problem = g_intern_string(problem),
+                                 .only_count = (uint64_t)only_count,
                                  .stream = stream};
     if (!block_load(&self->loaded, source, error)) return NULL;
     /* The stopwatch's own memory is not the kernel's. */
