@@ -68,7 +68,7 @@ gm_status gm_decode(const char *bytes, size_t size, gm_buffer *text, gm_error *e
     if (!size || is_utf8(bytes, size, true))
         return gm_buffer_append(text, bytes, size) ? GM_OK : gm_fail_memory(error);
     const char *encoding = detect_encoding(bytes, size);
-    GIConv converter;
+    GIConv converter = NULL;
     if (open_converter(encoding, &converter, error)) return error->status;
     const size_t left_over = convert(converter, bytes, size, text);
     g_iconv_close(converter);
