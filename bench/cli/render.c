@@ -58,7 +58,6 @@ static int draw_generated(const gm_workload *workload, drawing wanted) {
 static int draw_file(const char *path, const gm_problem *problem, drawing wanted) {
     gm_error error;
     gm_reader *reader = gm_reader_open(&path, 1, (gm_reader_options){.problem = problem});
-    if (!reader) out_of_memory();
     const bool drawn = draw_from(gm_reader_feed(reader), wanted, &error);
     const int exit_status = drawn ? EXIT_DONE : complain_of(&error);
     gm_reader_close(reader);

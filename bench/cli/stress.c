@@ -107,7 +107,6 @@ static gm_reader *open_given_input(const stress_command *self, const stress_plan
                                      self->input->len, options);
     else
         reader = gm_reader_open(path, 1, options);
-    if (!reader) out_of_memory();
     return reader;
 }
 

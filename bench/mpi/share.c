@@ -14,13 +14,15 @@ static gm_span part_of(uint64_t total, uint64_t part, uint64_t parts) {
                      .count = part < longer_parts ? each + 1 : each};
 }
 
-/* The ranks that work on one grid: 1 unless it is worth splitting, and the kernel can. */
+/* The ranks that work on one grid: 1 unless even the smallest is worth splitting, and the kernel
+ * can. */
 static int team_size(const gm_workload *workload, const char *kernel_name) {
-    if (!workload->count || !gm_worth_streaming(workload->problem, workload->rows, workload->cols))
-        return 1;
+    const size_t rows = workload->least_rows ? workload->least_rows : workload->rows;
+    const size_t cols = workload->least_cols ? workload->least_cols : workload->cols;
+    if (!workload->count || !gm_worth_streaming(workload->problem, rows, cols)) return 1;
     const gm_kernel *named = gm_kernel_find(workload->problem, kernel_name);
     if (named && !named->reduce) return 1;
-    return (int)gm_max(1, gm_min(rank_count() / workload->count, workload->rows));
+    return (int)gm_max(1, gm_min(rank_count() / workload->count, rows));
 }
 
 /* Leaves the whole grid's band with member 0. */

@@ -10,23 +10,13 @@ static bool accept_any(void *context, const gm_instance *instance, gm_error *err
     return true;
 }
 
-static void ignore_warning(gm_place place, const char *cause) {
-    (void)place;
-    (void)cause;
-}
-
 /* Objects, or an array of them, in a text to which a line of ASCII can be added. */
 static bool holds_json_instances(const char *content, size_t size) {
     const char *start = content + (g_str_has_prefix(content, "\xEF\xBB\xBF") ? 3 : 0);
     const bool starts_as_json = start[strspn(start, "[ \t\r\n")] == '{';
     if (!starts_as_json || strlen(content) != size) return false;
-    gm_reader *reader =
-        gm_reader_open_text("", content, size, (gm_reader_options){.warn = ignore_warning});
-    if (!reader) out_of_memory();
-    const bool is_whole =
-        feed_visit(gm_reader_feed(reader), false, accept_any, NULL, &(gm_error){0});
-    gm_reader_close(reader);
-    return is_whole;
+    g_autoptr(gm_reader) reader = gm_reader_open_text("", content, size, (gm_reader_options){0});
+    return feed_visit(gm_reader_feed(reader), false, accept_any, NULL, &(gm_error){0});
 }
 
 static const file_kind cases_kind = {.name = "a file of JSON instances",

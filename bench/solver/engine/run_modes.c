@@ -181,7 +181,6 @@ static void run_feed(trial *self, gm_runner *runner, gm_feed *feed) {
 }
 
 static void run_reader(trial *self, gm_runner *runner, gm_reader *reader) {
-    if (!reader) out_of_memory();
     run_feed(self, runner, gm_reader_feed(reader));
     gm_reader_close(reader);
 }
