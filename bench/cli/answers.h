@@ -24,6 +24,10 @@ cli_answers cli_answers_open(const cli_args *args);
  * errors, checks expected answers, and sums the batch digest. */
 gm_status cli_answers_print(void *context, const gm_result *results, size_t count);
 gm_status cli_answers_advance(void *context, uint64_t cells);
+/* Its `format` and `write`, which take the results that need only be printed. */
+bool cli_answers_format(const void *context, const gm_result *results, size_t count,
+                        gm_buffer *text);
+gm_status cli_answers_write(void *context, const gm_buffer *text, const gm_totals *totals);
 /* Takes what the run returned, prints the digest if it is due, and returns the exit status. */
 int cli_answers_close(cli_answers *answers, gm_status status);
 

@@ -64,11 +64,9 @@ bool instance_from_feed(owned_instance *to, gm_feed *feed, gm_error *error) {
 
 bool instance_from_text(owned_instance *to, const char *text, gm_error *error) {
     if (*text == '[') {
-        gm_reader *reader =
+        g_autoptr(gm_reader) reader =
             gm_reader_open_text("a case", text, strlen(text), (gm_reader_options){0});
-        const bool read = instance_from_feed(to, gm_reader_feed(reader), error);
-        gm_reader_close(reader);
-        return read;
+        return instance_from_feed(to, gm_reader_feed(reader), error);
     }
     gm_workload workload;
     if (gm_workload_parse(&workload, text, error) != GM_OK) return false;
@@ -120,6 +118,17 @@ char *answer_as_text(const gm_problem *problem, gm_answer answer) {
     gm_buffer text = {0};
     gm_write_answer(&text, problem, answer);
     return finish_text(&text);
+}
+
+bool write_answer_lines(gm_buffer *text, const gm_result *results, size_t count) {
+    enum { MAX_BYTES = 2 << 20 };
+    for (const gm_result *result = results; result < results + count; result++) {
+        gm_answer_progress progress = {0};
+        if (result->error) return false;
+        if (result->problem->write_answer(text, result->answer, &progress, MAX_BYTES)) return false;
+        gm_buffer_append(text, "\n", 1);
+    }
+    return !text->failed;
 }
 
 /* ---- Feeds ---- */

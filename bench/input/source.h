@@ -10,6 +10,7 @@
  * instances in a file. */
 typedef struct input_source {
     const char *workload, *file, *problem;
+    uint64_t only_count; /* if the file is known to hold nothing else, how many those are */
     bool stream; /* make or read the instances in each pass, rather than hold them in memory */
 } input_source;
 
