@@ -132,6 +132,20 @@ static void show_threads(document *out, const profile *self) {
     document_item(out, "Threads busy: %s.", shares->str);
 }
 
+/* Amdahl's law. The threads' busy time stands for the time that one thread would need. */
+static void show_serial_share(document *out, const profile *self) {
+    const GArray *clocks = self->phases.clocks;
+    if (!self->phases.in_turn_ns) return;
+    double all_ns = 0;
+    for (size_t i = 0; i < clocks->len; i++)
+        all_ns += busy_ns(&g_array_index(clocks, gm_phase_clock, i));
+    const double share = (double)self->phases.in_turn_ns / all_ns;
+    document_item(out,
+                  "Serial share: %s%% of the work runs on one thread at a time. So no number of "
+                  "cores could gain more than %s× (computed, not measured).",
+                  figure_of(100 * share), figure_of(1 / share));
+}
+
 /* ---- Memory, counters and method ---- */
 
 static void show_memory(document *out, const profile *self) {
@@ -182,6 +196,7 @@ static void show_details(document *out, const profile *self) {
     if (self->phases.clocks) {
         show_phases(out, self);
         show_threads(out, self);
+        show_serial_share(out, self);
     }
     document_item(out, "An instance: %s of processor time, %s by the wall clock.",
                   figure_of_time(profile_cpu_ns(self)),

@@ -31,6 +31,15 @@ class WithoutPerf(CommandTest):
         self.assertRegex(text, r"Peak memory: [\d.]+ .iB.\n- Page faults: [\d,]+ minor")
         self.assertRegex(text, r"No hardware counters: \w|cycles: [\d.,]+ an instance")
 
+    def test_the_serial_share_gives_the_most_that_cores_could_gain(self):
+        self.write("a.txt", self.gridmill("gen", "forklift-few", "--count", 200).stdout)
+        text = self.gridmill("profile", "--input", "a.txt", *BRIEF, "--threads", 1,
+                             "--no-perf").stdout
+        found = re.search(r"Serial share: ([\d.]+)%.* ([\d.,]+)× \(computed, not measured\)",
+                          " ".join(text.split()))
+        share, gain = float(found[1]), float(found[2].replace(",", ""))
+        self.assertAlmostEqual(share * gain, 100, delta=1.5)
+
     def test_input_from_a_pipe_is_read_and_checked(self):
         flags = ("--input", "-", *BRIEF, "--no-perf")
         done = self.gridmill("profile", *flags, stdin=(CASES / "official.jsonl").read_bytes())

@@ -293,7 +293,8 @@ bool engine_time_phases(session *loaded, double seconds, bool write_answers, tim
     if (!result->outcome.verdict) read_passes(loaded, reply, result);
     *phases = (engine_phases){.clocks = read_clocks(reply),
                               .minor_faults = (uint64_t)number_in(reply, "minor_faults"),
-                              .major_faults = (uint64_t)number_in(reply, "major_faults")};
+                              .major_faults = (uint64_t)number_in(reply, "major_faults"),
+                              .in_turn_ns = (uint64_t)number_in(reply, "in_turn_ns")};
     return true;
 }
 

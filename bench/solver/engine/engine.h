@@ -21,6 +21,8 @@ bool engine_time_reading(const input *in, double seconds, size_t count, double *
 typedef struct engine_phases {
     GArray *clocks; /* a gm_phase_clock for each thread; the caller frees it */
     uint64_t minor_faults, major_faults;
+    uint64_t
+        in_turn_ns; /* of the work that one thread at a time does; 0 if the build cannot tell */
 } engine_phases;
 
 /* session_time() for a gridmill's session, which also tells where the time went. */
