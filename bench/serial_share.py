@@ -13,11 +13,12 @@ from extremes import check, row, run, start_page, table, time_block
 
 RUNS = 5
 COUNTS = {"light-small": 500000, "light-contest": 500, "forklift-contest": 50000,
-          "forklift-few": 50000}
+          "forklift-few": 128}
 
 
 def one_pass(name: str, source: dict[str, object], descriptors: tuple[int, ...] = ()) -> Any:
-    return time_block({"problem": name.split("-")[0], "stream": True, "whole": True, **source},
+    return time_block({"problem": name.split("-")[0], "stream": True,
+                       "only_count": COUNTS[name], **source},
                       {"instances": COUNTS[name], "seconds": 0, "laps": 1, "phases": True,
                        "write_answers": True}, descriptors)
 

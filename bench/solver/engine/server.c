@@ -30,7 +30,7 @@ typedef struct job {
     gm_phase_clock *clocks; /* NULL, or one a thread */
     gm_error *error;        /* its status is GM_OK until something fails */
 
-    uint64_t digest, passes, cells, containers_left, unexpected_line;
+    uint64_t digest, passes, cells, containers_left, unexpected_line, in_turn_ns;
     unsigned threads;
     bool steady, impossible;
     GPtrArray *kernels;
@@ -110,6 +110,7 @@ static void solving_pass(void *context) {
     if (totals.failed && !self->error->status) gm_fail_memory(self->error);
     if (!self->passes) self->digest = totals.digest;
     if (totals.digest != self->digest) self->steady = false;
+    self->in_turn_ns += totals.in_turn_ns;
     self->passes++;
 }
 
@@ -262,12 +263,12 @@ static json_t *time_passes(server *self, json_t *request, void (*pass)(void *), 
     }
     getrusage(RUSAGE_SELF, &after);
     const uint64_t peak = gm_max(task_peak(getpid()), self->resident) - self->resident;
-    return json_pack("{so sI si sI sI so sb so}", "digest", digest_as_json(work.digest),
+    return json_pack("{so sI si sI sI so sb so sI}", "digest", digest_as_json(work.digest),
                      "peak_bytes", (json_int_t)peak, "threads", (int)work.threads, "minor_faults",
                      (json_int_t)(after.ru_minflt - before.ru_minflt), "major_faults",
                      (json_int_t)(after.ru_majflt - before.ru_majflt), "laps",
                      laps_as_json(laps, (size_t)count), "steady", work.steady, "phase_ns",
-                     phases_as_json(&work));
+                     phases_as_json(&work), "in_turn_ns", (json_int_t)work.in_turn_ns);
 }
 
 static json_t *dispatch(server *self, json_t *request, gm_error *error) {
