@@ -44,7 +44,8 @@ def main() -> None:
           "answers in order, and adding up digests. The gain is its inverse, by Amdahl's law.\n\n"
           f"Each share is the median of {RUNS} passes of `auto` on one thread, through\n"
           "`gridmill block`. The input is in the text format, and the pipe comes from `cat`.\n"
-          "The answers are turned into text and dropped, so writing them out is not included.",
+          "The answers are turned into text and dropped, so writing them out is not included.\n"
+          "From a pipe, the `read` itself is serial, with any wait for `cat`.",
           "Workload", "Instances", "From a file", "From a pipe", "Generated")
     for name, count in COUNTS.items():
         workload = f"{name} --count {count}"
