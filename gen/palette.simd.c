@@ -1,7 +1,8 @@
 /*
  * Two random words make a block of 4,096 symbols. One keys a 32-bit hash of a counter (Chris
  * Wellons's lowbias32), and each hash gives two 16-bit draws, the low half first. No draw depends
- * on another, so a vector makes many at once.
+ * on another, so a vector makes many at once. Only integers are used, so every instruction set
+ * gives the same bytes.
  *
  * Sixteen bits cannot hold a chance such as 1/3, so the other word dithers the block: it rounds a
  * mix's thresholds up or down, or rotates the alphabet. Over many blocks the chances are exact.

@@ -2,7 +2,14 @@
  * The random source: SplitMix64 (Steele, Lea and Flood). It is counter-based: word n of a stream is
  * a hash of the stream's state and n, so any word can be had without those before it.
  *
+ * The seed, an instance's number and the purpose of the words choose a stream (instance.c). So any
+ * rows of a grid can be made by themselves, on any thread.
+ *
  * Generated instances rest on every bit of this file, so none of it may change.
+ * tests/cases/generated.pins records the output of every workload and family. The tests of this
+ * source check how often each letter occurs; that neighbours, rows, instances and seeds are
+ * independent; and two exact laws of light. Mix 0:1:1 has 3 sqrt(3) - 5 cycles per cell, and any
+ * mix has pL^4 + pR^4 cycles of length 4 per cell, where pL and pR are the shares of L and R.
  */
 #ifndef GM_RANDOM_H
 #define GM_RANDOM_H

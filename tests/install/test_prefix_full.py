@@ -69,9 +69,9 @@ class Prefix(InstallTest):
 
     def test_the_sessions_in_the_manual_print_what_they_show(self):
         folder = self.example_folder()
-        examples = re.findall(r"^\$ (.*)\n((?:(?!\$ ).*\n)*)",
-                              "".join(documented("console", "solve") +
-                                      documented("console", "workloads")), re.M)
+        sessions = [block for page in ("solve", "input", "workloads")
+                    for block in documented("console", page)]
+        examples = re.findall(r"^\$ (.*)\n((?:(?!\$ ).*\n)*)", "".join(sessions), re.M)
         self.assertGreater(len(examples), 5)
         for command, shown in examples:
             printed = run("bash", "-c", f"exec 2>&1; {command}; true", cwd=folder,
