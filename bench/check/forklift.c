@@ -92,6 +92,8 @@ static const extreme_case extreme_cases[] = {
     /* Fronts so thick or so slow that `strips` hands over. */
     {SCOPE_ENGINE, .workload = "forklift --size 600x600 --family corridors"},
     {SCOPE_ENGINE, .workload = "forklift --size 500x500 --family rooms --requests 200"},
+    /* So many requests that take next to nothing that `tiles` hands over. */
+    {SCOPE_ENGINE, .workload = "forklift-spiral --size 100x100 --cranes 0 --requests 20000"},
     /* Strips with four sides abreast, with two, and with one, on rows of several vectors. */
     {SCOPE_ENGINE, .workload = "forklift-peel --size 200x250"},
     {SCOPE_ENGINE, .workload = "forklift-holes --size 330x400"},
