@@ -6,6 +6,7 @@ struct source_feed {
     const char *path;
     const gm_problem *problem;
     gm_span left;
+    bool wants_all; /* then the reader's own feed serves, which many threads can read */
 
     gm_workload workload;
     gm_workload_feed generator;
@@ -53,12 +54,13 @@ source_feed *source_open(const input_source *source, gm_span which, gm_error *er
     self->problem = gm_problem_find(source->problem);
     self->left = which;
     self->reader = gm_reader_open(&self->path, 1, (gm_reader_options){0});
-    if (!self->reader) out_of_memory();
+    self->wants_all = which.first == 0 && source->only_count && which.count >= source->only_count;
     return g_steal_pointer(&self);
 }
 
 gm_feed *source_as_feed(source_feed *opened) {
-    return opened->reader ? &opened->feed : &opened->generator.feed;
+    if (!opened->reader) return &opened->generator.feed;
+    return opened->wants_all ? gm_reader_feed(opened->reader) : &opened->feed;
 }
 
 void source_close(source_feed *opened) {

@@ -49,7 +49,10 @@ bool inputs_add_file(input_list *list, const char *path, gm_error *error) {
     const bool has_both = found->len > 1;
     while (found->len) {
         input *in = g_ptr_array_steal_index(found, 0);
-        if (has_both) in->name = keep("%s (%s)", name, in->problem->name);
+        if (has_both)
+            in->name = keep("%s (%s)", name, in->problem->name);
+        else
+            in->source.only_count = in->count;
         if (!inputs_add(list, in, error)) return false;
     }
     return true;

@@ -5,6 +5,7 @@ import json
 import os
 import resource
 import signal
+import socket
 import struct
 import subprocess
 import unittest
@@ -69,6 +70,29 @@ class Outputs(CommandTest):
                                      stdin=text.replace("\n", line_end))
                 self.assertTrue(done.stdout == wanted, (words, threads, line_end))
 
+    def test_a_long_input_with_faults_is_the_same_from_a_file_and_a_pipe(self):
+        part = self.gridmill("gen", "forklift-mixed", "--count", 700).stdout
+        text = (part + BAD + part.replace("\n", "\r\n") + '["R"]\n') * 2
+        (self.folder / "in.txt").write_bytes(text.encode())
+        answers = self.gridmill("solve", "--generate", "forklift-mixed", "--count", 700).stdout
+        first, lines = part.count("\n") + 2, text.count("\n") // 2
+        for threads in 1, 3:
+            for name in "in.txt", "-":
+                done = self.gridmill("solve", name, "--keep-going", "--threads", threads,
+                                     stdin=text.encode(), status=2)
+                self.assertTrue(done.stdout == (answers + "error\n" + answers + "[4]\n") * 2)
+                self.assertRegex(done.stderr, f":{first}:2: .*\n.*:{first + lines}:2: ")
+
+    def test_standard_input_may_be_a_socket(self):
+        for name in "-", "/dev/stdin":
+            ours, theirs = socket.socketpair()
+            with ours, theirs:
+                theirs.setblocking(False)
+                child = subprocess.Popen([GRIDMILL, "solve", name], stdin=theirs,
+                                         stdout=subprocess.PIPE, text=True)
+                ours.sendall(FORKLIFT.encode())
+            self.assertEqual((child.communicate()[0], child.returncode), ("11\n", 0))
+
     def test_trace(self):
         text = FORKLIFT + LIGHT + "forklift 1 1 0\nA\n"
         self.assertEqual(self.gridmill("solve", "--trace", stdin=text).stdout,
@@ -88,17 +112,20 @@ class Outputs(CommandTest):
                              (bytes(9), "binary"), ("light 1 2\nS실\n", "`실` is not a cell")):
             self.assertIn(cause, self.gridmill("solve", stdin=saved, status=2).stderr)
 
-    def test_what_is_passed_over_is_mentioned_once(self):
-        (self.folder / "in.json").write_text('{"grid": ["S"], "expected_output": [4]}\n' * 3)
+    def test_a_result_panel_in_cp949(self):
+        panel = '테스트 1\n입력값 〉 ["R", "R"]\n기댓값 〉 [8]\n실행 결과 〉 테스트를 통과하였습니다.\n'
+        done = self.gridmill("solve", stdin=(LIGHT * 9000 + panel.replace("테스트 1\n", ""))
+                             .encode("cp949"), status=1)
+        self.assertIn("<stdin>:27001:1: expected [8], but the answer is [4,4]", done.stderr)
+        self.gridmill("solve", stdin=panel.encode("cp949"), status=1)
+
+    def test_every_command_refuses_what_could_be_data(self):
+        (self.folder / "in.json").write_text('{"grid": ["S"], "expected_output": [4]}\n')
         for words in (["solve"], ["render", "--out", "a.png"], ["stress", "--input"],
-                      ["bench", "--seconds", 0.01, "--input"],
-                      ["profile", "--seconds", 0.01, "--no-perf", "--input"],
-                      ["compare", "kernel:sweep", "kernel:reference", "--seconds", 0.01,
-                       "--threshold", 1000, "--input"]):
-            done = subprocess.run([GRIDMILL, *map(str, words), "in.json"], cwd=self.folder,
-                                  capture_output=True, text=True)
-            self.assertEqual(done.stderr.count(':1:17: warning: the key `"expected_out'), 1,
-                             (words, done.stderr))
+                      ["bench", "--input"], ["profile", "--no-perf", "--input"],
+                      ["compare", "kernel:sweep", "kernel:reference", "--input"]):
+            done = self.gridmill(*words, "in.json", status=2)
+            self.assertIn(":1:17: the key `expected_output` could hold an answer", done.stderr)
 
 
 class Failures(CommandTest):
@@ -120,6 +147,23 @@ class Failures(CommandTest):
         self.assertEqual(done.stderr,
                          "gridmill: in.txt:15002:2: `X` is not a cell; write S, L or R\n")
         self.assertFalse(self.gridmill("solve", "in.txt", "--output", "digest", status=2).stdout)
+
+    def test_a_file_that_is_rewritten_meanwhile_is_an_error_but_not_one_that_is_replaced(self):
+        path, count = self.folder / "in.txt", 400000  # far more answers than a pipe holds
+        for in_place in True, False:
+            path.write_text(LIGHT * count)
+            os.utime(path, (1, 1))
+            with subprocess.Popen([GRIDMILL, "solve", path, "--threads", "2"], bufsize=0,
+                                  stdout=subprocess.PIPE, stderr=subprocess.PIPE) as child:
+                first = child.stdout.read(1)
+                if not in_place:
+                    path.unlink()
+                with open(path, "r+" if in_place else "w") as file:
+                    file.write(LIGHT.replace("R", "S") * count)
+                out, err = child.communicate()
+            self.assertEqual(set((first + out).split()), {b"[4,4]"})
+            self.assertEqual((child.returncode, b"file changed" in err),
+                             (3, True) if in_place else (0, False))
 
     def test_keep_going(self):
         words = ["solve", "--keep-going", "missing.txt", ".", "-"]
@@ -223,7 +267,7 @@ class UnderAMemoryCap(CommandTest):
 
     def test_a_json_instance_takes_at_most_five_times_its_size(self):
         for text, status in (('{"storage": ["A"], "requests": [' + '"A",' * 4000000 + '"A"]}', 0),
-                             ('{"grid": ["S"], "unknown": [' + "1," * 8000000 + "1]}", 0),
+                             ('{"grid": ["S"], "size": [' + "1," * 8000000 + "1]}", 0),
                              ('{"grid": ["S"], "expected": [' + "1,2," * 4000000 + "1]}", 1)):
             self.capped(5 * len(text) >> 20, stdin=text, status=status)
         self.assertIn("out of memory", self.capped(24, stdin=text * 2, status=3).stderr)

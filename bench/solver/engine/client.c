@@ -159,9 +159,9 @@ static unsigned threads_of(const session *loaded) {
 
 static bool load(process *child, const input *in, outcome *result, gm_error *error) {
     const input_source source = in->source;
-    json_t *request =
-        json_pack("{ss ss ss ss sb}", "do", "load", "workload", source.workload, "file",
-                  source.file, "problem", source.problem, "stream", source.stream);
+    json_t *request = json_pack("{ss ss ss ss sb sI}", "do", "load", "workload", source.workload,
+                                "file", source.file, "problem", source.problem, "stream",
+                                source.stream, "only_count", (json_int_t)source.only_count);
     json_auto_t *reply = NULL;
     return ask(child, request, 0, &reply, result, error);
 }
