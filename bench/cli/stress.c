@@ -99,15 +99,10 @@ static gm_reader *open_given_input(const stress_command *self, const stress_plan
     const gm_reader_options options = {.problem =
                                            plan->problem_count == 1 ? plan->problems[0] : NULL};
     const char *text = cli_text(self->args, "instance", NULL);
-    gm_reader *reader;
-    if (text)
-        reader = gm_reader_open_text("--instance", text, strlen(text), options);
-    else if (self->input)
-        reader = gm_reader_open_text(g_str_equal(*path, "-") ? "<stdin>" : *path, self->input->str,
-                                     self->input->len, options);
-    else
-        reader = gm_reader_open(path, 1, options);
-    return reader;
+    if (text) return gm_reader_open_text("--instance", text, strlen(text), options);
+    if (!self->input) return gm_reader_open(path, 1, options);
+    const char *name = g_str_equal(*path, "-") ? "<stdin>" : *path;
+    return gm_reader_open_text(name, self->input->str, self->input->len, options);
 }
 
 static bool conclude_fault(stress_command *self, const stress_plan *plan,
@@ -167,11 +162,9 @@ static bool stress_solver(stress_command *self, stress_plan plan, solver *tried,
     announce(self, &plan);
     if (!has_given_input(self->args)) return search(self, &plan, error);
     const char *path = cli_text(self->args, "input", NULL);
-    gm_reader *reader = open_given_input(self, &plan, &path);
+    g_autoptr(gm_reader) reader = open_given_input(self, &plan, &path);
     plan.input = gm_reader_feed(reader);
-    const bool finished = search(self, &plan, error);
-    gm_reader_close(reader);
-    return finished;
+    return search(self, &plan, error);
 }
 
 /* ---- The command ---- */

@@ -33,7 +33,8 @@ typedef struct run_mode {
     unsigned threads;
     source source;
     size_t batch, cells;
-    size_t band_rows; /* if set, even a small grid is cut into parts; a different width for each */
+    size_t band_rows;  /* if set, even a small grid is cut into parts; a different width for each */
+    size_t range_size; /* if set, a text is read in ranges of so few bytes */
 } run_mode;
 
 /* The first is the plain one, which gives the outcome its time. */
@@ -41,12 +42,14 @@ static const run_mode modes[] = {
     {SIZE_GIANT, .threads = 1, .batch = 1},
     {SIZE_SMALL, .threads = 1, .batch = 80, .cells = 10000}, /* fills every lane of a vector */
     {SIZE_SMALL, .threads = 1, .batch = 1, .source = IN_ORDER},
-    {SIZE_SMALL, .threads = 1, .batch = MEMBERS, .source = IN_FILE},
+    {SIZE_SMALL, .threads = 1, .batch = MEMBERS, .source = IN_FILE, .range_size = 97},
     {SIZE_SMALL, .threads = 1, .batch = 1, .band_rows = 1},
     {SIZE_SMALL, .threads = 1, .batch = 2, .source = IN_WINDOWS, .band_rows = 17},
     {SIZE_SMALL, .threads = 2, .batch = 600, .cells = 300000}, /* several jobs */
     {SIZE_LARGE, .threads = 2, .batch = 2, .source = IN_ORDER},
     {SIZE_LARGE, .threads = 2, .batch = 2, .source = IN_WINDOWS, .band_rows = 16},
+    {SIZE_SMALL, .threads = 2, .batch = 80, .cells = 10000, .source = IN_FILE, .range_size = 61},
+    {SIZE_SMALL, .threads = 2, .batch = 80, .cells = 10000, .source = IN_STRING, .range_size = 61},
     {SIZE_GIANT, .threads = 3, .batch = 1},
     {SIZE_SMALL, .threads = 3, .batch = 3, .source = IN_ORDER, .band_rows = 3},
     {SIZE_LARGE, .threads = 3, .batch = 600, .cells = 300000, .source = IN_STRING},
@@ -104,6 +107,7 @@ static void mark_wrong(const trial *self, const char *remark) {
     const run_mode mode = self->mode;
     g_autoptr(GString) how = g_string_new(source_names[mode.source]);
     if (mode.band_rows) g_string_append_printf(how, ", in bands of %zu", mode.band_rows);
+    if (mode.range_size) g_string_append_printf(how, " in ranges of %zu bytes", mode.range_size);
     if (mode.batch > 1)
         g_string_append_printf(how, ", at index %zu of a batch of this input and variants",
                                self->judged);
@@ -173,7 +177,8 @@ static void run_feed(trial *self, gm_runner *runner, gm_feed *feed) {
     const gm_run run = {.kernel = self->kernel,
                         .sink = judge_results,
                         .context = self,
-                        .band_rows = self->mode.band_rows};
+                        .band_rows = self->mode.band_rows,
+                        .range_size = self->mode.range_size};
     const gm_status status = gm_runner_run(runner, feed, &run, &(gm_totals){0});
     if (status == GM_NO_MEMORY) out_of_memory();
     if (status == GM_OK && self->judged != self->mode.batch)
@@ -211,8 +216,9 @@ static bool run_in_mode(trial *self, run_mode mode, gm_error *error) {
     self->mode = mode;
     self->mode.threads = gm_runner_threads(runner);
     self->mode.batch = batch_size(self, mode);
-    /* Thousands of bands would show nothing more. */
+    /* Thousands of bands or ranges would show nothing more. */
     self->mode.band_rows *= gm_ceil_div(self->members->rows, 128);
+    self->mode.range_size *= gm_ceil_div(instance_cells(self->members), 256);
     self->fed = 0;
     self->judged = 0;
     if (is_text(mode.source)) return run_from_text(self, runner, error);
