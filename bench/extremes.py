@@ -230,7 +230,7 @@ def slowest_inputs() -> None:
 
 def start_page(title: str, script: str) -> None:
     """Builds gridmill, and says what is measured."""
-    words = "light-small --count 1 --budget 0 --seconds 0.01 --output json".split()
+    words = "light-small --threads 1 --budget 0 --seconds 0.01 --output json".split()
     context = json.loads(subprocess.run([ROOT / "bench/run", *words], stdout=subprocess.PIPE,
                                         check=True).stdout)["context"]
     print(f"# {title}\n\n`bench/{script}` wrote this page on {context['date'][:10]}.\n")
