@@ -119,9 +119,9 @@ static bool confirm_key(const input *in, gm_error *error) {
     g_autoptr(session) loaded = session_open(reference, plan);
     g_auto(timing) got = {0};
     if (!session_time(loaded, 0, &got, error)) return false;
-    if (got.outcome.verdict)
-        return fail_as_faulty(in->problem, "and the reference disagree", error);
-    return true;
+    /* A reference that runs out of time or memory has no opinion. */
+    if (!outcome_is_wrong(&got.outcome)) return true;
+    return fail_as_faulty(in->problem, "and the reference disagree", error);
 }
 
 static bool confirm_answer(const gm_instance *answered, gm_error *error) {

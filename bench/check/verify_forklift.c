@@ -20,11 +20,30 @@ typedef struct warehouse {
     uint64_t left[GM_LETTERS];
 } warehouse;
 
+static GArray *position_list_new(void) {
+    return g_array_new(false, false, sizeof(size_t));
+}
+
 static void touch(warehouse *self, size_t position) {
     if (self->cells[position] == TOUCHED) return;
     const int letter = self->cells[position] - 'A';
     self->cells[position] = TOUCHED;
     g_array_append_val(self->craned[letter] ? self->opened : self->waiting[letter], position);
+}
+
+/* A layer at a time, so that the lists stay as small as the outside's edge. */
+static void spread_outside(warehouse *self) {
+    while (self->opened->len) {
+        g_autoptr(GArray) layer = self->opened;
+        self->opened = position_list_new();
+        for (size_t i = 0; i < layer->len; i++) {
+            const size_t position = g_array_index(layer, size_t, i);
+            touch(self, position - self->width);
+            touch(self, position - 1);
+            touch(self, position + 1);
+            touch(self, position + self->width);
+        }
+    }
 }
 
 static void serve(warehouse *self, uint8_t request) {
@@ -37,17 +56,10 @@ static void serve(warehouse *self, uint8_t request) {
         self->craned[letter] = true;
         self->left[letter] = 0;
     }
-    for (size_t i = 0; i < taken->len; i++) {
-        const size_t position = g_array_index(taken, size_t, i);
-        touch(self, position - self->width);
-        touch(self, position - 1);
-        touch(self, position + 1);
-        touch(self, position + self->width);
-    }
-    g_array_set_size(taken, 0);
+    spread_outside(self);
 }
 
-static bool stock(warehouse *self, const gm_instance *instance, gm_error *error) {
+static bool load_grid(warehouse *self, const gm_instance *instance, gm_error *error) {
     const size_t rows = instance->rows, cols = instance->cols, width = self->width;
     if (gm_instance_copy(instance, rows, self->cells + width + 1, width, error) != GM_OK)
         return false;
@@ -64,8 +76,8 @@ static bool stock(warehouse *self, const gm_instance *instance, gm_error *error)
     return true;
 }
 
-static bool empty_out(warehouse *self, const gm_instance *instance, gm_error *error) {
-    if (!stock(self, instance, error)) return false;
+static bool serve_all(warehouse *self, const gm_instance *instance, gm_error *error) {
+    if (!load_grid(self, instance, error)) return false;
     for (size_t i = 0; i < instance->request_count; i++) {
         if (!check_not_interrupted(error)) return false;
         serve(self, instance->requests[i]);
@@ -81,10 +93,10 @@ bool verify_forklift(const gm_instance *instance, GArray *words, gm_error *error
                     instance->cols);
     g_autofree char *cells = g_malloc0(size);
     warehouse self = {
-        .cells = cells, .width = width, .opened = g_array_new(false, false, sizeof(size_t))};
+        .cells = cells, .width = width, .opened = position_list_new()};
     for (size_t letter = 0; letter < GM_LETTERS; letter++)
-        self.waiting[letter] = g_array_new(false, false, sizeof(size_t));
-    const bool finished = empty_out(&self, instance, error);
+        self.waiting[letter] = position_list_new();
+    const bool finished = serve_all(&self, instance, error);
 
     uint64_t answer[] = {instance->problem->tag, 0};
     for (size_t letter = 0; letter < GM_LETTERS; letter++) {

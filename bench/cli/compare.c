@@ -35,9 +35,11 @@ static bool open_sides(const cli_args *args, comparison *self, cli_solvers *solv
                        gm_error *error) {
     for (size_t i = 0; i < SIDES; i++) {
         const char *word = self->all->sides[i].name = args->operands[i];
-        const bool opened = is_result_file(word) ? load_side(args, self, i, error)
-                                                 : cli_add_solver(solvers, word, error);
-        if (!opened) return false;
+        if (is_result_file(word)) {
+            if (!load_side(args, self, i, error)) return false;
+        } else if (!cli_add_solver(solvers, word, error)) {
+            return false;
+        }
     }
     if (solvers->broken) return true;
     const char *kernel = cli_text(args, "kernel", NULL);

@@ -13,14 +13,10 @@ solver_options cli_solver_options(const cli_args *args) {
                             .json = g_str_equal(cli_text(args, "format", "text"), "json")};
 }
 
-static void close_solver(void *opened) {
-    solver_close(opened);
-}
-
 cli_solvers cli_solvers_new(const cli_args *args) {
     const solver_options options = cli_solver_options(args);
     return (cli_solvers){.options = options,
-                         .list = g_ptr_array_new_with_free_func(close_solver),
+                         .list = solver_list_new(),
                          .verdicts = document_new()};
 }
 

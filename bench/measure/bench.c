@@ -5,21 +5,21 @@ enum { LARGEST_SWEPT_BASELINE = 4096, READING_REPETITIONS = 7 };
 
 #define READING_SECONDS 0.002 /* of each repetition */
 
-typedef struct row_list {
+typedef struct row_chooser {
     const bench_plan *plan;
     const input *input;
     const results *all;
     thread_counts threads;
     GArray *requests;
     GPtrArray *baselines; /* that we opened */
-} row_list;
+} row_chooser;
 
-static solver *solver_at(const row_list *self, size_t position) {
+static solver *solver_at(const row_chooser *self, size_t position) {
     return g_ptr_array_index(self->plan->solvers, position);
 }
 
-/* A solver that gave out at one size of the sweep is not tried on the larger ones. */
-static bool gave_out(const row_list *self, const char *label) {
+/* A solver that was dropped at one size of the sweep is not tried on the larger ones. */
+static bool was_dropped_earlier(const row_chooser *self, const char *label) {
     if (self->input->group != GROUP_SIZE_SWEEP) return false;
     for (size_t i = 0; i < self->all->rows->len; i++) {
         const result_row *row = results_row(self->all, i);
@@ -31,8 +31,8 @@ static bool gave_out(const row_list *self, const char *label) {
     return false;
 }
 
-static void add_rows(row_list *self, row_request request, thread_counts threads) {
-    if (gave_out(self, request.label)) return;
+static void add_rows(row_chooser *self, row_request request, thread_counts threads) {
+    if (was_dropped_earlier(self, request.label)) return;
     for (size_t i = 0; i < threads.count; i++) {
         request.threads = threads.list[i];
         g_array_append_val(self->requests, request);
@@ -40,7 +40,7 @@ static void add_rows(row_list *self, row_request request, thread_counts threads)
 }
 
 /* Two files may share a name, and a solver may be given twice. */
-static const char *label_of(const row_list *self, size_t position) {
+static const char *label_of(const row_chooser *self, size_t position) {
     const solver_info *own = solver_about(solver_at(self, position));
     const char *label = own->label;
     size_t number = 1;
@@ -55,20 +55,20 @@ static const char *label_of(const row_list *self, size_t position) {
     return number > 1 ? keep("%s #%zu", label, number) : label;
 }
 
-static void add_solver(row_list *self, size_t position) {
+static void add_solver(row_chooser *self, size_t position) {
     const row_request request = {.solver = solver_at(self, position),
                                  .label = label_of(self, position)};
     if (solver_takes(request.solver, self->input->problem)) add_rows(self, request, self->threads);
 }
 
 /* In the thread sweep and on giant grids, baselines would only spend time and memory. */
-static bool wants_baselines(const row_list *self) {
+static bool wants_baselines(const row_chooser *self) {
     const input *in = self->input;
     if (self->plan->measuring.budget == 0 || in->group == GROUP_THREAD_SWEEP) return false;
     return in->group != GROUP_SIZE_SWEEP || in->rows <= LARGEST_SWEPT_BASELINE;
 }
 
-static void add_baseline(row_list *self, const char *kernel) {
+static void add_baseline(row_chooser *self, const char *kernel) {
     bool was_named = false;
     for (size_t i = 0; i < self->plan->solvers->len; i++) {
         const solver_info *about = solver_about(solver_at(self, i));
@@ -83,7 +83,7 @@ static void add_baseline(row_list *self, const char *kernel) {
     add_rows(self, request, ONE_THREAD);
 }
 
-static void list_rows(row_list *self) {
+static void list_rows(row_chooser *self) {
     for (const gm_kernel *kernel = self->input->problem->kernels; kernel->name; kernel++)
         if (kernel->baseline) add_baseline(self, kernel->name);
     for (size_t i = 0; i < self->plan->solvers->len; i++) {
@@ -115,17 +115,13 @@ static bool add_reading(const input *in, results *all, gm_error *error) {
     return true;
 }
 
-static void close_solver(void *opened) {
-    solver_close(opened);
-}
-
 bool bench_input(const bench_plan *plan, input *in, results *all, gm_error *error) {
     g_autoptr(GArray) requests = g_array_new(false, false, sizeof(row_request));
-    g_autoptr(GPtrArray) baselines = g_ptr_array_new_with_free_func(close_solver);
+    g_autoptr(GPtrArray) baselines = solver_list_new();
     const thread_counts by_group[] = {[GROUP_WORKLOADS] = plan->threads,
                                       [GROUP_SIZE_SWEEP] = ONE_THREAD,
                                       [GROUP_THREAD_SWEEP] = plan->sweep_threads};
-    row_list self = {.plan = plan,
+    row_chooser self = {.plan = plan,
                      .input = in,
                      .all = all,
                      .threads = by_group[in->group],

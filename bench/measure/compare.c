@@ -158,7 +158,7 @@ static void add_saved_pair(results *all, results *const runs[SIDES], const resul
                          rows[i]->note);
     result_row *added = add_pair(all, *base, *next, risk);
     if (!added) return;
-    saved_revise(added, runs[BASE], runs[NEW]);
+    saved_qualify_change(added, runs[BASE], runs[NEW]);
     if (*added->change.note) results_warn(all, "%s: %s", added->workload, added->change.note);
 }
 

@@ -18,31 +18,31 @@ static latency summarise(double *ns, const input *in) {
 }
 
 /* The slowest instance is rare, so this takes as many as the row's time allows. */
-static uint64_t instances_for(const measurement *self, const timer *row) {
-    if (self->input->is_explicit && !row->request.is_extra) return self->input->count;
-    const double passes = fmax(self->plan->seconds / row->pass_seconds, 1);
-    return (uint64_t)(passes * (double)row->sample_size);
+static uint64_t instances_for(const measurement *self, const row_timer *timer) {
+    if (self->input->is_explicit && !timer->request.is_extra) return self->input->count;
+    const double passes = fmax(self->plan->seconds / timer->pass_seconds, 1);
+    return (uint64_t)(passes * (double)timer->sample_size);
 }
 
-bool measure_latency(measurement *self, timer *row) {
-    const timer_setup setup = {.sample_size = instances_for(self, row), .each = true};
-    if (!timer_open(self, row, setup) || !timer_warm_up(self, row)) return false;
-    if (!row->active) return true;
-    if (!row->last.each_ns) {
+bool measure_latency(measurement *self, row_timer *timer) {
+    const timer_setup setup = {.sample_size = instances_for(self, timer), .each = true};
+    if (!timer_open(self, timer, setup) || !timer_warm_up(self, timer)) return false;
+    if (!timer->active) return true;
+    if (!timer->last.each_ns) {
         results_warn(self->all, "%s gives no latency: it takes all the instances at once",
-                     row->row.label);
-        timer_close(row);
+                     timer->row.label);
+        timer_close(timer);
         return true;
     }
-    g_autoptr(GArray) best = g_array_copy(row->last.each_ns);
+    g_autoptr(GArray) best = g_array_copy(timer->last.each_ns);
     double *least = &g_array_index(best, double, 0);
     for (size_t pass = 1; pass < PASSES; pass++) {
-        if (!timer_time(self, row, 0)) return false;
-        if (!row->active) return true;
+        if (!timer_time(self, timer, 0)) return false;
+        if (!timer->active) return true;
         for (size_t i = 0; i < best->len; i++)
-            least[i] = fmin(least[i], g_array_index(row->last.each_ns, double, i));
+            least[i] = fmin(least[i], g_array_index(timer->last.each_ns, double, i));
     }
-    row->row.latency = summarise(least, row->sample);
-    timer_close(row);
+    timer->row.latency = summarise(least, timer->sample);
+    timer_close(timer);
     return true;
 }

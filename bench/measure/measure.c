@@ -12,30 +12,30 @@ GPtrArray *faults_new(void) {
 
 /* ---- Timers ---- */
 
-static timer timer_for(const measurement *self, row_request request) {
-    const solver_info *about = solver_about(request.solver);
+static row_timer timer_for(const measurement *self, row_request request) {
+    const solver_info *info = solver_about(request.solver);
     result_row row = row_for(self->input);
-    row.role = about->role;
-    row.solver = about->word;
+    row.role = info->role;
+    row.solver = info->word;
     row.label = g_intern_string(request.label);
-    row.build = about->build;
+    row.build = info->build;
     row.threads = request.threads;
-    row.method = self->fresh ? about->fresh_method : about->method;
+    row.method = self->fresh ? info->fresh_method : info->method;
     row.paired = true;
-    return (timer){.request = request, .row = row, .active = true};
+    return (row_timer){.request = request, .row = row, .active = true};
 }
 
 static void free_timers(measurement *self) {
-    for (timer *row = self->timers; row < self->end; row++) {
-        timer_close(row);
-        timing_clear(&row->last);
+    for (row_timer *timer = self->timers; timer < self->end; timer++) {
+        timer_close(timer);
+        timing_clear(&timer->last);
     }
     g_free(self->timers);
 }
 
 static void make_timers(measurement *self, const row_request *requests, size_t count) {
     free_timers(self);
-    self->timers = self->end = g_new(timer, count);
+    self->timers = self->end = g_new(row_timer, count);
     for (size_t i = 0; i < count; i++) *self->end++ = timer_for(self, requests[i]);
 }
 
@@ -47,8 +47,8 @@ static void warn_of_conditions(const measurement *self) {
                      "%s is small enough for the branch predictor to memorise, so its times may be "
                      "too low",
                      self->input->name);
-    for (const timer *row = self->timers; row < self->end; row++)
-        if (row->row.repetitions && row_met_load(&row->row, self->all->machine))
+    for (const row_timer *timer = self->timers; timer < self->end; timer++)
+        if (timer->row.repetitions && row_met_load(&timer->row, self->all->machine))
             results_warn(self->all, "the machine was busy with other programs, so times by the "
                                     "wall clock are too high");
 }
@@ -56,12 +56,12 @@ static void warn_of_conditions(const measurement *self) {
 /* ---- Measuring ---- */
 
 static bool time_rows(measurement *self) {
-    for (timer *row = self->timers; row < self->end; row++)
-        if (self->plan->latency && row->active && !measure_latency(self, row)) return false;
+    for (row_timer *timer = self->timers; timer < self->end; timer++)
+        if (self->plan->latency && timer->active && !measure_latency(self, timer)) return false;
     const load_meter meter = load_meter_start();
     if (!play_rounds(self)) return false;
     const double load = load_meter_read(meter);
-    for (timer *row = self->timers; row < self->end; row++) row->row.other_load = load;
+    for (row_timer *timer = self->timers; timer < self->end; timer++) timer->row.other_load = load;
     return true;
 }
 
@@ -72,6 +72,24 @@ static bool attempt(measurement *self, const row_request *requests, size_t count
     return run_trial(self) && (!timed || time_rows(self));
 }
 
+/* Starts again if warm timing or samples prove misleading. Each can do so only once. */
+static bool attempt_until_sound(measurement *self, const row_request *requests, size_t count,
+                                bool timed) {
+    for (;;) {
+        if (attempt(self, requests, count, timed)) {
+            if (samples_were_fair(self)) return true;
+            self->takes_whole = true;
+        } else {
+            if (!self->needs_fresh) return false;
+            results_warn(self->all,
+                         "%s. So solutions are timed from fresh state. To have it timed warm, "
+                         "reset its globals at the start of each call, and free what it allocates",
+                         g_steal_pointer(&self->needs_fresh));
+            self->fresh = true;
+        }
+    }
+}
+
 /* Leaves the timers for the caller to free. */
 static bool run(measurement *self, input *in, const row_request *requests, size_t count,
                 bool timed) {
@@ -80,21 +98,12 @@ static bool run(measurement *self, input *in, const row_request *requests, size_
     self->input = in;
     self->fresh = self->plan->fresh;
     self->one_at_a_time = count * in->cells * BYTES_A_CELL > memory_available() / 2;
-    bool done = attempt(self, requests, count, timed);
-    if (self->needs_fresh) {
-        results_warn(
-            self->all,
-            "%s. So solutions are timed from fresh state. To have it timed warm, reset its "
-            "globals at the start of each call, and free what it allocates",
-            g_steal_pointer(&self->needs_fresh));
-        self->fresh = true;
-        done = attempt(self, requests, count, timed);
-    }
-    if (!done || !input_check_unchanged(in, self->error)) return false;
+    if (!attempt_until_sound(self, requests, count, timed)) return false;
+    if (!input_check_unchanged(in, self->error)) return false;
     warn_of_conditions(self);
-    for (timer *row = self->timers; row < self->end; row++) {
-        row_summarise(&row->row);
-        if (!row->is_duplicate) results_add(self->all, &row->row);
+    for (row_timer *timer = self->timers; timer < self->end; timer++) {
+        row_summarise(&timer->row);
+        if (!timer->is_duplicate) results_add(self->all, &timer->row);
     }
     return true;
 }

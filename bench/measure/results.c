@@ -10,16 +10,13 @@ const char *const method_names[] = {"warm", "fresh", "process", "batch", NULL};
 const char *const change_names[] = {"no change",    "faster",         "slower", "too noisy to tell",
                                     "wrong answer", "not comparable", NULL};
 
-static const build_info no_build = {
-    .version = "", .commit = "", .compiler = "", .flags = "", .instruction_set = ""};
-
 /* ---- Lists of rows ---- */
 
 results *results_new(results_kind kind) {
     char date[32];
     const time_t now = time(NULL);
     strftime(date, sizeof date, "%Y-%m-%dT%H:%M:%SZ", gmtime(&now));
-    const compare_side no_side = {.name = "", .build = no_build};
+    const compare_side no_side = {.name = "", .build = unknown_build};
     results *all = g_new(results, 1);
     *all = (results){.kind = kind,
                      .date = g_intern_string(date),
@@ -104,7 +101,7 @@ result_row row_blank(void) {
                         .solver = "",
                         .label = "",
                         .chosen = "",
-                        .build = no_build,
+                        .build = unknown_build,
                         .subject = "",
                         .checked_by = "",
                         .reference_on = "",

@@ -10,6 +10,7 @@
 #include <math.h>
 
 #define SHORTEST_TURN 0.001 /* seconds */
+#define QUICK_PASS 0.02     /* one so short never holds up the rounds */
 
 typedef struct round_plan {
     size_t turns;
@@ -22,43 +23,43 @@ static size_t clamp(double value, size_t least, size_t most) {
 
 /* ---- A turn ---- */
 
-static bool take_turn(measurement *self, timer *row, size_t turn, double seconds) {
-    if (!timer_time(self, row, seconds)) return false;
-    if (!row->active) return true;
-    const outcome *got = &row->last.outcome;
-    result_row *about = &row->row;
-    row->wall[turn] = fmax(got->ns, 1) / (double)row->sample->cells;
-    row->cpu[turn] = fmax(got->cpu_ns, 1) / (double)row->sample->cells;
-    about->passes = row->last.passes;
-    about->peak_bytes = MAX(about->peak_bytes, got->peak_bytes);
-    const bool is_seen_busy = about->role != ROLE_SOLUTION || got->cpu_ns > 0.9 * got->ns;
-    if (about->threads == 1 && is_seen_busy) about->never_waits = true;
+static bool take_turn(measurement *self, row_timer *timer, size_t turn, double seconds) {
+    if (!timer_time(self, timer, seconds)) return false;
+    if (!timer->active) return true;
+    const outcome *got = &timer->last.outcome;
+    result_row *row = &timer->row;
+    timer->wall[turn] = fmax(got->ns, 1) / (double)timer->sample->cells;
+    timer->cpu[turn] = fmax(got->cpu_ns, 1) / (double)timer->sample->cells;
+    row->passes = timer->last.passes;
+    row->peak_bytes = MAX(row->peak_bytes, got->peak_bytes);
+    const bool is_seen_busy = row->role != ROLE_SOLUTION || got->cpu_ns > 0.9 * got->ns;
+    if (row->threads == 1 && is_seen_busy) row->never_waits = true;
     return true;
 }
 
-bool time_apart_if_slow(measurement *self, timer *row) {
-    const double passes = self->plan->seconds / row->pass_seconds;
-    if (passes >= 3 * MIN_ROUNDS || row->pass_seconds < 0.02) return true;
-    result_row *about = &row->row;
+bool time_apart_if_slow(measurement *self, row_timer *timer) {
+    const double passes = self->plan->seconds / timer->pass_seconds;
+    if (passes >= 3 * MIN_ROUNDS || timer->pass_seconds < QUICK_PASS) return true;
+    result_row *row = &timer->row;
     const size_t count = clamp(passes, 1, MIN_ROUNDS);
     for (size_t i = 0; i < count; i++) {
-        if (!take_turn(self, row, 0, 0)) return false;
-        if (!row->active) return true;
-        about->wall[i] = row->wall[0];
-        about->cpu[i] = row->cpu[0];
+        if (!take_turn(self, timer, 0, 0)) return false;
+        if (!timer->active) return true;
+        row->wall[i] = timer->wall[0];
+        row->cpu[i] = timer->cpu[0];
     }
-    about->repetitions = count;
-    about->paired = false;
-    row->active = false;
+    row->repetitions = count;
+    row->paired = false;
+    timer->active = false;
     return true;
 }
 
 /* ---- A round ---- */
 
-static bool start(measurement *self, timer *row, size_t round) {
-    if (!row->active || row->session) return true;
-    const timer_setup setup = {.sample_size = row->sample_size, .draw = round};
-    return timer_open(self, row, setup) && timer_warm_up(self, row);
+static bool start(measurement *self, row_timer *timer, size_t round) {
+    if (!timer->active || timer->session) return true;
+    const timer_setup setup = {.sample_size = timer->sample_size, .draw = round};
+    return timer_open(self, timer, setup) && timer_warm_up(self, timer);
 }
 
 static void shuffle(GPtrArray *order) {
@@ -75,10 +76,10 @@ static bool take_turns(measurement *self, GPtrArray *order, size_t round, round_
         const bool is_reversed = turn % 2 == 1;
         if (!is_reversed) shuffle(order);
         for (size_t i = 0; i < order->len; i++) {
-            timer *row = g_ptr_array_index(order, is_reversed ? order->len - 1 - i : i);
-            if (!start(self, row, round)) return false;
-            if (row->active && !take_turn(self, row, turn, plan.turn_seconds)) return false;
-            if (self->one_at_a_time) timer_close(row);
+            row_timer *timer = g_ptr_array_index(order, is_reversed ? order->len - 1 - i : i);
+            if (!start(self, timer, round)) return false;
+            if (timer->active && !take_turn(self, timer, turn, plan.turn_seconds)) return false;
+            if (self->one_at_a_time) timer_close(timer);
         }
     }
     return true;
@@ -104,17 +105,17 @@ static double repetition_of(const double *own, const GPtrArray *turns, size_t co
 static void add_repetitions(measurement *self, size_t turns) {
     g_autoptr(GPtrArray) wall = g_ptr_array_new();
     g_autoptr(GPtrArray) cpu = g_ptr_array_new();
-    for (timer *row = self->timers; row < self->end; row++) {
-        if (!row->active) continue;
-        g_ptr_array_add(wall, row->wall);
-        g_ptr_array_add(cpu, row->cpu);
+    for (row_timer *timer = self->timers; timer < self->end; timer++) {
+        if (!timer->active) continue;
+        g_ptr_array_add(wall, timer->wall);
+        g_ptr_array_add(cpu, timer->cpu);
     }
-    for (timer *row = self->timers; row < self->end; row++) {
-        if (!row->active) continue;
-        result_row *about = &row->row;
-        about->wall[about->repetitions] = repetition_of(row->wall, wall, turns);
-        about->cpu[about->repetitions] = repetition_of(row->cpu, cpu, turns);
-        about->repetitions++;
+    for (row_timer *timer = self->timers; timer < self->end; timer++) {
+        if (!timer->active) continue;
+        result_row *row = &timer->row;
+        row->wall[row->repetitions] = repetition_of(timer->wall, wall, turns);
+        row->cpu[row->repetitions] = repetition_of(timer->cpu, cpu, turns);
+        row->repetitions++;
     }
 }
 
@@ -125,7 +126,7 @@ static bool play_round(measurement *self, GPtrArray *order, size_t round, round_
         if (!start(self, g_ptr_array_index(order, i), round)) return false;
     if (!take_turns(self, order, round, plan)) return false;
     add_repetitions(self, plan.turns);
-    for (timer *row = self->timers; row < self->end; row++) timer_close(row);
+    for (row_timer *timer = self->timers; timer < self->end; timer++) timer_close(timer);
     return true;
 }
 
@@ -135,32 +136,33 @@ static bool play_round(measurement *self, GPtrArray *order, size_t round, round_
 static round_plan plan_round(const measurement *self, const GPtrArray *rows, size_t needed) {
     double start_seconds = 0, pass = SHORTEST_TURN;
     for (size_t i = 0; i < rows->len; i++) {
-        const timer *row = g_ptr_array_index(rows, i);
-        start_seconds = fmax(start_seconds, row->start_seconds);
-        pass = fmax(pass, row->pass_seconds);
+        const row_timer *timer = g_ptr_array_index(rows, i);
+        start_seconds = fmax(start_seconds, timer->start_seconds);
+        pass = fmax(pass, timer->pass_seconds);
     }
     const double seconds = self->plan->seconds;
-    const bool has_time_for_two = 3 * pass * (double)needed < seconds || pass < 0.02;
+    const bool has_time_for_two = 3 * pass * (double)needed < seconds || pass < QUICK_PASS;
     if (self->one_at_a_time || !has_time_for_two)
         return (round_plan){.turns = 1, .turn_seconds = 0};
     const double share = seconds / (double)self->plan->max_rounds;
-    const double timed =
-        fmax(share - start_seconds, fmin(start_seconds / 2, seconds / (double)needed));
+    const double worth_the_start = fmin(start_seconds / 2, seconds / (double)needed);
+    const double timed = fmax(share - start_seconds, worth_the_start);
     return (round_plan){.turns = 2 * clamp(timed / pass / 2, 1, MAX_TURNS / 2),
                         .turn_seconds = SHORTEST_TURN};
 }
 
 bool play_rounds(measurement *self) {
     g_autoptr(GPtrArray) rows = g_ptr_array_new();
-    for (timer *row = self->timers; row < self->end; row++)
-        if (row->active) g_ptr_array_add(rows, row);
+    for (row_timer *timer = self->timers; timer < self->end; timer++)
+        if (timer->active) g_ptr_array_add(rows, timer);
     if (!rows->len) return true;
     const size_t needed = MAX(stats_samples_needed(self->plan->risk), MIN_ROUNDS);
     const round_plan plan = plan_round(self, rows, needed);
     const double seconds = self->plan->seconds * (double)rows->len;
     for (size_t round = 0;; round++) {
-        const double done =
-            fmax(seconds_since(self->began) / seconds, (double)round / (double)self->plan->max_rounds);
+        const double time_used = seconds_since(self->began) / seconds;
+        const double rounds_used = (double)round / (double)self->plan->max_rounds;
+        const double done = fmax(time_used, rounds_used);
         if (round >= needed && done >= 1) return true;
         progress_bar(fmin(done, (double)round / (double)needed), self->input->name);
         if (!play_round(self, rows, round, plan)) return false;

@@ -56,7 +56,7 @@ static likeness likeness_of(const result_row *one, const result_row *other) {
     return same_workload_name(one->workload, other->workload) ? SAME_NAME : UNLIKE;
 }
 
-static const result_row *likest(const result_row *row, const results *others, bool any_solver) {
+static const result_row *closest_match(const result_row *row, const results *others, bool any_solver) {
     const result_row *best = NULL;
     likeness best_likeness = UNLIKE;
     for (size_t i = 0; i < others->rows->len; i++) {
@@ -72,8 +72,8 @@ static const result_row *likest(const result_row *row, const results *others, bo
 /* Rows are paired by their solver, unless each run had only one. */
 const result_row *saved_match(const results *file, const result_row *row, const results *others) {
     const bool any_solver = has_one_solver(file) && has_one_solver(others);
-    const result_row *other = likest(row, others, any_solver);
-    return other && likest(other, file, any_solver) == row ? other : NULL;
+    const result_row *other = closest_match(row, others, any_solver);
+    return other && closest_match(other, file, any_solver) == row ? other : NULL;
 }
 
 /* ---- What differs. Each gives NULL if nothing does. ---- */
@@ -121,7 +121,7 @@ static const char *differing_timing(const result_row *base, const result_row *ne
     return NULL;
 }
 
-void saved_revise(result_row *row, const results *base, const results *next) {
+void saved_qualify_change(result_row *row, const results *base, const results *next) {
     row_change *change = &row->change;
     const result_row *before = change->base;
     const bool met_load = row_met_load(before, base->machine) || row_met_load(row, next->machine);

@@ -14,6 +14,6 @@ const result_row *saved_match(const results *file, const result_row *row, const 
 
 /* Revises the change of `row`, whose run was `next`, for what its interval cannot see: that the two
  * runs were of other instances, machines or ways of timing, or met other programs. */
-void saved_revise(result_row *row, const results *base, const results *next);
+void saved_qualify_change(result_row *row, const results *base, const results *next);
 
 #endif

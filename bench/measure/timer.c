@@ -2,27 +2,32 @@
 #include "measure/timer.h"
 #include "check/checker.h"
 
-static const solver_info *about(const timer *row) {
-    return solver_about(row->request.solver);
+static const solver_info *info_of(const row_timer *timer) {
+    return solver_about(timer->request.solver);
 }
 
-static run_limits limits_of(const measurement *self, const timer *row) {
+static run_limits limits_of(const measurement *self, const row_timer *timer) {
     run_limits limits = self->plan->limits;
-    limits.cores = row->request.threads;
+    limits.cores = timer->request.threads;
     return limits;
 }
 
-bool timer_may_fail(const measurement *self, const timer *row) {
-    return row->row.role == ROLE_SOLUTION && self->input->from_suite && self->input->beyond_contest;
+bool timer_is_beyond_contest(const measurement *self, const row_timer *timer) {
+    return timer->row.role == ROLE_SOLUTION && self->input->from_suite &&
+           self->input->beyond_contest;
+}
+
+bool timer_is_warm_solution(const row_timer *timer) {
+    return timer->row.method != info_of(timer)->fresh_method;
 }
 
 /* ---- Verdicts ---- */
 
-static void drop(timer *row, const char *note) {
-    row->active = false;
-    row->row.repetitions = 0;
-    row->row.note = note;
-    timer_close(row);
+static void drop(row_timer *timer, const char *note) {
+    timer->active = false;
+    timer->row.repetitions = 0;
+    timer->row.note = note;
+    timer_close(timer);
 }
 
 static const char *describe(const outcome *got) {
@@ -31,122 +36,108 @@ static const char *describe(const outcome *got) {
 }
 
 /* Takes over the instance that it failed, which may be empty. */
-static void blame(measurement *self, timer *row, const char *cause, owned_instance *failed) {
-    drop(row, cause);
-    row->row.failed = true;
-    const unsigned threads = row->request.threads;
+static void blame(measurement *self, row_timer *timer, const char *cause, owned_instance *failed) {
+    drop(timer, cause);
+    timer->row.failed = true;
+    const unsigned threads = timer->request.threads;
     const char *where = threads > 1 ? keep(" on %u threads", threads) : "";
-    results_warn(self->all, "%s: %s failed its check%s: %s", self->input->name, row->row.solver,
+    results_warn(self->all, "%s: %s failed its check%s: %s", self->input->name, timer->row.solver,
                  where, cause);
     if (!self->plan->faults || !failed->instance.problem) return;
     for (size_t i = 0; i < self->plan->faults->len; i++) {
         const fault *known = g_ptr_array_index(self->plan->faults, i);
-        if (known->solver == row->request.solver) return;
+        if (known->solver == timer->request.solver) return;
     }
     fault *found = g_new(fault, 1);
-    *found = (fault){.solver = row->request.solver, .instance = *failed};
+    *found = (fault){.solver = timer->request.solver, .instance = *failed};
     *failed = (owned_instance){0};
     g_ptr_array_add(self->plan->faults, found);
 }
 
-static bool can_be_fresher(const timer *row) {
-    return row->row.method != about(row)->fresh_method;
+/* Many right solutions never reset their globals. So one that fails warm gets the same sample from
+ * fresh state, and only a verdict from there counts. */
+static bool retry_fresh(measurement *self, row_timer *timer) {
+    const char *warm_fault = describe(&timer->last.outcome);
+    const session_plan plan = {
+        .input = timer->sample, .limits = limits_of(self, timer), .fresh = true};
+    g_autoptr(session) fresh = session_open(timer->request.solver, plan);
+    if (!session_time(fresh, 0, &timer->last, self->error)) return false;
+    if (timer->last.outcome.verdict) return true;
+    self->needs_fresh = keep("%s is right from fresh state, but not when it is called again and "
+                             "again in one process (%s)",
+                             timer->row.solver, warm_fault);
+    return false;
 }
 
-/* Many right solutions never reset their globals, or never free. */
-static bool try_fresh(measurement *self, timer *row, const gm_instance *failed) {
-    g_auto(outcome) fresh = {0};
-    const bool is_known = failed->problem != NULL;
-    if (is_known &&
-        !checker_solve(row->request.solver, failed, limits_of(self, row), &fresh, self->error))
-        return false;
-    if (fresh.verdict)
-        outcome_move(&row->last.outcome, &fresh);
-    else
-        self->needs_fresh = keep("%s is right from fresh state, but not when it is called again "
-                                 "and again in one process (%s)",
-                                 row->row.solver, describe(&row->last.outcome));
-    return true;
-}
-
-static bool take_fault(measurement *self, timer *row) {
-    const timing *last = &row->last;
+static bool take_fault(measurement *self, row_timer *timer) {
+    const timing *last = &timer->last;
+    if (timer_is_warm_solution(timer) && !retry_fresh(self, timer)) return false;
     g_auto(owned_instance) failed = {0};
     const bool has_position = last->position != NO_POSITION;
-    if (has_position && !input_instance_at(row->sample, last->position, &failed, self->error))
+    if (has_position && !input_instance_at(timer->sample, last->position, &failed, self->error))
         return false;
-    if (can_be_fresher(row) && !try_fresh(self, row, &failed.instance)) return false;
-    if (self->needs_fresh) return false;
 
     const char *cause = describe(&last->outcome);
-    if (timer_may_fail(self, row)) {
-        drop(row, keep("beyond the contest's limits: %s", cause));
+    if (timer_is_beyond_contest(self, timer)) {
+        drop(timer, keep("beyond the contest's limits: %s", cause));
         return true;
     }
-    if (!checker_confirm(row->sample, last, self->error)) return false;
+    if (!checker_confirm(timer->sample, last, self->error)) return false;
     if (has_position)
-        cause = keep("%s, on %s", cause, input_name_instance(row->sample, last->position));
-    blame(self, row, cause, &failed);
+        cause = keep("%s, on %s", cause, input_name_instance(timer->sample, last->position));
+    blame(self, timer, cause, &failed);
     return true;
 }
 
-static bool take_verdict(measurement *self, timer *row) {
-    const outcome *got = &row->last.outcome;
-    session_close(g_steal_pointer(&row->session));
+static bool take_verdict(measurement *self, row_timer *timer) {
+    const outcome *got = &timer->last.outcome;
+    session_close(g_steal_pointer(&timer->session));
     if (got->verdict == VERDICT_DECLINED)
-        drop(row, g_intern_string(got->detail));
-    else if (got->verdict == VERDICT_TIME_LIMIT && row->has_budget)
-        drop(row, "too slow for --budget");
+        drop(timer, g_intern_string(got->detail));
+    else if (got->verdict == VERDICT_TIME_LIMIT && timer->has_budget)
+        drop(timer, "too slow for --budget");
     else
-        return take_fault(self, row);
+        return take_fault(self, timer);
     return true;
 }
 
-bool timer_try_small_cases(measurement *self, timer *row) {
+bool timer_try_small_cases(measurement *self, row_timer *timer) {
     g_auto(outcome) got = {0};
     g_auto(owned_instance) failed = {0};
-    if (!checker_try_small_cases(row->request.solver, self->input->problem, self->plan->limits,
+    if (!checker_try_small_cases(timer->request.solver, self->input->problem, self->plan->limits,
                                  &got, &failed, self->error))
         return false;
-    if (got.verdict) blame(self, row, keep("%s, on a small case", describe(&got)), &failed);
+    if (got.verdict) blame(self, timer, keep("%s, on a small case", describe(&got)), &failed);
     return true;
 }
 
 /* ---- The session ---- */
 
-void timer_close(timer *row) {
-    session_close(g_steal_pointer(&row->session));
-    input_free(g_steal_pointer(&row->sample));
+void timer_close(row_timer *timer) {
+    session_close(g_steal_pointer(&timer->session));
+    input_free(g_steal_pointer(&timer->sample));
 }
 
-bool timer_open(measurement *self, timer *row, timer_setup setup) {
-    timer_close(row);
-    row->sample = input_sample(self->input, setup.sample_size, setup.draw, self->error);
-    if (!row->sample) return false;
-    const session_plan plan = {.input = row->sample,
-                               .limits = limits_of(self, row),
+bool timer_open(measurement *self, row_timer *timer, timer_setup setup) {
+    timer_close(timer);
+    timer->sample = input_sample(self->input, setup.sample_size, setup.draw, self->error);
+    if (!timer->sample) return false;
+    const session_plan plan = {.input = timer->sample,
+                               .limits = limits_of(self, timer),
                                .budget = setup.budget,
                                .fresh = self->fresh,
                                .each = setup.each};
-    row->has_budget = setup.budget > 0;
-    row->session = session_open(row->request.solver, plan);
+    timer->has_budget = setup.budget > 0;
+    timer->session = session_open(timer->request.solver, plan);
     return true;
 }
 
-static bool finish_passes(measurement *self, timer *row, bool succeeded) {
-    gm_error *error = self->error;
-    if (!succeeded) {
-        const bool needs_place = error->status != GM_STOPPED && !error->place.file;
-        if (needs_place) error->place.file = row->row.solver;
-        return false;
-    }
-    return !row->last.outcome.verdict || take_verdict(self, row);
+bool timer_warm_up(measurement *self, row_timer *timer) {
+    if (!session_warm_up(timer->session, &timer->last, self->error)) return false;
+    return !timer->last.outcome.verdict || take_verdict(self, timer);
 }
 
-bool timer_warm_up(measurement *self, timer *row) {
-    return finish_passes(self, row, session_warm_up(row->session, &row->last, self->error));
-}
-
-bool timer_time(measurement *self, timer *row, double seconds) {
-    return finish_passes(self, row, session_time(row->session, seconds, &row->last, self->error));
+bool timer_time(measurement *self, row_timer *timer, double seconds) {
+    if (!session_time(timer->session, seconds, &timer->last, self->error)) return false;
+    return !timer->last.outcome.verdict || take_verdict(self, timer);
 }

@@ -7,7 +7,7 @@
 enum { MAX_TURNS = STATS_MAX_SAMPLES };
 enum { MIN_ROUNDS = 7 }; /* with fewer, two saved runs of the full suite could give no verdict */
 
-typedef struct timer {
+typedef struct row_timer {
     row_request request;
     result_row row;
     bool active;       /* it is still being timed */
@@ -20,19 +20,22 @@ typedef struct timer {
     timing last;
     /* By the wall clock, overheads included: to start and warm up, and to make a pass. */
     double start_seconds, pass_seconds;
+    double first_pass_ns;     /* in the last session of its trial */
+    double whole_ns_per_cell; /* when it was checked on all the instances; 0 if it was not */
     double wall[MAX_TURNS], cpu[MAX_TURNS]; /* ns a cell, in each turn of this round */
-} timer;
+} row_timer;
 
 typedef struct measurement {
     const measure_plan *plan;
     const input *input;
     results *all;
     gm_error *error;
-    timer *timers, *end;
+    row_timer *timers, *end;
     uint64_t began; /* the trial counts towards the plan's seconds */
     bool fresh;
+    bool takes_whole;   /* no row is timed on a sample */
     bool one_at_a_time; /* memory does not hold a block for every row */
-    /* Set, with the reason, when a solution fails warm but not from fresh state. That ends this
+    /* Set, with the reason, when a solution cannot be timed warm. That ends this
      * measurement, which is then made again. */
     const char *needs_fresh;
 } measurement;
@@ -47,15 +50,18 @@ typedef struct timer_setup {
 } timer_setup;
 
 /* Replaces its session by one on that sample. Nothing runs yet. */
-bool timer_open(measurement *self, timer *row, timer_setup setup);
+bool timer_open(measurement *self, row_timer *timer, timer_setup setup);
 /* session_warm_up() and session_time(), into `last`. */
-bool timer_warm_up(measurement *self, timer *row);
-bool timer_time(measurement *self, timer *row, double seconds);
-void timer_close(timer *row);
+bool timer_warm_up(measurement *self, row_timer *timer);
+bool timer_time(measurement *self, row_timer *timer, double seconds);
+void timer_close(row_timer *timer);
 /* Tries a solution on the judge's small cases. */
-bool timer_try_small_cases(measurement *self, timer *row);
+bool timer_try_small_cases(measurement *self, row_timer *timer);
 /* A solution need only keep to the contest's limits, unless the user asked for more. */
-bool timer_may_fail(const measurement *self, const timer *row);
+bool timer_is_beyond_contest(const measurement *self, const row_timer *timer);
+
+/* Whether it is timed warm, and could be timed fresh instead. */
+bool timer_is_warm_solution(const row_timer *timer);
 
 /* ---- The stages, in order ---- */
 
@@ -63,8 +69,10 @@ bool timer_may_fail(const measurement *self, const timer *row);
 bool run_trial(measurement *self);
 /* Times an extra row that would hold up the rounds, in the session of its trial, and makes it
  * inactive. */
-bool time_apart_if_slow(measurement *self, timer *row);
-bool measure_latency(measurement *self, timer *row);
+bool time_apart_if_slow(measurement *self, row_timer *timer);
+bool measure_latency(measurement *self, row_timer *timer);
 bool play_rounds(measurement *self);
+/* Whether the rows' times on their samples agree with those on all the instances. */
+bool samples_were_fair(const measurement *self);
 
 #endif

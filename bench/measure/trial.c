@@ -10,102 +10,149 @@ enum { JIT_GAIN = 3 }; /* roughly, from a part of its warm-up to the whole */
  * second need not be made twice just to learn its time. */
 #define SHORTEST_PASS 0.004
 #define LONG_PASS 0.1
+#define COLD_SECONDS 0.02 /* that page faults and cold caches may add to a first pass */
 
 /* ---- How many instances ---- */
 
 /* A part of a JIT compiler's warm-up is enough for a plan. But its threads must have finished
  * before the solver's own can be counted. */
-static bool warm_up_roughly(measurement *self, timer *row, double jit_seconds) {
-    if (row->request.threads > 1) return timer_warm_up(self, row);
-    return timer_time(self, row, jit_seconds / 8);
+static bool warm_up_roughly(measurement *self, row_timer *timer, double jit_seconds) {
+    if (!timer_time(self, timer, 0)) return false;
+    timer->first_pass_ns = outcome_own_ns(&timer->last.outcome);
+    if (!timer->active || jit_seconds == 0) return true;
+    if (timer->request.threads > 1) return timer_warm_up(self, timer);
+    return timer_time(self, timer, jit_seconds / 8);
+}
+
+static double jit_seconds_of(const measurement *self, const row_timer *timer) {
+    return self->fresh ? 0 : solver_about(timer->request.solver)->jit_seconds;
 }
 
 /* Starts a session, and learns what that and a pass take. */
-static bool try_sample(measurement *self, timer *row, timer_setup setup) {
-    const double jit_seconds = self->fresh ? 0 : solver_about(row->request.solver)->jit_seconds;
+static bool try_sample(measurement *self, row_timer *timer, timer_setup setup) {
+    const double jit_seconds = jit_seconds_of(self, timer);
     const uint64_t opened = gm_now_ns();
-    if (!timer_open(self, row, setup) || !warm_up_roughly(self, row, jit_seconds)) return false;
-    if (!row->active) return true;
-    row->sample_size = row->sample->count;
-    row->start_seconds = fmax(seconds_since(opened), jit_seconds);
-    row->pass_seconds = row->last.outcome.ns / 1e9;
+    if (!timer_open(self, timer, setup) || !warm_up_roughly(self, timer, jit_seconds)) return false;
+    if (!timer->active) return true;
+    timer->sample_size = timer->sample->count;
+    timer->start_seconds = fmax(seconds_since(opened), jit_seconds);
+    timer->pass_seconds = timer->last.outcome.ns / 1e9;
     /* A JIT compiler's threads may take most of any one pass, so there the mean is better. */
-    if (row->pass_seconds >= LONG_PASS || jit_seconds > 0) return true;
+    if (jit_seconds > 0) return true;
+    const bool may_cache = timer->row.role == ROLE_SOLUTION && timer_is_warm_solution(timer);
+    if (timer->pass_seconds >= LONG_PASS && !may_cache) return true;
     const uint64_t again = gm_now_ns();
-    if (!timer_time(self, row, 0)) return false;
-    row->pass_seconds = seconds_since(again);
+    if (!timer_time(self, timer, 0)) return false;
+    timer->pass_seconds = seconds_since(again);
     return true;
 }
 
-static double budget_of(const measurement *self, const timer *row) {
-    const bool is_optional = row->row.role == ROLE_BASELINE || timer_may_fail(self, row);
+static double budget_of(const measurement *self, const row_timer *timer) {
+    const bool is_optional =
+        timer->row.role == ROLE_BASELINE || timer_is_beyond_contest(self, timer);
     return is_optional ? self->plan->budget : 0;
+}
+
+/* A solution that remembers its answers would be timed on looking them up. `set_up_ns` is the most
+ * that its first call may have spent on what it does only once. */
+static bool check_not_caching(measurement *self, const row_timer *timer, double set_up_ns) {
+    enum { SUSPECT_GAIN = 10 };
+    if (timer->row.role != ROLE_SOLUTION || !timer_is_warm_solution(timer)) return true;
+    const double cold_ns = 1e9 * (COLD_SECONDS + 2 * jit_seconds_of(self, timer));
+    const double unseen_ns = timer->first_pass_ns - set_up_ns - cold_ns;
+    if (unseen_ns <= SUSPECT_GAIN * outcome_own_ns(&timer->last.outcome)) return true;
+    self->needs_fresh =
+        keep("%s is far faster on an instance that it has seen before", timer->row.solver);
+    return false;
 }
 
 /* Finds how many instances make a short pass, so that the rows can take many turns. It grows in
  * steps, because a few instances say little about the speed of many. */
-static bool fit_sample(measurement *self, timer *row) {
+static bool fit_sample(measurement *self, row_timer *timer) {
     const measure_plan *plan = self->plan;
-    const bool will_speed_up = !self->fresh && solver_about(row->request.solver)->jit_seconds > 0;
+    const bool will_speed_up = jit_seconds_of(self, timer) > 0;
     const double shortest = will_speed_up ? JIT_GAIN * SHORTEST_PASS : SHORTEST_PASS;
     const double seconds =
         fmax(plan->seconds / (double)plan->max_rounds / PASSES_A_ROUND, shortest);
-    const uint64_t threads = row->request.threads;
-    timer_setup setup = {.sample_size = threads, .budget = budget_of(self, row)};
+    const uint64_t threads = timer->request.threads;
+    timer_setup setup = {.sample_size = threads, .budget = budget_of(self, timer)};
+    double set_up_ns = INFINITY;
     for (;;) {
-        if (!try_sample(self, row, setup)) return false;
-        if (!row->active || row->sample_size == self->input->count) return true;
-        const double growth = fmin(seconds / row->pass_seconds, MAX_GROWTH);
+        if (!try_sample(self, timer, setup)) return false;
+        if (!timer->active) return true;
+        set_up_ns = fmin(set_up_ns, timer->first_pass_ns);
+        if (!check_not_caching(self, timer, set_up_ns)) return false;
+        if (timer->sample_size == self->input->count) return true;
+        const double growth = fmin(seconds / timer->pass_seconds, MAX_GROWTH);
         if (growth < 1.5) return true;
-        setup.sample_size = gm_ceil_div((uint64_t)ceil(growth * (double)row->sample_size), threads);
+        setup.sample_size =
+            gm_ceil_div((uint64_t)ceil(growth * (double)timer->sample_size), threads);
         setup.sample_size *= threads;
-        if (!timer_may_fail(self, row)) setup.budget = 0;
+        if (!timer_is_beyond_contest(self, timer)) setup.budget = 0;
     }
 }
 
 /* A process costs as much to start for a few instances as for all, so a sample would be unfair. */
-static bool takes_all(const measurement *self, const timer *row) {
-    if (row->row.method == METHOD_BATCH) return true;
-    return row->row.role == ROLE_ENGINE && !self->plan->same_sample;
+static bool takes_all(const measurement *self, const row_timer *timer) {
+    if (timer->row.method == METHOD_BATCH) return true;
+    if (self->takes_whole) return !timer->request.is_extra;
+    return timer->row.role == ROLE_ENGINE && !self->plan->same_sample;
 }
 
-static bool shares_sample(const measurement *self, const timer *row) {
-    return !takes_all(self, row) && (self->plan->same_sample || row->row.role == ROLE_SOLUTION);
+static bool shares_sample(const measurement *self, const row_timer *timer) {
+    return !takes_all(self, timer) && (self->plan->same_sample || timer->row.role == ROLE_SOLUTION);
 }
 
 /* ---- Checks ---- */
 
 /* A solver that is asked for on several thread counts is checked on the first of them. */
-static const timer *earlier_row(const measurement *self, const timer *row) {
-    for (const timer *other = self->timers; other < row; other++)
-        if (other->request.solver == row->request.solver) return other;
+static const row_timer *earlier_row(const measurement *self, const row_timer *timer) {
+    for (const row_timer *other = self->timers; other < timer; other++)
+        if (other->request.solver == timer->request.solver) return other;
     return NULL;
 }
 
-static bool try_row(measurement *self, timer *row) {
-    progress_show("%s: trying %s", self->input->name, row->row.label);
-    const timer *earlier = earlier_row(self, row);
+static bool try_row(measurement *self, row_timer *timer) {
+    progress_show("%s: trying %s", self->input->name, timer->row.label);
+    const row_timer *earlier = earlier_row(self, timer);
     if (earlier && !earlier->active) {
-        row->active = false;
-        row->is_duplicate = true;
+        timer->active = false;
+        timer->is_duplicate = true;
         return true;
     }
-    const bool needs_small_cases = row->row.role == ROLE_SOLUTION && !earlier;
-    if (needs_small_cases && !timer_try_small_cases(self, row)) return false;
-    if (!row->active) return true;
-    if (takes_all(self, row))
-        return try_sample(self, row, (timer_setup){.sample_size = self->input->count});
-    return fit_sample(self, row);
+    const bool needs_small_cases = timer->row.role == ROLE_SOLUTION && !earlier;
+    if (needs_small_cases && !timer_try_small_cases(self, timer)) return false;
+    if (!timer->active) return true;
+    if (takes_all(self, timer))
+        return try_sample(self, timer, (timer_setup){.sample_size = self->input->count});
+    return fit_sample(self, timer);
 }
 
 /* A verdict rests on all that was asked for, however few instances are timed. */
-static bool check_all_instances(measurement *self, timer *row) {
+static bool check_all_instances(measurement *self, row_timer *timer) {
     const input *in = self->input;
-    const bool was_asked = in->is_explicit && !in->from_suite && !row->request.is_extra;
-    if (!row->active || !was_asked || row->sample_size == in->count) return true;
-    progress_show("%s: checking %s on every instance", in->name, row->row.label);
-    return timer_open(self, row, (timer_setup){.sample_size = in->count}) &&
-           timer_time(self, row, 0);
+    const bool was_asked = in->is_explicit && !in->from_suite && !timer->request.is_extra;
+    if (!timer->active || !was_asked || timer->sample_size == in->count) return true;
+    progress_show("%s: checking %s on every instance", in->name, timer->row.label);
+    if (!timer_open(self, timer, (timer_setup){.sample_size = in->count})) return false;
+    if (!timer_warm_up(self, timer)) return false;
+    if (timer->active)
+        timer->whole_ns_per_cell = outcome_own_ns(&timer->last.outcome) / (double)in->cells;
+    return true;
+}
+
+/* Samples are alike in size, but may all miss the few instances on which a solver is slow. */
+bool samples_were_fair(const measurement *self) {
+    const double max_error = 1.25, max_error_of_ratio = 1.1;
+    double least = INFINITY, most = 0;
+    for (const row_timer *timer = self->timers; timer < self->end; timer++) {
+        const result_row *row = &timer->row;
+        if (!row->repetitions || timer->whole_ns_per_cell == 0) continue;
+        const double sampled = stats_median(row->never_waits ? row->cpu : row->wall, row->repetitions);
+        least = fmin(least, timer->whole_ns_per_cell / sampled);
+        most = fmax(most, timer->whole_ns_per_cell / sampled);
+    }
+    return most <= max_error && least >= 1 / max_error && most <= max_error_of_ratio * least;
 }
 
 /* ---- The row ---- */
@@ -123,64 +170,65 @@ static const char *reference_share(const input *in) {
     return keep("%" PRIu64 " of them", in->key.by_reference);
 }
 
-static void describe_sample(const measurement *self, timer *row) {
-    result_row *about = &row->row;
-    about->instances = row->sample->count;
-    about->cells = row->sample->cells;
-    about->digest = row->sample->key.digest;
-    about->share_left = share_left(row->sample);
-    about->chosen = row->last.kernels;
-    about->threads = row->last.threads;
-    about->checked_by =
+static void describe_sample(const measurement *self, row_timer *timer) {
+    result_row *row = &timer->row;
+    row->instances = timer->sample->count;
+    row->cells = timer->sample->cells;
+    row->digest = timer->sample->key.digest;
+    row->share_left = share_left(timer->sample);
+    row->chosen = timer->last.kernels;
+    row->threads = timer->last.threads;
+    row->checked_by =
         self->input->key.by_reference ? "reference+verifier+invariants" : "verifier+invariants";
-    about->reference_on = reference_share(self->input);
+    row->reference_on = reference_share(self->input);
 }
 
 /* Where fewer threads ran than were asked for, an earlier row may be the very same. Most solutions
  * have only one thread, so that is no news. */
-static void note_threads(measurement *self, timer *row) {
-    if (row->row.threads == row->request.threads) return;
-    if (row->row.role != ROLE_SOLUTION)
+static void note_threads(measurement *self, row_timer *timer) {
+    if (timer->row.threads == timer->request.threads) return;
+    if (timer->row.role != ROLE_SOLUTION)
         results_warn(self->all,
                      "%s: %u threads were asked for, but only %" PRIu64 " ran: the instances are "
                      "too few to share, or OMP_THREAD_LIMIT is set",
-                     self->input->name, row->request.threads, row->row.threads);
-    for (const timer *other = self->timers; other < row; other++) {
-        const bool is_same_solver = other->request.solver == row->request.solver;
-        if (!is_same_solver || other->row.threads != row->row.threads) continue;
-        row->active = false;
-        row->is_duplicate = true;
+                     self->input->name, timer->request.threads, timer->row.threads);
+    for (const row_timer *other = self->timers; other < timer; other++) {
+        const bool is_same_solver = other->request.solver == timer->request.solver;
+        if (!is_same_solver || other->row.threads != timer->row.threads) continue;
+        timer->active = false;
+        timer->is_duplicate = true;
     }
 }
 
 /* Solvers that are compared with each other get the same instances. */
 static uint64_t shared_sample_size(const measurement *self) {
     uint64_t size = self->input->count;
-    for (const timer *row = self->timers; row < self->end; row++)
-        if (row->active && shares_sample(self, row)) size = MIN(size, row->sample_size);
+    for (const row_timer *timer = self->timers; timer < self->end; timer++)
+        if (timer->active && shares_sample(self, timer)) size = MIN(size, timer->sample_size);
     return size;
 }
 
-static bool settle_row(measurement *self, timer *row, uint64_t shared_size) {
-    const bool must_shrink = shares_sample(self, row) && row->sample_size != shared_size;
-    if (must_shrink && !try_sample(self, row, (timer_setup){.sample_size = shared_size}))
+static bool settle_row(measurement *self, row_timer *timer, uint64_t shared_size) {
+    const bool must_shrink = shares_sample(self, timer) && timer->sample_size != shared_size;
+    if (must_shrink && !try_sample(self, timer, (timer_setup){.sample_size = shared_size}))
         return false;
-    if (must_shrink && row->active) describe_sample(self, row);
-    return check_all_instances(self, row);
+    if (must_shrink && timer->active) describe_sample(self, timer);
+    return check_all_instances(self, timer);
 }
 
 bool run_trial(measurement *self) {
-    for (timer *row = self->timers; row < self->end; row++) {
-        if (!try_row(self, row)) return false;
-        if (row->active) describe_sample(self, row);
-        if (row->active) note_threads(self, row);
-        if (row->active && row->request.is_extra && !time_apart_if_slow(self, row)) return false;
-        timer_close(row);
+    for (row_timer *timer = self->timers; timer < self->end; timer++) {
+        if (!try_row(self, timer)) return false;
+        if (timer->active) describe_sample(self, timer);
+        if (timer->active) note_threads(self, timer);
+        const bool may_stand_apart = timer->active && timer->request.is_extra;
+        if (may_stand_apart && !time_apart_if_slow(self, timer)) return false;
+        timer_close(timer);
     }
     const uint64_t shared_size = shared_sample_size(self);
-    for (timer *row = self->timers; row < self->end; row++) {
-        if (row->active && !settle_row(self, row, shared_size)) return false;
-        timer_close(row);
+    for (row_timer *timer = self->timers; timer < self->end; timer++) {
+        if (timer->active && !settle_row(self, timer, shared_size)) return false;
+        timer_close(timer);
     }
     return true;
 }

@@ -45,6 +45,8 @@ extern const solver_kind kernel_kind, command_kind, batch_kind, library_kind, ex
 /* A solver of that kind that is yet to be opened. It takes over the settings. */
 solver *solver_new(const solver_kind *kind, const char *word, GStrv settings,
                    solver_options options);
+/* Names the solver as the place of an error that has none. Returns false. */
+bool solver_fail(const solver *self, gm_error *error);
 /* Adds the solver's settings to an environment, as g_environ_setenv() adds one. */
 char **solver_apply_settings(const solver *self, char **environment);
 

@@ -76,13 +76,16 @@ static unsigned threads_used(const outcome *times, unsigned cores) {
     return (unsigned)CLAMP(busy, 1, cores ? cores : gm_default_threads());
 }
 
+static bool make_passes(session *self, double seconds, timing *result, gm_error *error) {
+    if (self->method == METHOD_FRESH || self->method == METHOD_PROCESS)
+        return time_fresh(self, seconds, result, error);
+    return self->solver->kind->time(self, seconds, result, error);
+}
+
 bool session_time(session *self, double seconds, timing *result, gm_error *error) {
     timing_clear(result);
     result->kernels = self->solver->info.language;
-    const bool by_calls = self->method == METHOD_FRESH || self->method == METHOD_PROCESS;
-    const bool timed = by_calls ? time_fresh(self, seconds, result, error)
-                                : self->solver->kind->time(self, seconds, result, error);
-    if (!timed) return false;
+    if (!make_passes(self, seconds, result, error)) return solver_fail(self->solver, error);
     if (!result->threads) result->threads = threads_used(&result->outcome, self->plan.limits.cores);
     return check_not_interrupted(error);
 }
@@ -95,13 +98,15 @@ bool session_warm_up(session *self, timing *result, gm_error *error) {
     const double least = self->method == METHOD_WARM ? self->solver->info.jit_seconds : 0;
     if (least == 0) return session_time(self, 0, result, error);
     double spent = 0, last_step = 0, best = INFINITY;
-    while (spent < fmin(fmax(least, 1.5 * last_step), MAX_PATIENCE * least)) {
+    bool is_steady = false;
+    while (!is_steady && spent < MAX_PATIENCE * least) {
         if (!session_time(self, WARM_UP_WINDOW, result, error)) return false;
         if (result->outcome.verdict) break;
         const double pass = outcome_own_ns(&result->outcome) / 1e9;
         spent += fmax(pass * (double)result->passes, WARM_UP_WINDOW / 4);
         if (pass < WARM_UP_GAIN * best) last_step = spent;
         best = fmin(best, pass);
+        is_steady = spent >= least && spent >= 1.5 * last_step;
     }
     return true;
 }

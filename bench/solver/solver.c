@@ -76,17 +76,24 @@ char **solver_apply_settings(const solver *self, char **environment) {
 
 /* ---- The interface ---- */
 
+const build_info unknown_build = {
+    .version = "", .commit = "", .compiler = "", .flags = "", .instruction_set = ""};
+
+bool solver_fail(const solver *self, gm_error *error) {
+    const bool needs_place = error->status != GM_STOPPED && !error->place.file;
+    if (needs_place) error->place.file = self->info.word;
+    return false;
+}
+
 solver *solver_new(const solver_kind *kind, const char *word, GStrv settings,
                    solver_options options) {
-    const build_info unknown = {
-        .version = "", .commit = "", .compiler = "", .flags = "", .instruction_set = ""};
     solver *self = g_new(solver, 1);
     *self = (solver){.kind = kind,
                      .info = {.word = g_intern_string(word),
                               .label = g_intern_string(word),
                               .language = "",
                               .role = ROLE_SOLUTION,
-                              .build = unknown,
+                              .build = unknown_build,
                               .method = METHOD_PROCESS,
                               .fresh_method = METHOD_PROCESS},
                      .options = options,
@@ -102,8 +109,7 @@ solver *solver_open(const char *word, solver_options options, outcome *loading, 
     while (!(*kind)->claims(target)) kind++;
     g_autoptr(solver) self = solver_new(*kind, word, settings, options);
     if (!self->kind->open(self, target, loading, error)) {
-        const bool needs_place = error->status != GM_STOPPED && !error->place.file;
-        if (needs_place) error->place.file = self->info.word;
+        solver_fail(self, error);
         return NULL;
     }
     if (*settings) self->info.label = self->info.word;
@@ -115,6 +121,14 @@ void solver_close(solver *self) {
     self->kind->close(self);
     g_strfreev(self->settings);
     g_free(self);
+}
+
+static void close_solver(void *opened) {
+    solver_close(opened);
+}
+
+GPtrArray *solver_list_new(void) {
+    return g_ptr_array_new_with_free_func(close_solver);
 }
 
 const solver_info *solver_about(const solver *self) {
@@ -132,6 +146,6 @@ engine *solver_engine(const solver *self) {
 bool solver_solve(solver *self, const gm_instance *instance, run_limits limits, outcome *result,
                   gm_error *error) {
     outcome_clear(result);
-    if (!self->kind->solve(self, instance, limits, result, error)) return false;
+    if (!self->kind->solve(self, instance, limits, result, error)) return solver_fail(self, error);
     return check_not_interrupted(error);
 }

@@ -30,6 +30,7 @@ typedef struct run_limits {
 typedef struct solver_options {
     run_limits limits; /* for loading it */
     bool json;         /* a command reads JSON, not the text format */
+    bool refuses_executables; /* which would be run as a gridmill, and so not confined */
     /* A runtime names its functions in /tmp/perf-PID.map. Java writes that only when its session is
      * closed, and closing the solver removes it. */
     bool for_perf;
@@ -39,6 +40,8 @@ typedef struct solver_options {
 typedef struct build_info {
     const char *version, *commit, *compiler, *flags, *instruction_set;
 } build_info;
+
+extern const build_info unknown_build;
 
 typedef enum solver_role {
     ROLE_BASELINE, /* our own `reference` or `plain` */
@@ -73,6 +76,8 @@ solver *solver_open(const char *word, solver_options options, outcome *loading, 
 /* Ends its processes and removes its files. Takes NULL. */
 void solver_close(solver *self);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(solver, solver_close)
+/* A list that closes its solvers. */
+GPtrArray *solver_list_new(void);
 
 /* A word without its settings, such as "f.c". */
 const char *solver_word_target(const char *word);

@@ -47,6 +47,19 @@ class WarmAndFresh(TimingTest):
                          ["fresh", "fresh"])
         self.assertRegex(warnings, "keeps-state.c is right from fresh state.*reset its globals")
 
+    def test_one_that_fails_either_way_is_not_excused(self):
+        done = self.gridmill("bench", "forklift", "--size", "8x8", "--count", 3000, *BRIEF,
+                             "--budget", 0, "--solver", "hangs-rarely.c", "--time-limit", 0.1,
+                             status=1)
+        self.assertIn("failed its check: time limit", done.stderr)
+        self.assertNotIn("right from fresh state", done.stderr)
+
+    def test_one_that_caches_its_answers_is_timed_fresh(self):
+        rows, warnings = self.bench("forklift", "--size", "9x9", "--count", 30, *BRIEF, "--solver",
+                                    "caches.c")
+        self.assertIn("has seen before", warnings)
+        self.assertGreater(rows["caches.c"]["ns"], 5e6)
+
     def test_one_that_never_frees_is_not_blamed(self):
         rows, _ = self.bench("forklift", "--size", "9x9", "--count", 20, *BRIEF, "--solver",
                              "never-frees.c", "--memory-limit", 64)
@@ -107,6 +120,13 @@ class AllThatWasAsked(TimingTest):
         self.assertLess(row["instances"], 40)
         self.assertAlmostEqual(row["cells"] / row["instances"], 412, delta=42)
         self.assertGreater(row["ns"], 6e6)
+
+    def test_one_slow_instance_of_many_counts(self):
+        self.warehouses("in.txt", ("50x50", 400))
+        with open(self.folder / "in.txt", "a") as file:
+            file.write("forklift 3 3 1\nQQQ\nQQQ\nQQQ\nQ\n")
+        rows, _ = self.bench("--input", "in.txt", "--solver", "slow-rarely.c", *BRIEF)
+        self.assertGreater(rows["slow-rarely.c"]["ns"], 3e8 / 401)
 
     def test_latency_names_the_slowest_instance(self):
         name = self.warehouses("in.txt", ("4x4", 3), ("40x40", 1), ("4x4", 1))

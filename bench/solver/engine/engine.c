@@ -128,6 +128,11 @@ static bool claims_executable(const char *target) {
 
 static bool open_executable(solver *self, const char *target, outcome *loading, gm_error *error) {
     (void)loading;
+    if (self->options.refuses_executables)
+        return fail(error, GM_BAD_INPUT,
+                    "it is a program. If it reads an instance and prints the answer, name it as "
+                    "'cmd:%s'",
+                    target);
     return file_declare_input(target, error) && engine_open_build(self, path_of(target), error);
 }
 

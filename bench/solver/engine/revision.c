@@ -176,7 +176,7 @@ static bool open_revision(solver *self, const char *target, outcome *loading, gm
     const char *program = cached(&wanted, wanted.commit ? wanted.commit : "working-tree");
     const int lock = open(wanted.cache, O_RDONLY | O_CLOEXEC); /* two runs at once take turns */
     flock(lock, LOCK_EX);
-    const bool built = build(&wanted, self->info.word, program);
+    const bool built = check_not_interrupted(error) && build(&wanted, self->info.word, program);
     const int held = open(program, O_RDONLY | O_CLOEXEC);
     close(lock);
     return built && engine_open_build(self, keep("/proc/%ld/fd/%d", (long)getpid(), held), error);
