@@ -8,6 +8,9 @@
 #define TYPED_DEFINITION "[\\w\\]>*&]\\s*\\bsolution\\s*\\([^(){};]*\\)[^(){};=]*(?:\\{|=>)"
 #define COMPILER_ERROR "^(?:\\S.*?: )?(?:fatal )?error(?: CS\\d+)?: (.*)"
 
+/* Until its first collection, a heap is all new pages. */
+#define HEAP_SECONDS 0.05
+
 #define NATIVE                                                                                     \
     .definition = TYPED_DEFINITION,                                                                \
     .variables = "CPATH C_INCLUDE_PATH CPLUS_INCLUDE_PATH LIBRARY_PATH",                           \
@@ -123,6 +126,7 @@ const language languages[] = {
      .host_failure = "System.IO.FileNotFoundException",
      /* In Mono's own code it is fatal, and its first words are lost behind every frame. */
      .fatal_overflow = {.exit_code = 1, .pattern = "(?:^  at .*\\n){50}"},
+     .jit_seconds = HEAP_SECONDS,
      .runtime_mib = 64},
 
     {.name = "Go",
@@ -142,6 +146,7 @@ const language languages[] = {
      .too_old = "^undefined: (min|max|clear)$|^cannot range over .*int\\b|requires go1",
      .fatal_overflow = {.exit_code = 2,
                         .pattern = "^runtime: goroutine stack exceeds \\d+-byte limit$"},
+     .jit_seconds = HEAP_SECONDS,
      .runtime_mib = 64,
      .runs_built_code = true,
      .has_cache = true,
