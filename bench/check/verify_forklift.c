@@ -92,8 +92,7 @@ bool verify_forklift(const gm_instance *instance, GArray *words, gm_error *error
                     "out of memory: a warehouse of %zux%zu is too large to check", instance->rows,
                     instance->cols);
     g_autofree char *cells = g_malloc0(size);
-    warehouse self = {
-        .cells = cells, .width = width, .opened = position_list_new()};
+    warehouse self = {.cells = cells, .width = width, .opened = position_list_new()};
     for (size_t letter = 0; letter < GM_LETTERS; letter++)
         self.waiting[letter] = position_list_new();
     const bool finished = serve_all(&self, instance, error);

@@ -100,6 +100,7 @@ static int run(const cli_args *args) {
     if (cli_given(args, "export")) return export(args);
     judge_plan plan = {.options = cli_solver_options(args), .only = named_problem(args)};
     plan.shrink_seconds = cli_real(args, "shrink-seconds", 0, MAX_SECONDS, DEFAULT_SHRINK_SECONDS);
+    plan.options.refuses_executables = true; /* as a wildcard may name a stranger's */
     if (!plan.only) plan.on_open = cli_note_both_problems;
     g_autoptr(GArray) standings = g_array_new(false, false, sizeof(standing));
     gm_error error;

@@ -15,9 +15,7 @@ solver_options cli_solver_options(const cli_args *args) {
 
 cli_solvers cli_solvers_new(const cli_args *args) {
     const solver_options options = cli_solver_options(args);
-    return (cli_solvers){.options = options,
-                         .list = solver_list_new(),
-                         .verdicts = document_new()};
+    return (cli_solvers){.options = options, .list = solver_list_new(), .verdicts = document_new()};
 }
 
 void cli_solvers_clear(cli_solvers *all) {

@@ -122,11 +122,11 @@ bool bench_input(const bench_plan *plan, input *in, results *all, gm_error *erro
                                       [GROUP_SIZE_SWEEP] = ONE_THREAD,
                                       [GROUP_THREAD_SWEEP] = plan->sweep_threads};
     row_chooser self = {.plan = plan,
-                     .input = in,
-                     .all = all,
-                     .threads = by_group[in->group],
-                     .requests = requests,
-                     .baselines = baselines};
+                        .input = in,
+                        .all = all,
+                        .threads = by_group[in->group],
+                        .requests = requests,
+                        .baselines = baselines};
     list_rows(&self);
     if (!requests->len) return true;
     if (!measure(&plan->measuring, in, (const row_request *)requests->data, requests->len, all,

@@ -56,7 +56,8 @@ static likeness likeness_of(const result_row *one, const result_row *other) {
     return same_workload_name(one->workload, other->workload) ? SAME_NAME : UNLIKE;
 }
 
-static const result_row *closest_match(const result_row *row, const results *others, bool any_solver) {
+static const result_row *closest_match(const result_row *row, const results *others,
+                                       bool any_solver) {
     const result_row *best = NULL;
     likeness best_likeness = UNLIKE;
     for (size_t i = 0; i < others->rows->len; i++) {

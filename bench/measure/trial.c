@@ -148,7 +148,8 @@ bool samples_were_fair(const measurement *self) {
     for (const row_timer *timer = self->timers; timer < self->end; timer++) {
         const result_row *row = &timer->row;
         if (!row->repetitions || timer->whole_ns_per_cell == 0) continue;
-        const double sampled = stats_median(row->never_waits ? row->cpu : row->wall, row->repetitions);
+        const double sampled =
+            stats_median(row->never_waits ? row->cpu : row->wall, row->repetitions);
         least = fmin(least, timer->whole_ns_per_cell / sampled);
         most = fmax(most, timer->whole_ns_per_cell / sampled);
     }

@@ -28,8 +28,8 @@ typedef struct run_limits {
     ((run_limits){.seconds = 10, .memory_mib = 1024, .output_mib = 128, .stack_mib = 256})
 
 typedef struct solver_options {
-    run_limits limits; /* for loading it */
-    bool json;         /* a command reads JSON, not the text format */
+    run_limits limits;        /* for loading it */
+    bool json;                /* a command reads JSON, not the text format */
     bool refuses_executables; /* which would be run as a gridmill, and so not confined */
     /* A runtime names its functions in /tmp/perf-PID.map. Java writes that only when its session is
      * closed, and closing the solver removes it. */

@@ -89,6 +89,13 @@ class FolderTest(SearchTest):
         rows = self.judge("forklift", "club/bo", *AT_ONCE, status=1)
         self.assertEqual((rows[0]["solver"], rows[0]["verdict"]), (post, "wrong answer"))
 
+    def test_a_program_that_a_wildcard_names_is_not_run(self):
+        program = self.write("entry", "#!/bin/sh\ntouch ran\n")
+        (self.folder / program).chmod(0o755)
+        rows = self.judge("forklift", "./entry", status=2)
+        self.assertEqual(rows[0]["verdict"], "not run")
+        self.assertFalse((self.folder / "ran").exists())
+
     def test_a_folder_without_a_solution_is_refused(self):
         (self.folder / "club/ann/main.c").unlink()
         self.assertIn("no file under it", self.gridmill("judge", "club/ann", status=2).stderr)

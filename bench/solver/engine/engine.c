@@ -130,8 +130,8 @@ static bool open_executable(solver *self, const char *target, outcome *loading, 
     (void)loading;
     if (self->options.refuses_executables)
         return fail(error, GM_BAD_INPUT,
-                    "it is a program. If it reads an instance and prints the answer, name it as "
-                    "'cmd:%s'",
+                    "it is a program, and so cannot be confined. If it is your own, and prints an "
+                    "answer, name it as 'cmd:%s'",
                     target);
     return file_declare_input(target, error) && engine_open_build(self, path_of(target), error);
 }

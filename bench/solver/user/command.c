@@ -62,9 +62,10 @@ static bool classify_shell_exit(const process *child, outcome *result, gm_error 
     return true;
 }
 
-static bool run(const command *state, command_job job, GString **out, outcome *result,
-                gm_error *error) {
+bool command_run(const solver *self, command_job job, GString **out, outcome *result,
+                 gm_error *error) {
     enum { MAX_BATCH_SECONDS = 600, SPACING = 4 };
+    const command *state = self->state;
     g_autofree char *quoted = job.input_path ? g_shell_quote(job.input_path) : NULL;
     g_autofree char *text =
         quoted ? g_strdup_printf("exec <%s; %s", quoted, state->text) : g_strdup(state->text);
@@ -91,13 +92,6 @@ static bool run(const command *state, command_job job, GString **out, outcome *r
     *out = child->out;
     child->out = g_string_new(NULL);
     return watch_finish(&watched, result, error);
-}
-
-bool command_run(const solver *self, command_job job, GString **out, outcome *result,
-                 gm_error *error) {
-    if (run(self->state, job, out, result, error)) return true;
-    if (error->status != GM_STOPPED) error->place.file = self->info.word;
-    return false;
 }
 
 void command_check_line(outcome *result, const gm_instance *instance, const char *line) {

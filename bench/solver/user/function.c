@@ -29,16 +29,11 @@ void function_close(solver *self) {
 
 bool function_solve(solver *self, const gm_instance *instance, run_limits limits, outcome *result,
                     gm_error *error) {
-    if (stub_solve(&function_of(self)->fresh, instance, limits, result, error)) return true;
-    if (error->status != GM_STOPPED) error->place.file = self->info.word;
-    return false;
+    return stub_solve(&function_of(self)->fresh, instance, limits, result, error);
 }
 
 bool function_time(session *self, double seconds, timing *result, gm_error *error) {
-    if (warm_time(self, function_of(self->solver)->home, seconds, result, error)) return true;
-    if (error->status != GM_STOPPED && !error->place.file)
-        error->place.file = self->solver->info.word;
-    return false;
+    return warm_time(self, function_of(self->solver)->home, seconds, result, error);
 }
 
 void function_end_session(session *self) {
