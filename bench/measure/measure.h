@@ -29,7 +29,7 @@ typedef struct measure_plan {
     size_t max_rounds;
     double
         budget; /* the longest that an instance may take an extra row, or a solution in a suite */
-    bool same_sample; /* every row is timed on as many instances as the slowest has time for */
+    bool same_sample; /* kernels too are timed on the sample of the slowest row */
     bool fresh;
     bool latency;
     GPtrArray *faults; /* optional, from faults_new(): gets a `fault` for each solver that fails */

@@ -209,8 +209,15 @@ static uint64_t shared_sample_size(const measurement *self) {
     return size;
 }
 
+/* A far faster solver keeps its own sample, since the CPU would memorise so few instances. */
+static bool should_shrink(const measurement *self, const row_timer *timer, uint64_t shared_size) {
+    if (!shares_sample(self, timer) || timer->sample_size == shared_size) return false;
+    const double share = (double)shared_size / (double)timer->sample_size;
+    return share * timer->pass_seconds >= SHORTEST_PASS / 2;
+}
+
 static bool settle_row(measurement *self, row_timer *timer, uint64_t shared_size) {
-    const bool must_shrink = shares_sample(self, timer) && timer->sample_size != shared_size;
+    const bool must_shrink = should_shrink(self, timer, shared_size);
     if (must_shrink && !try_sample(self, timer, (timer_setup){.sample_size = shared_size}))
         return false;
     if (must_shrink && timer->active) describe_sample(self, timer);

@@ -1,6 +1,6 @@
 # What is installed beside the library, and the Debian packages.
 install(TARGETS gridmill)
-install(FILES ${PROJECT_SOURCE_DIR}/README.md TYPE DOC OPTIONAL)
+install(FILES ${PROJECT_SOURCE_DIR}/README.md ${PROJECT_SOURCE_DIR}/CHANGELOG.md TYPE DOC OPTIONAL)
 install(DIRECTORY ${PROJECT_SOURCE_DIR}/docs ${PROJECT_SOURCE_DIR}/results TYPE DOC)
 if(TARGET gridmill-mpi)
   install(TARGETS gridmill-mpi COMPONENT mpi)

@@ -6,6 +6,7 @@ import sys
 from harness import TESTS, CommandTest
 from profiling import SOLUTIONS, TINY, first_row, hottest_line, needs_perf
 
+FETCHED_PYTHON = TESTS.parent / "build/tools/bin/python3.12"
 ASK_FOR_PERF = "import sys; sys.activate_stack_trampoline('perf'); import os; " \
                "os.remove(f'/tmp/perf-{os.getpid()}.map')"
 
@@ -38,9 +39,9 @@ class Runtimes(CommandTest):
         self.assertRegex(stacks, r"\A[^;]*;main.solution;main.spin \d+\n")
 
     def test_python(self):
-        able = list(filter(names_functions, [sys.executable, "python3.12", "python3.13"]))
+        able = list(filter(names_functions, [sys.executable, FETCHED_PYTHON]))
         if not able:
-            self.skipTest("no Python from 3.12 on is installed")
+            self.skipTest("Python 3.12 is not installed")
         text, _ = self.profile("spins.py", f"PYTHON={able[0]} ")
         self.assertEqual(first_row(text, "function"), "spin")
 

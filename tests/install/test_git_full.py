@@ -18,7 +18,8 @@ class FromGit(InstallTest):
         origin = cls.folder / "origin"
         for name in "engine", "gen", "bench", "docs", "results":
             shutil.copytree(SOURCE / name, origin / name)
-        shutil.copy(SOURCE / "CMakeLists.txt", origin)
+        for name in "CMakeLists.txt", "README.md", "CHANGELOG.md":
+            shutil.copy(SOURCE / name, origin)
         for command in "init -b main", "add .", "commit -m snapshot":
             run("git", "-c", "user.name=test", "-c", "user.email=test@example.invalid",
                 *command.split(), cwd=origin, GIT_CONFIG_GLOBAL="/dev/null")
