@@ -24,7 +24,8 @@ size_limits limits_of_scope(const gm_problem *problem, case_scope scope) {
 gm_workload workload_from(const char *words, uint64_t seed) {
     gm_workload workload;
     gm_error error;
-    if (gm_workload_parse(&workload, words, &error) != GM_OK) g_error("%s", error.cause);
+    const gm_status status = gm_workload_parse(&workload, words, &error);
+    g_assert(status == GM_OK);
     workload.seed = seed;
     return workload;
 }

@@ -133,6 +133,10 @@ static bool conclude_pass(stress_command *self, const stress_plan *plan,
     const char *seed = plan->input ? "" : keep(" with --seed %" PRIu64, plan->seed);
     document_conclusion(self->out, TONE_GOOD, "No fault found in %s in %.1f s%s%s.", plan->name,
                         result->seconds, seed, interrupted() ? ", until interrupted" : "");
+    if (result->left_input_untried)
+        document_conclusion(self->out, TONE_NEUTRAL,
+                            "The rest of the input was not tried, because of --%s.",
+                            plan->cases ? "cases" : "seconds");
     show_coverage(self->out, plan, result);
     return true;
 }

@@ -1,6 +1,6 @@
 #include "measure/history.h"
 #include "measure/compare.h"
-#include "os/process.h"
+#include "os/git.h"
 #include "output/figures.h"
 #include "solver/engine/engine.h"
 #include <math.h>
@@ -26,16 +26,13 @@ struct history {
 static bool list_commits(history *self, const char *limit, const char *revisions, gm_error *error) {
     const char *file = self->plan.solver ? solver_word_target(self->plan.solver) : "";
     g_autofree char *folder = g_path_get_dirname(file);
-    const process_options log = {.argv = PROCESS_WORDS("git", "-C", folder, "log", "--first-parent",
-                                                       "--reverse", "--no-show-signature",
-                                                       "--format=%H %s", limit, "--end-of-options",
-                                                       revisions, "--")};
-    g_autoptr(GString) out = g_string_new(NULL);
-    if (!process_run(&log, out, error)) {
-        if (process_can_start("git") && !interrupted()) error->status = GM_BAD_INPUT;
-        return false;
-    }
-    g_auto(GStrv) lines = g_strsplit(out->str, "\n", -1);
+    const char *log =
+        git_run(folder, NULL,
+                PROCESS_WORDS("log", "--first-parent", "--reverse", "--no-show-signature",
+                              "--format=%H %s", limit, "--end-of-options", revisions, "--"),
+                error);
+    if (!log) return false;
+    g_auto(GStrv) lines = g_strsplit(log, "\n", -1);
     for (char **line = lines; *line && **line; line++) {
         g_auto(GStrv) parts = g_strsplit(*line, " ", 2);
         const commit next = {.hash = g_intern_string(parts[0]),

@@ -34,19 +34,23 @@ static GPtrArray *find_contenders(const results *all) {
 /* Two solvers, each on its fewest threads, on every input that both were timed on. */
 typedef struct duel {
     gain_range gains;
-    bool is_clear; /* on some input the interval leaves out 1, and the gain is not negligible */
+    bool is_clear; /* on some input */
 } duel;
 
-static duel duel_of(const results *all, const char *label, const char *base_label) {
+static bool is_clear(estimate gain) {
     const double negligible = 1.03; /* the layout of the code alone can do as much */
+    if (gain.low > 1) return gain.value > negligible;
+    return gain.high < 1 && gain.value < 1 / negligible;
+}
+
+static duel duel_of(const results *all, const char *label, const char *base_label) {
     duel found = {0};
     EACH_INPUT (peers, all) {
         const result_row *row = find_solver(peers, label), *base = find_solver(peers, base_label);
         if (!row || !base || row == base) continue;
         const estimate gain = row_speedup(row, base);
         gain_range_add(&found.gains, gain.value, row, base);
-        if (gain.low > 1 && gain.value > negligible) found.is_clear = true;
-        if (gain.high < 1 && gain.value < 1 / negligible) found.is_clear = true;
+        if (is_clear(gain)) found.is_clear = true;
     }
     return found;
 }
@@ -106,13 +110,27 @@ static const result_row *winner_of(row_list peers, const GPtrArray *contenders) 
     return timed > 1 ? best : NULL;
 }
 
-static size_t count_wins(const results *all, const GPtrArray *contenders, const char *label) {
-    size_t wins = 0;
+static bool leads_clearly(row_list peers, const GPtrArray *contenders, const result_row *winner) {
+    for (size_t i = 0; i < contenders->len; i++) {
+        const result_row *row = find_solver(peers, contenders->pdata[i]);
+        if (row && row != winner && !is_clear(row_speedup(winner, row))) return false;
+    }
+    return true;
+}
+
+typedef struct wins {
+    size_t all, clear;
+} wins;
+
+static wins count_wins(const results *all, const GPtrArray *contenders, const char *label) {
+    wins count = {0};
     EACH_INPUT (peers, all) {
         const result_row *winner = winner_of(peers, contenders);
-        if (winner && g_str_equal(winner->label, label)) wins++;
+        if (!winner || !g_str_equal(winner->label, label)) continue;
+        count.all++;
+        if (leads_clearly(peers, contenders, winner)) count.clear++;
     }
-    return wins;
+    return count;
 }
 
 static const char *describe_sole_winner(const results *all, const GPtrArray *contenders,
@@ -136,16 +154,17 @@ static const char *describe_sole_winner(const results *all, const GPtrArray *con
 /* "" if no two of them met on any input. */
 static const char *describe_contest(const results *all, const GPtrArray *contenders) {
     g_autoptr(GPtrArray) scores = g_ptr_array_new();
-    const char *winner = NULL;
+    g_autoptr(GPtrArray) winners = g_ptr_array_new();
     for (size_t i = 0; i < contenders->len; i++) {
         const char *label = contenders->pdata[i];
-        const size_t wins = count_wins(all, contenders, label);
-        if (!wins) continue;
-        winner = label;
-        add_once(scores, keep("%s on %zu workload%s", label, wins, plural(wins)));
+        const wins count = count_wins(all, contenders, label);
+        if (count.all) add_once(winners, label);
+        if (count.clear)
+            add_once(scores, keep("%s on %zu workload%s", label, count.clear, plural(count.clear)));
     }
-    if (!winner) return "";
-    if (scores->len == 1) return describe_sole_winner(all, contenders, winner);
+    if (!winners->len) return "";
+    if (winners->len == 1) return describe_sole_winner(all, contenders, winners->pdata[0]);
+    if (!scores->len) return "No solver is clearly the fastest on any workload.";
     return keep("The fastest is %s.", join_names(scores));
 }
 

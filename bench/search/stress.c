@@ -9,7 +9,7 @@ typedef struct search {
     const stress_plan *plan;
     stress_result *result;
     uint64_t start, done;
-    bool stopped_reading;
+    bool stopped_at_fault;
 } search;
 
 void stress_result_clear(stress_result *result) {
@@ -148,6 +148,8 @@ static bool run_generated(search *self, gm_error *error) {
 static bool run_given(void *context, const gm_instance *instance, gm_error *error) {
     search *self = context;
     const stress_plan *plan = self->plan;
+    self->result->left_input_untried = is_over(self, false);
+    if (self->result->left_input_untried) return false;
     size_t problem = 0;
     while (problem < plan->problem_count && plan->problems[problem] != instance->problem) problem++;
     if (problem == plan->problem_count) {
@@ -157,15 +159,20 @@ static bool run_given(void *context, const gm_instance *instance, gm_error *erro
         return false;
     }
     if (!run_case(self, problem, instance, false, error)) return false;
-    self->stopped_reading = is_over(self, false);
-    return !self->stopped_reading;
+    self->stopped_at_fault = stress_found_fault(self->result);
+    return !self->stopped_at_fault;
+}
+
+static bool run_input(search *self, gm_error *error) {
+    if (feed_visit(self->plan->input, true, run_given, self, error)) return true;
+    return self->result->left_input_untried || self->stopped_at_fault;
 }
 
 bool stress_run(const stress_plan *plan, stress_result *result, gm_error *error) {
     search self = {.plan = plan, .result = result, .start = gm_now_ns()};
     bool finished;
     if (plan->input)
-        finished = feed_visit(plan->input, true, run_given, &self, error) || self.stopped_reading;
+        finished = run_input(&self, error);
     else
         finished = run_generated(&self, error);
     progress_clear();

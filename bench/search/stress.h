@@ -31,6 +31,7 @@ typedef struct stress_result {
     double seconds;                 /* before any shrinking */
     outcome declined;               /* the last time that the solver did so */
     uint64_t number;                /* of the last case */
+    bool left_input_untried;        /* its cases or seconds ran out first */
     finding fault;
 } stress_result;
 

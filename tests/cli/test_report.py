@@ -72,6 +72,14 @@ class ReportTest(Reporting):
         self.assertIn(["b.py", "2.00 µs", "30.0 µs", "400 µs"], page.rows)
         self.assertIn("gridmill gen w --first 1  # b.py", page.text)
 
+    def test_a_lead_within_the_noise_is_no_win(self):
+        def conclusion(lead):
+            times = ("v", "a.c", 100), ("v", "b.c", 101), ("w", "a.c", lead), ("w", "b.c", 100)
+            rows = [row(*each, role="solution") for each in times]
+            return self.report(bench(rows)).conclusions[0]
+        self.assertIn("No solver is clearly the fastest", conclusion(101))
+        self.assertIn("The fastest is b.c on 1 workload.", conclusion(200))
+
     def test_a_sweep_is_one_plot_against_its_flag(self):
         for flag, values in (("letters", "4 8 26"), ("cranes", "0 5 10"), ("seed", f"1 2 {2**63}"),
                              ("family", "blobs spiral"), ("mix", "1:1:1 0:1:1"),

@@ -89,6 +89,16 @@ class SolutionsTest(SearchTest):
         self.assert_fits(report)
         self.assertEqual(self.replay(report).split("Found")[0], report.split("Found")[0])
 
+    def test_a_run_that_stops_before_the_end_of_its_input_says_so(self):
+        self.write("two.txt", self.gridmill("gen", "light", "--size", "3x3", "--count", 2).stdout)
+        for cases, stops in (1, True), (2, False):
+            done = self.gridmill("stress", "--input", "two.txt", "--cases", cases)
+            self.assertEqual("The rest of the input was not tried" in done.stdout, stops)
+
+    def test_a_name_in_a_compile_error_is_not_taken_for_the_machine_s_failure(self):
+        name = self.write("k.c", (SOLUTIONS / "light.c").read_text() + "int z = Killed;\n")
+        self.assertIn("compile error", self.stress(name, status=1))
+
     def test_refusals(self):
         light = SOLUTIONS / "light.c"
         self.stress(light, env={"PATH": ""}, status=3)

@@ -5,6 +5,7 @@
  * files whose content differs, so those and no others are compiled again, whatever their times of
  * change in the checkout say.
  */
+#include "os/git.h"
 #include "solver/engine/client.h"
 #include "solver/engine/protocol.h"
 #include <errno.h>
@@ -31,17 +32,9 @@ static const char *cached(const revision *self, const char *name) {
 
 /* ---- git ---- */
 
-#define GIT(...)                                                                                   \
-    PROCESS_WORDS("git", "--no-optional-locks", "-c", "core.sparseCheckout=false", "-c",           \
-                  "core.splitIndex=false", "-c", "core.fsmonitor=false", __VA_ARGS__)
-
-/* Returns what it printed, less the last newline, or NULL. */
 static const char *run_git(const revision *self, char *const *environment,
-                           const char *const *argv) {
-    g_autoptr(GString) out = g_string_new(NULL);
-    const process_options options = {.argv = argv, .environment = environment, .folder = self->top};
-    if (!process_run(&options, out, self->error)) return NULL;
-    return g_intern_string(g_strchomp(out->str));
+                           const char *const *arguments) {
+    return git_run(self->top, environment, arguments, self->error);
 }
 
 /* After git has said no. */
@@ -53,17 +46,18 @@ static bool refuse(const revision *self, const char *cause) {
 static bool find_sources(revision *self) {
     if (!process_can_start("git"))
         return fail(self->error, GM_IO_ERROR, "no such file, and git is not installed");
-    self->top = run_git(self, NULL, GIT("rev-parse", "--show-toplevel"));
+    self->top = run_git(self, NULL, PROCESS_WORDS("rev-parse", "--show-toplevel"));
     if (!self->top)
         return refuse(self, keep("no such file, and no git checkout: %s", self->error->cause));
     if (!g_str_equal(self->name, ".")) {
         const char *name = keep("%s^{commit}", self->name);
-        self->commit = run_git(self, NULL, GIT("rev-parse", "--verify", "--end-of-options", name));
+        self->commit =
+            run_git(self, NULL, PROCESS_WORDS("rev-parse", "--verify", "--end-of-options", name));
         if (!self->commit)
             return refuse(self, "neither a file, a git revision, kernel:NAME nor cmd:COMMAND");
     }
     const char *where = self->commit ? self->commit : "--untracked";
-    if (run_git(self, NULL, GIT("grep", "-q", "-e", PROTOCOL_KEY, where, "--", "bench")))
+    if (run_git(self, NULL, PROCESS_WORDS("grep", "-q", "-e", PROTOCOL_KEY, where, "--", "bench")))
         return true;
     return refuse(self, "not a revision of gridmill. For a solution of your own, name its file, as "
                         "in `compare HEAD:src/f.c src/f.c` or `history A..B --solver src/f.c`");
@@ -80,9 +74,9 @@ static const char *store_working_tree(const revision *self, char *const *environ
     for (size_t i = 0; i < GM_COUNT(source_paths); i++) {
         const char *path = source_paths[i];
         if (!g_file_test(keep("%s/%s", self->top, path), G_FILE_TEST_EXISTS)) continue;
-        if (!run_git(self, storing, GIT("add", "--", path))) return NULL;
+        if (!run_git(self, storing, PROCESS_WORDS("add", "--", path))) return NULL;
     }
-    return run_git(self, storing, GIT("write-tree"));
+    return run_git(self, storing, PROCESS_WORDS("write-tree"));
 }
 
 static bool write_sources(const revision *self) {
@@ -97,18 +91,18 @@ static bool write_sources(const revision *self) {
         tree = store_working_tree(self, environment);
     }
     return tree && run_git(self, environment,
-                           GIT("--work-tree", cached(self, "source"), "read-tree",
-                               "--no-recurse-submodules", "--reset", "-u", tree));
+                           PROCESS_WORDS("--work-tree", cached(self, "source"), "read-tree",
+                                         "--no-recurse-submodules", "--reset", "-u", tree));
 }
 
 /* As commit.cmake would write it in the checkout. */
 static const char *describe_commit(const revision *self) {
     if (self->commit) return keep("%.12s", self->commit);
-    const char *head = run_git(self, NULL, GIT("rev-parse", "HEAD"));
+    const char *head = run_git(self, NULL, PROCESS_WORDS("rev-parse", "HEAD"));
     if (!head) return "unknown";
     const char *changes = run_git(self, NULL,
-                                  GIT("status", "--porcelain", "--", source_paths[0],
-                                      source_paths[1], source_paths[2], source_paths[3]));
+                                  PROCESS_WORDS("status", "--porcelain", "--", source_paths[0],
+                                                source_paths[1], source_paths[2], source_paths[3]));
     return keep("%.12s%s", head, changes && *changes ? "-dirty" : "");
 }
 

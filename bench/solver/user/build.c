@@ -241,7 +241,7 @@ static const char *find_missing_dependency(const code *user, const attempt *made
 bool build_code(workspace *home, const code *user, const char *path, build_report *report,
                 outcome *result, gm_error *error) {
     static const char host_failure[] =
-        "No space left|Disk quota|Killed|[Oo]ut of memory|Cannot allocate";
+        "No space left|Disk quota|Killed signal|: Killed$|[Oo]ut of memory|Cannot allocate";
     const builder self = {.home = home, .user = user, .path = path};
     g_auto(attempt) made = {0};
     if (!try_with_helpers(&self, &made, error)) return false;

@@ -1,36 +1,18 @@
 #include "solver/user/checkout.h"
 #include "os/files.h"
-#include "os/process.h"
+#include "os/git.h"
 #include <string.h>
-
-/* Gives the first line that git printed. If git says no, the request was bad. */
-static const char *ask_git(process_options options, gm_error *error) {
-    g_autoptr(GString) out = g_string_new(NULL);
-    if (process_run(&options, out, error))
-        return keep("%.*s", (int)strcspn(out->str, "\n"), out->str);
-    if (error->status == GM_IO_ERROR && process_can_start("git")) error->status = GM_BAD_INPUT;
-    return NULL;
-}
-
-static const char *rev_parse(const char *folder, const char *option, gm_error *error) {
-    return ask_git(
-        (process_options){.argv = PROCESS_WORDS("git", "rev-parse", option), .folder = folder},
-        error);
-}
 
 /* With an index of its own, git writes nothing in the repository. */
 static bool write_files(const char *top, const char *commit, const char *folder, const char *tree,
                         gm_error *error) {
     g_auto(GStrv) environment =
         g_environ_setenv(g_get_environ(), "GIT_INDEX_FILE", keep("%s/index", folder), true);
-    const process_options options = {
-        .argv = PROCESS_WORDS("git", "-c", "core.sparseCheckout=false", "-c",
-                              "core.splitIndex=false", "-c", "core.fsmonitor=false", "-c",
-                              "core.hooksPath=/dev/null", "--work-tree", tree, "read-tree",
-                              "--no-recurse-submodules", "--reset", "-u", commit),
-        .environment = environment,
-        .folder = top};
-    return folder_make(tree, error) && process_run(&options, NULL, error);
+    return folder_make(tree, error) &&
+           git_run(top, environment,
+                   PROCESS_WORDS("--work-tree", tree, "read-tree", "--no-recurse-submodules",
+                                 "--reset", "-u", commit),
+                   error);
 }
 
 static const char *place_current_folder(const char *top, const char *tree) {
@@ -41,23 +23,30 @@ static const char *place_current_folder(const char *top, const char *tree) {
     return copy && g_file_test(copy, G_FILE_TEST_IS_DIR) ? copy : keep("%s", real);
 }
 
+/* The file and its folders may no longer exist. */
+static const char *nearest_existing_folder(const char *path) {
+    do {
+        g_autofree char *parent = g_path_get_dirname(path);
+        path = g_intern_string(parent);
+    } while (!g_file_test(path, G_FILE_TEST_IS_DIR));
+    return path;
+}
+
 bool checkout_make(const char *revision, const char *path, const char *folder, checkout *made,
                    gm_error *error) {
     g_autofree char *absolute = g_canonicalize_filename(path, NULL);
-    g_autofree char *nearest = g_strdup(absolute); /* of its folders that still exists */
-    do strrchr(nearest, '/')[0] = '\0';
-    while (*nearest && !g_file_test(nearest, G_FILE_TEST_IS_DIR));
-    const char *below = absolute + strlen(nearest) + 1;
+    const char *start = nearest_existing_folder(absolute);
+    const char *below = absolute + strlen(start);
+    if (*below == '/') below++;
 
-    const char *start = *nearest ? nearest : "/";
-    const char *top = rev_parse(start, "--show-toplevel", error);
-    const char *prefix = top ? rev_parse(start, "--show-prefix", error) : NULL;
+    const char *top = git_run(start, NULL, PROCESS_WORDS("rev-parse", "--show-toplevel"), error);
+    if (!top) return false;
+    const char *prefix = git_run(start, NULL, PROCESS_WORDS("rev-parse", "--show-prefix"), error);
     if (!prefix) return false;
-    const process_options verify = {.argv = PROCESS_WORDS("git", "rev-parse", "--verify",
-                                                          "--short=12", "--end-of-options",
-                                                          keep("%s^{commit}", revision)),
-                                    .folder = top};
-    made->commit = ask_git(verify, error);
+    made->commit = git_run(top, NULL,
+                           PROCESS_WORDS("rev-parse", "--verify", "--short=12", "--end-of-options",
+                                         keep("%s^{commit}", revision)),
+                           error);
     if (!made->commit && error->status == GM_BAD_INPUT)
         return fail(error, GM_BAD_INPUT, "no such file, and %s is no revision of %s", revision,
                     top);
