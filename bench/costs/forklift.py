@@ -28,6 +28,7 @@ SHAPES = [(72, 72, 1), (120, 120, 1), (200, 200, 1), (320, 320, 1), (480, 480, 1
           (8, 1000, 1), (2000, 40, 1), (100, 100, 0.2), (400, 400, 0.1)]
 CELLS = 300_000  # of a workload: too many for the CPU to learn by heart
 FEWEST_REQUESTS = 26
+FAR_BEHIND = 4  # times the best kernel; to fit how much further would only spoil the rest
 
 FAMILIES = ["uniform", "blobs", "spiral", "walled", "rooms", "corridors", "periodic", "solid-top",
             "solid-bottom", "crane-first"]
@@ -62,8 +63,9 @@ def fit_kind(bench: Bench, workload: str, requests_a_side: float) -> dict[str, l
         best = min(timings.values(), key=lambda timing: timing.ns)
         for kernel, timing in timings.items():
             # A kernel's cost matters most where it comes near to winning.
-            behind = timing.over(best)
-            points[kernel].append((terms_of(rows, cols, requests), best.ns * behind, 1 / behind))
+            behind = min(timing.over(best), FAR_BEHIND)
+            terms = terms_of(rows, cols, requests)
+            points[kernel].append((terms, best.ns * behind, behind ** -0.5))
     return {kernel: fit_rates(*zip(*its)) for kernel, its in points.items()}
 
 

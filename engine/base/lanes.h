@@ -5,16 +5,31 @@
 
 #include "base/vector.h"
 
-enum { LANES = WIDTH / LANE, DWORDS = WIDTH / 4, QWORDS = WIDTH / 8 };
+enum { LANES = WIDTH / LANE, WORDS = WIDTH / 2, DWORDS = WIDTH / 4, QWORDS = WIDTH / 8 };
 
-/* Whether any bit is set. */
-GM_INLINE bool any_bit(qwords v) {
+/* Whether any bit is set in both. */
+GM_INLINE bool any_common(qwords a, qwords b) {
 #if WIDTH == 64
-    return _mm512_test_epi64_mask((native)v, (native)v);
+    return _mm512_test_epi64_mask((native)a, (native)b);
 #elif WIDTH == 32
-    return !_mm256_testz_si256((native)v, (native)v);
+    return !_mm256_testz_si256((native)a, (native)b);
+#elif defined X86
+    return top_bits(equal((bytes)(a & b), splat(0))) != 0xFFFF;
 #else
-    return v[0] | v[1];
+    return (a & b)[0] | (a & b)[1];
+#endif
+}
+
+GM_INLINE bool any_bit(qwords v) {
+    return any_common(v, v);
+}
+
+/* Whether every bit of `part` is set in `whole`. */
+GM_INLINE bool covers(qwords whole, qwords part) {
+#if WIDTH == 32
+    return _mm256_testc_si256((native)whole, (native)part);
+#else
+    return !any_common(~whole, part);
 #endif
 }
 
@@ -34,9 +49,9 @@ GM_INLINE qwords computed(qwords v) {
 }
 
 /* a | (b & c), in one step where the CPU can, even if b & c is needed too. */
-GM_INLINE dwords or_both(dwords a, dwords b, dwords c) {
+GM_INLINE qwords or_both(qwords a, qwords b, qwords c) {
 #if WIDTH == 64
-    return (dwords)_mm512_ternarylogic_epi32((native)b, (native)c, (native)a, 0xEA);
+    return (qwords)_mm512_ternarylogic_epi32((native)b, (native)c, (native)a, 0xEA);
 #else
     return a | (b & c);
 #endif
@@ -63,66 +78,100 @@ GM_INLINE void store_lanes(void *to, size_t step, bytes v) {
         *(lane *)((char *)to + i * step) = (lane){((qwords)v)[2 * i], ((qwords)v)[2 * i + 1]};
 }
 
-/* ---- Moving words one place ---- */
+/* ---- Moving words ---- */
 
-/* Word i gets word i - 1, and the first gets 0. */
-GM_INLINE dwords from_previous(dwords v) {
+/* Byte i of each lane gets byte i + step, or 0. */
+GM_INLINE bytes moved_in_lanes(bytes v, int step) {
+    const bytes from = IOTA % LANE + (uint8_t)step;
+    return shuffle(v, from | (bytes)(from >= LANE));
+}
+
+/* Word i gets word i + step, or 0. The step is a constant, plus or minus a power of two. */
+GM_INLINE words moved_words(words v, int step) {
 #if WIDTH == 64
-    return (dwords)_mm512_alignr_epi32((native)v, (native){0}, 15);
-#elif WIDTH == 32 /* two quick steps beat one vpermd, which takes a Zen eight cycles */
-    return (dwords)_mm256_alignr_epi8((native)v,
-                                      _mm256_permute2x128_si256((native)v, (native)v, 0x08), 12);
-#elif defined X86
-    return (dwords)_mm_slli_si128((native)v, 4);
-#elif defined ISA_NEON
-    return vextq_u32((dwords){0}, v, 3);
+    const words from = (words)IOTA / 2 % WORDS + (uint16_t)step;
+    const native moved = _mm512_permutexvar_epi16((native)from, (native)v);
+    return (words)moved & (words)(from < WORDS);
+#elif WIDTH == 32
+    const native all = (native)v;
+    const native low = _mm256_permute2x128_si256(all, all, 0x08); /* in the high lane */
+    const native high = _mm256_permute2x128_si256(all, all, 0x81);
+    if (step == 1) return (words)_mm256_alignr_epi8(high, all, 2);
+    if (step == 2) return (words)_mm256_alignr_epi8(high, all, 4);
+    if (step == 4) return (words)_mm256_alignr_epi8(high, all, 8);
+    if (step == -1) return (words)_mm256_alignr_epi8(all, low, 14);
+    if (step == -2) return (words)_mm256_alignr_epi8(all, low, 12);
+    if (step == -4) return (words)_mm256_alignr_epi8(all, low, 8);
+    return (words)(step > 0 ? high : low);
+#elif defined ISA_PORTABLE
+    __uint128_t all;
+    memcpy(&all, &v, WIDTH);
+    all = step > 0 ? all >> 16 * step : all << -16 * step;
+    memcpy(&v, &all, WIDTH);
+    return v;
 #else
-    return (dwords){0, v[0], v[1], v[2]};
+    return (words)moved_in_lanes((bytes)v, 2 * step);
 #endif
 }
 
-/* Word i gets word i + 1, and the last gets 0. */
-GM_INLINE dwords from_next(dwords v) {
+/* Word i gets word i - 1, and the first gets the last of `before`. */
+GM_INLINE dwords from_previous(dwords v, dwords before) {
 #if WIDTH == 64
-    return (dwords)_mm512_alignr_epi32((native){0}, (native)v, 1);
+    return (dwords)_mm512_alignr_epi32((native)v, (native)before, 15);
+#elif WIDTH == 32 /* two quick steps beat one vpermd, which takes a Zen eight cycles */
+    return (dwords)_mm256_alignr_epi8(
+        (native)v, _mm256_permute2x128_si256((native)v, (native)before, 0x03), 12);
+#elif defined X86
+    return (dwords)_mm_alignr_epi8((native)v, (native)before, 12);
+#elif defined ISA_NEON
+    return vextq_u32(before, v, 3);
+#else
+    return (dwords){before[3], v[0], v[1], v[2]};
+#endif
+}
+
+/* Word i gets word i + 1, and the last gets the first of `after`. */
+GM_INLINE dwords from_next(dwords v, dwords after) {
+#if WIDTH == 64
+    return (dwords)_mm512_alignr_epi32((native)after, (native)v, 1);
 #elif WIDTH == 32
-    return (dwords)_mm256_alignr_epi8(_mm256_permute2x128_si256((native)v, (native)v, 0x81),
+    return (dwords)_mm256_alignr_epi8(_mm256_permute2x128_si256((native)v, (native)after, 0x21),
                                       (native)v, 4);
 #elif defined X86
-    return (dwords)_mm_srli_si128((native)v, 4);
+    return (dwords)_mm_alignr_epi8((native)after, (native)v, 4);
 #elif defined ISA_NEON
-    return vextq_u32(v, (dwords){0}, 1);
+    return vextq_u32(v, after, 1);
 #else
-    return (dwords){v[1], v[2], v[3], 0};
+    return (dwords){v[1], v[2], v[3], after[0]};
 #endif
 }
 
-/* Number the bits across the words: bit b of word i is number b * QWORDS + i. These two give each
- * bit the value of the one numbered before it, or after it, or 0 at the end. */
-GM_INLINE qwords from_previous_bit(qwords v) {
+/* Word i gets word i - 1, and the first gets the last one shifted left by less than 64 bits. */
+GM_INLINE qwords rotated_on(qwords v, uint64_t shift) {
 #if WIDTH == 64
     const qwords order = {7, 0, 1, 2, 3, 4, 5, 6};
-    return (qwords)_mm512_permutexvar_epi64((native)order, (native)v) << (qwords){1};
+    return (qwords)_mm512_permutexvar_epi64((native)order, (native)v) << (qwords){shift};
 #elif WIDTH == 32
-    return (qwords)_mm256_permute4x64_epi64((native)v, 0x93) << (qwords){1};
+    return (qwords)_mm256_permute4x64_epi64((native)v, 0x93) << (qwords){shift};
 #elif defined X86
-    return (qwords)_mm_alignr_epi8((native)v, (native)(v << 1), 8);
+    return (qwords)_mm_alignr_epi8((native)v, (native)(v << shift), 8);
 #else
-    return (qwords){v[1] << 1, v[0]};
+    return (qwords){v[1] << shift, v[0]};
 #endif
 }
 
-GM_INLINE qwords from_next_bit(qwords v) {
+/* Word i gets word i + 1, and the last gets the first one shifted right. */
+GM_INLINE qwords rotated_back(qwords v, uint64_t shift) {
 #if WIDTH == 64
     const qwords order = {1, 2, 3, 4, 5, 6, 7, 0};
     return (qwords)_mm512_permutexvar_epi64((native)order, (native)v) >>
-           (qwords){0, 0, 0, 0, 0, 0, 0, 1};
+           (qwords){0, 0, 0, 0, 0, 0, 0, shift};
 #elif WIDTH == 32
-    return (qwords)_mm256_permute4x64_epi64((native)v, 0x39) >> (qwords){0, 0, 0, 1};
+    return (qwords)_mm256_permute4x64_epi64((native)v, 0x39) >> (qwords){0, 0, 0, shift};
 #elif defined X86
-    return (qwords)_mm_alignr_epi8((native)(v >> 1), (native)v, 8);
+    return (qwords)_mm_alignr_epi8((native)(v >> shift), (native)v, 8);
 #else
-    return (qwords){v[1], v[0] >> 1};
+    return (qwords){v[1], v[0] >> shift};
 #endif
 }
 

@@ -57,8 +57,9 @@ typedef uint64_t qwords __attribute__((vector_size(WIDTH)));
 
 /* EACH is a loop whose count is known once its function is inlined, and which is then unrolled, so
  * that arrays of vectors become registers. Builds that only check answers keep the loop: they would
- * take minutes to compile. So its counter cannot be an intrinsic's immediate operand. */
-#if defined GM_SANITIZED || defined GM_SIMDE || defined ISA_PORTABLE
+ * take minutes to compile. So its counter cannot be an intrinsic's immediate operand. The portable
+ * build keeps it too, unless a file defines UNROLL_PORTABLE first. */
+#if defined GM_SANITIZED || defined GM_SIMDE || (defined ISA_PORTABLE && !defined UNROLL_PORTABLE)
 #define UNROLLED
 #elif defined __clang__
 /* Given a count, Clang would unroll by it before inlining has made the bound known. */

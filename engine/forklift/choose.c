@@ -1,18 +1,16 @@
 /*
- * Which kernel is the fastest for an instance past 64x64, from its requests and a sample of its
- * cells. The limits are where it was measured to break even; bench/extremes.py shows how they fare.
+ * Which kernel should be the fastest for an instance past 64x64.
  *
- * Strips pay for every row of the front at every request, so they need it to stay thin. It grows
- * thick behind walls, and where holes join up. Tiles pay only for the letters that a tile holds, so
- * they also win where a letter comes in large patches.
+ * The requests and a sample of the cells tell what kind of front it will have. For each kind,
+ * costs.h has what each kernel was measured to cost, as a few rates; bench/refit fits them. A wrong
+ * guess costs only time, and no more than a constant factor: a kernel that meets a front that does
+ * not suit it hands the instance over.
  */
+#include "forklift/costs.h"
 #include "forklift/plan.h"
 #include <string.h>
 
 enum { RUNS = 8, RUN = 64, SAMPLE = RUNS * RUN, SAMPLE_DEPTH = 48 };
-/* The cells from which a grid repays the setting up of strips, for ever less suitable fronts. */
-enum { SMALL = 90 * 90, MIDDLING = 150 * 150, LARGE = 600 * 600, GIANT = 4096 * 4096 };
-enum { FEW_LETTERS = 4, MANY_LETTERS = 16 };
 
 typedef struct sample {
     char cells[SAMPLE];
@@ -48,52 +46,69 @@ static size_t percent_of(const char *cells, size_t count, uint32_t letters) {
     return 100 * GM_PICK(gm_count_letters)(cells, count, letters) / count;
 }
 
-/* Holes join up across the grid once they are 59% of it. A crane that takes much of that at one go
- * starts long floods sooner, and these suit the strips better the wider their vectors are. */
-static bool floods_stay_short(const sample *found, uint32_t craned, size_t cells,
-                              unsigned features) {
-    const size_t holes = percent_of(found->cells, SAMPLE, craned);
-    size_t largest = 0;
-    for (; craned; craned &= craned - 1)
-        largest = gm_max(largest, percent_of(found->cells, SAMPLE, craned & -craned));
-    const size_t most = cells < SMALL ? 10 : cells < MIDDLING ? 43 : 56;
-    return holes <= most && holes + largest <= (features & GM_CPU_AVX512 ? 85 : 66);
+/* Holes join up across the grid once they are 59% of it, and sooner if they come in patches. Each
+ * limit here lies between the workloads that were measured for two kinds. */
+static front front_with_holes(uint32_t craned, size_t holes, bool has_patches) {
+    if (holes / (size_t)__builtin_popcount(craned) > 35) return has_patches ? HALLS : MAZE;
+    if (has_patches) return HOLLOW_PATCHES;
+    if (holes < 27) return FEW_HOLES;
+    if (holes < 45) return HOLES;
+    return holes < 59 ? MANY_HOLES : JOINED_HOLES;
 }
 
-/* The fewest cells on which strips beat tiles. */
-static size_t strips_win_from(const sample *found, int letters, bool stops, size_t walls) {
-    const bool patches = 100 * found->repeats / SAMPLE > 45;
-    const bool row_of_one_letter = !memcmp(found->cells, found->cells + 1, RUN - 1);
-    if (letters <= FEW_LETTERS && row_of_one_letter) return GIANT;
-    if (stops) return LARGE;
-    if (walls > 33) return SIZE_MAX;
-    if (letters > FEW_LETTERS) return patches ? SIZE_MAX : 0;
-    return patches ? MIDDLING : SMALL;
-}
-
-/* A letter that is never requested is a wall. Some walls make the front ragged, but many stop it,
- * as does a whole row of them. Then only the setting up counts, which tiles pay for each letter. */
-static gm_favourite against_tiles(const sample *found, uint32_t requested, size_t cells) {
+/* A letter that is never requested is a wall. Many walls stop the front, as does a whole row of
+ * them. Fewer make it as ragged as patches do. */
+static front front_of(const sample *found, const gm_instance *instance, gm_plan plan) {
+    enum { LONG_LIST = 128, FEW = 8 };
+    const uint32_t requested = gm_letters_in(instance->requests, plan.requests);
     const uint32_t unasked = ~requested & ((1U << GM_LETTERS) - 1);
-    const size_t walls = percent_of(found->cells, SAMPLE, unasked);
-    const int letters = __builtin_popcount(requested);
-    const bool stops = walls > 60 || percent_of(found->cells, RUN, unasked) > 90;
-    if (stops && letters > MANY_LETTERS && cells < 3 * MIDDLING) return GM_FAVOURS_FRONTIER;
-    return cells >= strips_win_from(found, letters, stops, walls) ? GM_FAVOURS_STRIPS
-                                                                  : GM_FAVOURS_TILES;
+    const bool is_long = plan.requests > LONG_LIST;
+    const size_t walls = is_long ? percent_of(found->cells, SAMPLE, unasked) : 0;
+    if (walls > 60 || (is_long && percent_of(found->cells, RUN, unasked) > 90)) return STOPPED;
+
+    const bool has_patches = 100 * found->repeats / SAMPLE > 45;
+    const uint32_t craned = plan.doomed & requested;
+    const size_t holes = craned ? percent_of(found->cells, SAMPLE, craned) : 0;
+    if (holes > 2) return front_with_holes(craned, holes, has_patches);
+    const bool has_few_letters = __builtin_popcount(requested) <= FEW;
+    if (has_patches || walls > 33) return has_few_letters ? FEW_PATCHES : PATCHES;
+    return has_few_letters ? FEW_LETTERS : THIN;
 }
 
-gm_favourite gm_forklift_favourite(const gm_instance *instance, unsigned features) {
+static float cost_of(const terms *rates, const terms *its) {
+    return rates->once + rates->border * its->border + rates->cells * its->cells +
+           rates->border_requests * its->border_requests +
+           rates->cell_requests * its->cell_requests;
+}
+
+/* The rates hold up to the largest grid that was measured. One that is larger both ways is scaled
+ * down to that, since no kernel's cost for a cell changes much from there on. */
+static terms terms_of(const gm_instance *instance, gm_plan plan) {
+    enum { MEASURED_SIDE = 1024, EMPTYING = 16 };
+    const size_t narrow = gm_min(instance->rows, instance->cols);
+    const float scale = (float)MEASURED_SIDE / (float)gm_max(narrow, MEASURED_SIDE);
+    const float rows = scale * (float)instance->rows, cols = scale * (float)instance->cols;
+    /* After so many requests for each row, a grid is empty or the rest are skipped as futile. */
+    const float requests = scale * (float)gm_min(plan.requests, EMPTYING * narrow);
+    return (terms){.border = rows + cols,
+                   .cells = rows * cols,
+                   .border_requests = (rows + cols) * requests,
+                   .cell_requests = rows * cols * requests};
+}
+
+gm_tuned gm_forklift_cheapest(const gm_instance *instance, unsigned features, unsigned allowed) {
     const gm_plan plan = gm_plan_requests(instance);
     sample found;
     /* Strips need not load a grid that they only count, and will report a source that fails. */
-    if (!plan.requests || !take_sample(instance, &found)) return GM_FAVOURS_STRIPS;
-    const size_t cells = instance->rows * instance->cols;
-    const uint32_t requested = gm_letters_in(instance->requests, plan.requests);
-    const gm_favourite best =
-        features & GM_CPU_AVX2 ? against_tiles(&found, requested, cells) : GM_FAVOURS_STRIPS;
-    return best != GM_FAVOURS_STRIPS ||
-                   floods_stay_short(&found, plan.doomed & requested, cells, features)
-               ? best
-               : GM_FAVOURS_TILES;
+    if (!plan.requests || !take_sample(instance, &found))
+        return allowed >> GM_STRIPS & 1 ? GM_STRIPS : GM_FRONTIER;
+    const size_t set = gm_min((size_t)__builtin_popcount(features), GM_COUNT(rates_of) - 1);
+    const terms *rates = rates_of[set][front_of(&found, instance, plan)];
+    const terms its = terms_of(instance, plan);
+    gm_tuned best = GM_FRONTIER;
+    for (gm_tuned kernel = 0; kernel < GM_TUNED; kernel++) {
+        const bool is_cheaper = cost_of(&rates[kernel], &its) < cost_of(&rates[best], &its);
+        if (is_cheaper && allowed >> kernel & 1) best = kernel;
+    }
+    return best;
 }

@@ -1,24 +1,40 @@
 /* The forklift problem: its kernels, and which one `auto` runs. */
 #include "forklift/plan.h"
 
-enum { REFERENCE, PLAIN, FRONTIER, CHEQUERBOARD, STRIPS, TILES };
+enum { REFERENCE, PLAIN, TUNED }; /* the rest follow in the order of gm_tuned */
 
 static bool fits_chequerboard(const gm_instance *instance) {
-    return instance->rows <= GM_CHEQUERBOARD_SIDE && instance->cols <= GM_CHEQUERBOARD_SIDE;
+    return gm_min(instance->rows, instance->cols) <= GM_CHEQUERBOARD_SIDE;
 }
 
-/* Tiles have 32-bit numbers; the margin covers their ring. */
+static size_t group_of(const gm_instance *instance) {
+    return GM_PICK(gm_forklift_group)(instance);
+}
+
+/* Tiles have at least 128 cells, and 32-bit numbers; the margin covers their ring. */
 static bool fits_tiles(const gm_instance *instance) {
-    return (instance->rows + 64) * (instance->cols + 64) / 256 <= UINT32_MAX;
+    return (instance->rows + 64) * (instance->cols + 64) / 128 <= UINT32_MAX;
 }
 
 static gm_status solve_by_chequerboard(gm_worker *worker, const gm_instance *instance,
                                        gm_buffer *out) {
-    return GM_PICK(gm_forklift_chequerboard)(worker, instance, out);
+    const gm_plan plan = gm_plan_requests(instance);
+    if (!plan.requests) return gm_plan_answer(worker, instance, plan, 0, out);
+    if (!gm_is_small(instance)) return GM_PICK(gm_forklift_in_memory)(worker, instance, plan, out);
+    return gm_forklift_answer(out, GM_PICK(gm_forklift_in_registers)(worker, instance, plan));
+}
+
+static size_t solve_abreast(gm_worker *worker, const gm_instance *instances, size_t count,
+                            gm_buffer *out, size_t *ends) {
+    return GM_PICK(gm_forklift_abreast)(worker, instances, count, out, ends);
 }
 
 static gm_status solve_by_strips(gm_worker *worker, const gm_instance *instance, gm_buffer *out) {
     return GM_PICK(gm_forklift_strips)(worker, instance, out);
+}
+
+static gm_status solve_by_tiles(gm_worker *worker, const gm_instance *instance, gm_buffer *out) {
+    return GM_PICK(gm_forklift_tiles)(worker, instance, out);
 }
 
 static const gm_kernel kernels[] = {
@@ -30,49 +46,43 @@ static const gm_kernel kernels[] = {
                .summary = "the textbook incremental solution",
                .baseline = true,
                .solve = gm_forklift_plain},
-    [FRONTIER] = {.name = "frontier",
-                  .summary = "lists each letter's exposed cells; linear on any input",
-                  .solve = gm_forklift_frontier},
-    [CHEQUERBOARD] = {.name = "chequerboard",
-                      .summary = "the whole grid in a few vectors, for grids up to 64x64",
-                      .accepts = fits_chequerboard,
-                      .solve = solve_by_chequerboard},
-    [STRIPS] = {.name = "strips",
-                .summary = "dense bit planes along the front of each side, on every thread",
-                .solve = solve_by_strips,
-                .reads_windows = true},
-#ifdef __x86_64__
-    [TILES] = {.name = "tiles",
-               .summary = "16x16 bit tiles along the front",
-               .needs = GM_CPU_AVX2,
-               .accepts = fits_tiles,
-               .solve = gm_forklift_tiles},
-#endif
+    [TUNED + GM_FRONTIER] = {.name = "frontier",
+                             .summary = "lists each letter's exposed cells; linear on any input",
+                             .solve = gm_forklift_frontier},
+    [TUNED +
+        GM_CHEQUERBOARD] = {.name = "chequerboard",
+                            .summary = "the whole grid as bits, for a shorter side of up to 500",
+                            .accepts = fits_chequerboard,
+                            .solve = solve_by_chequerboard,
+                            .solve_several = solve_abreast,
+                            .group = group_of},
+    [TUNED +
+        GM_STRIPS] = {.name = "strips",
+                      .summary = "dense bit planes along the front of each side, on every thread",
+                      .solve = solve_by_strips,
+                      .reads_windows = true},
+    [TUNED + GM_TILES] = {.name = "tiles",
+                          .summary = "tiles of bits, wherever the front goes",
+                          .accepts = fits_tiles,
+                          .solve = solve_by_tiles},
     {0},
 };
 
-/* The best kernel for a front of any shape. A narrow grid leaves most of a tile empty, which costs
- * most in floods. */
-static const gm_kernel *choose_general(const gm_instance *instance, unsigned features) {
-    enum { NARROW = 4 };
-    const bool narrow = gm_min(instance->rows, instance->cols) <= NARROW;
-    const bool tiles = features & GM_CPU_AVX2 && fits_tiles(instance) &&
-                       !(narrow && gm_plan_requests(instance).doomed);
-    return &kernels[tiles ? TILES : FRONTIER];
+/* The kernels that are linear on a front of any shape, at least by handing over to each other. */
+static unsigned general_kernels(const gm_instance *instance) {
+    return 1U << GM_FRONTIER | (fits_tiles(instance) ? 1U << GM_TILES : 0);
 }
 
 static const gm_kernel *choose(const gm_instance *instance, unsigned features) {
     enum { COSTLY_TO_LOAD = 1 << 28 };
-    const size_t rows = instance->rows, cols = instance->cols;
-    if (!instance->grid.cells && (instance->source.sequential || rows * cols >= COSTLY_TO_LOAD))
-        return &kernels[STRIPS];
-    if (!features) return &kernels[FRONTIER];
-    if (fits_chequerboard(instance)) return &kernels[CHEQUERBOARD];
-    /* Strips read as many rows at once as a vector has bytes. */
-    const bool deep = gm_min(rows, cols) >= (features & GM_CPU_AVX2 ? 32 : 4);
-    const gm_favourite best = deep ? gm_forklift_favourite(instance, features) : GM_FAVOURS_TILES;
-    if (best == GM_FAVOURS_TILES) return choose_general(instance, features);
-    return &kernels[best == GM_FAVOURS_STRIPS ? STRIPS : FRONTIER];
+    const size_t cells = instance->rows * instance->cols;
+    if (!instance->grid.cells && (instance->source.sequential || cells >= COSTLY_TO_LOAD))
+        return &kernels[TUNED + GM_STRIPS];
+    /* A look at the cells would cost more than any other kernel could gain. */
+    if (gm_is_small(instance)) return &kernels[TUNED + GM_CHEQUERBOARD];
+    unsigned allowed = general_kernels(instance) | 1U << GM_STRIPS;
+    if (fits_chequerboard(instance)) allowed |= 1U << GM_CHEQUERBOARD;
+    return &kernels[TUNED + gm_forklift_cheapest(instance, features, allowed)];
 }
 
 gm_status gm_forklift_take_over(gm_worker *worker, const gm_instance *instance, gm_buffer *out) {
@@ -80,7 +90,11 @@ gm_status gm_forklift_take_over(gm_worker *worker, const gm_instance *instance, 
     gm_arena cells = {0};
     (instance->grid.cells ? gm_arena_reset : gm_arena_free)(&worker->scratch);
     gm_status status = gm_instance_load(&loaded, &cells, &worker->error);
-    if (!status) status = choose_general(&loaded, gm_cpu_features())->solve(worker, &loaded, out);
+    if (!status) {
+        const gm_tuned best =
+            gm_forklift_cheapest(&loaded, gm_cpu_features(), general_kernels(&loaded));
+        status = kernels[TUNED + best].solve(worker, &loaded, out);
+    }
     gm_arena_free(&cells);
     if (status != GM_NO_MEMORY || instance->grid.cells) return status;
     return gm_fail(&worker->error, status,

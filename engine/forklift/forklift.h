@@ -4,23 +4,35 @@
 
 #include "core/problem.h"
 
-enum { GM_FORKLIFT_TAG = 2, GM_CHEQUERBOARD_SIDE = 64 };
+enum {
+    GM_FORKLIFT_TAG = 2,
+    GM_SMALL_SIDE = 64,         /* up to here the chequerboard is in registers, or in lanes */
+    GM_CHEQUERBOARD_SIDE = 500, /* the shorter side of a grid that it keeps in memory */
+    GM_ABREAST_REQUESTS = 256   /* in lanes no request is skipped, however futile */
+};
 
-gm_solve_fn gm_forklift_reference, gm_forklift_plain, gm_forklift_frontier, gm_forklift_tiles;
-GM_VARIANTS(gm_solve_fn, gm_forklift_chequerboard, );
+gm_solve_fn gm_forklift_reference, gm_forklift_plain, gm_forklift_frontier;
+GM_VARIANTS(size_t, gm_forklift_group, (const gm_instance *instance));
+GM_VARIANTS(gm_solve_several_fn, gm_forklift_abreast, );
 GM_VARIANTS(gm_solve_fn, gm_forklift_strips, );
-/* Starts afresh on an instance whose front was too thick for `strips`, and loads it if need be. */
+GM_VARIANTS(gm_solve_fn, gm_forklift_tiles, );
+/* Starts afresh on an instance that `strips` or `chequerboard` gave up. Loads it if need be. */
 gm_solve_fn gm_forklift_take_over;
 
-typedef enum gm_favourite { GM_FAVOURS_STRIPS, GM_FAVOURS_TILES, GM_FAVOURS_FRONTIER } gm_favourite;
-/* The kernel that should be fastest on a large grid. Where tiles cannot run, the frontier does. */
-gm_favourite gm_forklift_favourite(const gm_instance *instance, unsigned features);
+/* The kernels that `auto` chooses from. */
+typedef enum gm_tuned { GM_FRONTIER, GM_CHEQUERBOARD, GM_STRIPS, GM_TILES, GM_TUNED } gm_tuned;
+/* The one that should be fastest, of those that have a bit in `allowed`. */
+gm_tuned gm_forklift_cheapest(const gm_instance *instance, unsigned features, unsigned allowed);
 
 /* Fills left[r] with the containers left after request r, and removed[row * cols + col] with 1 +
  * the request that took each cell, or 0. `sealed` marks the empty cells that the outside has not
  * reached at the end. Any of the three may be NULL. The instance is in memory. */
 gm_status gm_forklift_trace(const gm_instance *instance, uint64_t *left, uint32_t *removed,
                             bool *sealed);
+
+static inline bool gm_is_small(const gm_instance *instance) {
+    return instance->rows <= GM_SMALL_SIDE && instance->cols <= GM_SMALL_SIDE;
+}
 
 static inline bool gm_lists_failed(const gm_buffer *lists, size_t count) {
     bool failed = false;

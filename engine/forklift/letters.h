@@ -27,11 +27,4 @@ GM_INLINE qwords cells_of(const decoder *codes, size_t letter) {
     return codes->low[(letter + 1) % 8] & codes->high[(letter + 1) / 8];
 }
 
-/* `letters` has a bit for each. */
-GM_INLINE qwords cells_of_any(const decoder *codes, uint32_t letters) {
-    qwords cells = {0};
-    for (; letters; letters &= letters - 1) cells |= cells_of(codes, lowest_bit(letters));
-    return cells;
-}
-
 #endif

@@ -1,7 +1,7 @@
 #include "forklift/plan.h"
 #include <string.h>
 
-enum { WINDOW_CELLS = 1 << 18, BAND_CELLS = 1 << 21, SCALAR_RUN = 64, LONG_LIST = 128 };
+enum { WINDOW_CELLS = 1 << 18, BAND_CELLS = 1 << 21, SCALAR_RUN = 64 };
 
 static uint32_t letter_bit(uint8_t request) {
     return 1U << (request & GM_LETTER_MASK);
@@ -10,25 +10,12 @@ static uint32_t letter_bit(uint8_t request) {
 /* A long list soon holds nothing new, and is then skipped a vector at a time. */
 uint32_t gm_letters_in(const uint8_t *requests, size_t count) {
     uint64_t set = 0;
-    for (size_t r = 0; (r = GM_PICK(gm_skip_requests)(requests, r, count, set)) < count;)
+    for (size_t r = 0; r < count;) {
+        if (count - r > SCALAR_RUN) r = GM_PICK(gm_skip_requests)(requests, r, count, set);
         for (const size_t end = gm_min(r + SCALAR_RUN, count); r < end; r++)
             set |= UINT64_C(1) << requests[r];
-    return (uint32_t)(set | set >> GM_CRANE);
-}
-
-/* Eight requests at a time. A long list has few cranes, and is skipped from one to the next. */
-static uint32_t cranes_in(const uint8_t *requests, size_t count) {
-    uint32_t craned = 0;
-    size_t r = 0;
-    for (uint64_t eight; r + 8 <= count;) {
-        memcpy(&eight, requests + r, 8);
-        for (eight &= GM_CRANE * UINT64_C(0x0101010101010101); eight; eight &= eight - 1)
-            craned |= letter_bit(requests[r + (size_t)__builtin_ctzll(eight) / 8]);
-        if ((r += 8) + LONG_LIST < count)
-            r = GM_PICK(gm_skip_requests)(requests, r, count, gm_pointless(craned, UINT32_MAX));
     }
-    for (; r < count; r++) craned |= requests[r] & GM_CRANE ? letter_bit(requests[r]) : 0;
-    return craned;
+    return (uint32_t)(set | set >> GM_CRANE);
 }
 
 gm_plan gm_plan_requests(const gm_instance *instance) {
@@ -37,7 +24,7 @@ gm_plan gm_plan_requests(const gm_instance *instance) {
     /* With nothing behind the border, a forklift is as good as a crane. */
     if (instance->rows <= 2 || instance->cols <= 2)
         return (gm_plan){gm_letters_in(requests, count), 0};
-    gm_plan plan = {cranes_in(requests, count), count};
+    gm_plan plan = {GM_PICK(gm_cranes_in)(requests, count), count};
     while (plan.requests && plan.doomed & letter_bit(requests[plan.requests - 1])) plan.requests--;
     return plan;
 }

@@ -29,9 +29,18 @@ gm_status gm_plan_count_spared(gm_worker *worker, const gm_instance *instance, g
 gm_status gm_plan_answer(gm_worker *worker, const gm_instance *instance, gm_plan plan,
                          size_t lifted, gm_buffer *out);
 
+/* The chequerboard on one grid, some of whose requests matter. The first gives the containers left.
+ */
+GM_VARIANTS(size_t, gm_forklift_in_registers,
+            (gm_worker * worker, const gm_instance *instance, gm_plan plan));
+GM_VARIANTS(gm_status, gm_forklift_in_memory,
+            (gm_worker * worker, const gm_instance *instance, gm_plan plan, gm_buffer *out));
+
 /* The place of the first request from `from` on that is not in `set`, or `to`. */
 GM_VARIANTS(size_t, gm_skip_requests,
             (const uint8_t *requests, size_t from, size_t to, uint64_t set));
+/* A bit for each letter that some requests crane. */
+GM_VARIANTS(uint32_t, gm_cranes_in, (const uint8_t *requests, size_t count));
 /* How many cells hold one of `letters`. */
 GM_VARIANTS(size_t, gm_count_letters, (const char *cells, size_t count, uint32_t letters));
 

@@ -19,6 +19,26 @@ size_t GM_VARIANT(gm_skip_requests)(const uint8_t *requests, size_t from, size_t
     return from;
 }
 
+/* Cranes are few, so it goes from one to the next, 64 requests at a time. */
+uint32_t GM_VARIANT(gm_cranes_in)(const uint8_t *requests, size_t count) {
+    uint64_t set = 0;
+    if (count < WIDTH) {
+        for (size_t r = 0; r < count; r++) set |= UINT64_C(1) << requests[r];
+        return (uint32_t)(set >> GM_CRANE);
+    }
+    for (size_t done = 0; done < count; done += 64) {
+        uint64_t cranes = 0;
+        const size_t first = gm_min(done, count - WIDTH);
+        EACH (i, 64 / WIDTH) { /* the last vectors may overlap */
+            const size_t at = gm_min(first + i * WIDTH, count - WIDTH);
+            cranes |= (uint64_t)top_bits((bytes)((words)load(requests + at) << 2)) << (at - first);
+        }
+        for (; cranes; cranes &= cranes - 1)
+            set |= UINT64_C(1) << requests[first + lowest_bit(cranes)];
+    }
+    return (uint32_t)(set >> GM_CRANE);
+}
+
 size_t GM_VARIANT(gm_count_letters)(const char *cells, size_t count, uint32_t letters) {
     const uint64_t codes = (uint64_t)letters << 1;
     size_t found = 0, done = 0;

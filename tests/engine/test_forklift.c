@@ -47,14 +47,66 @@ static void every_prefix_of_every_family(void **state) {
     gm_runner_destroy(runner);
 }
 
-static void every_height_and_width_of_the_chequerboard(void **state) {
+/* One grid is solved in registers. More share lanes or bytes, and fill a team and part of another.
+ */
+static void every_height_and_width_of_a_small_grid(void **state) {
     (void)state;
     for (size_t side = 1; side <= 66; side++) {
-        assert_workload_agrees(6, 0, "forklift --size %zux%zu", side, 30 + side / 2);
-        assert_workload_agrees(2, 0, "forklift-peel --size %zux%zu", 30 + side / 2, side);
+        assert_workload_agrees(1, 0, "forklift --size %zux%zu", side, 64 - side / 2);
+        assert_workload_agrees(1, 0, "forklift-peel --size %zux%zu", 64 - side / 2, side);
+        assert_workload_agrees(5, 0, "forklift --size %zux%zu", side, 17 + side / 2);
+        assert_workload_agrees(5, 0, "forklift-peel --size %zux%zu", 32 - side / 4, side);
+        assert_workload_agrees(20, 0, "forklift --size %zux%zu", 3 + side % 14, side);
     }
+    assert_workload_agrees(150, 0, "forklift --size 5x6");
     assert_workload_agrees(2, 0, "forklift-peel --size 64x64 --requests 300 --cranes 1");
     assert_workload_agrees(2, 0, "forklift-walled --size 40x40 --requests 400 --cranes 3");
+    for (size_t requests = 255; requests <= 257; requests++) {
+        assert_workload_agrees(5, 0, "forklift-blobs --size 60x30 --requests %zu", requests);
+        assert_workload_agrees(40, 0, "forklift-walled --size 9x12 --requests %zu", requests);
+    }
+}
+
+/* Teams of every shape, whose members differ in family, requests, cranes and the pitch of rows. */
+static void a_batch_of_any_small_grids(void **state) {
+    (void)state;
+    enum { COUNT = 1500 };
+    static gm_instance batch[COUNT];
+    gm_runner *runner = gm_runner_create(1);
+    gm_arena arena = {0};
+    gm_random random = gm_random_seed(3);
+    for (size_t i = 0; i < COUNT; i++) {
+        const size_t most = i < COUNT / 2 ? 24 : 64, letters = 1 + ANY(alphabets, &random);
+        const size_t rows = 1 + gm_random_below(&random, most);
+        const size_t cols = 1 + gm_random_below(&random, most);
+        const char *family = gm_family_name(&gm_forklift, gm_random_below(&random, 10));
+        const size_t count = gm_random_below(&random, 3 * letters + 8);
+        const gm_workload workload =
+            workload_of("forklift-peel --family %s --size %zux%zu --letters %zu --requests %zu",
+                        family, rows, cols, letters, count);
+        batch[i] = instance_of(&workload, i, &arena);
+        batch[i].cols -= gm_random_below(&random, gm_min(cols, 3));
+        for (size_t cranes = gm_random_below(&random, letters); count && cranes; cranes--)
+            ((uint8_t *)batch[i].requests)[gm_random_below(&random, count)] |= GM_CRANE;
+    }
+    expect_reference(batch, COUNT, &arena);
+    assert_kernels_agree(runner, batch, COUNT, 0, "a mixed batch");
+    gm_arena_free(&arena);
+    gm_runner_destroy(runner);
+}
+
+/* Blocks of each width, bands that fill a word or leave much of it, and grids that are turned. */
+static void every_shape_of_a_board_in_memory(void **state) {
+    (void)state;
+    static const size_t narrow[] = {3, 4, 7, 8, 15, 17, 33, 64, 65, 85, 126, 127, 129, 252, 253};
+    for (size_t i = 0; i < GM_COUNT(narrow); i++) {
+        const size_t side = narrow[i], other = gm_max(side + i, 4000 / side + 3);
+        assert_workload_agrees(1, 0, "forklift --size %zux%zu --requests 60", side, other);
+        assert_workload_agrees(1, 0, "forklift-few --size %zux%zu --requests 20", other, side);
+    }
+    assert_workload_agrees(1, 0, "forklift --size 500x503 --requests 26");
+    assert_workload_agrees(1, 0, "forklift --size 501x501 --requests 3"); /* is refused */
+    assert_workload_agrees(1, 0, "forklift-peel --size 70x70 --requests 900 --cranes 1");
 }
 
 /* Long runs of one letter are futile in turn, until another letter or a crane frees it again. */
@@ -86,29 +138,24 @@ static void a_futile_letter_comes_back(void **state) {
 
 static void auto_suits_the_front_and_the_cpu(void **state) {
     (void)state;
-    enum { SSE = GM_CPU_VECTORS };
+    /* Only choices by a wide margin, so that a refit on another machine keeps them. */
+    enum { SSE = GM_CPU_VECTORS, AVX2 = SSE | GM_CPU_AVX2, AVX512 = AVX2 | GM_CPU_AVX512 };
     static const struct {
         const char *workload;
         unsigned features;
         const char *kernel;
     } choices[] = {
-        {"forklift", 0, "frontier"},
-        {"forklift-peel", 0, "frontier"},
         {"forklift-walled --size 50x50", SSE, "chequerboard"},
-        {"forklift-holes", SSE, "strips"},
-        {"forklift-holes --cranes 22", SSE, "frontier"},
-#ifdef __x86_64__
-        {"forklift-peel", SSE | GM_CPU_AVX2, "strips"},
-        {"forklift-few", SSE | GM_CPU_AVX2, "strips"},
-        {"forklift-holes", SSE | GM_CPU_AVX2, "strips"},
-        {"forklift-blobs", SSE | GM_CPU_AVX2, "tiles"},
-        {"forklift-spiral", SSE | GM_CPU_AVX2, "tiles"},
-        {"forklift-walled", SSE | GM_CPU_AVX2, "strips"},
-        {"forklift-walled --letters 4", SSE | GM_CPU_AVX2, "tiles"},
-        {"forklift-walled --size 100x100", SSE | GM_CPU_AVX2, "frontier"},
-        {"forklift-few --family solid-top", SSE | GM_CPU_AVX2, "tiles"},
-        {"forklift-peel --size 10x999", SSE | GM_CPU_AVX2, "tiles"},
-#endif
+        {"forklift --size 100x100", AVX2, "chequerboard"},
+        {"forklift --size 10x999", AVX512 | GM_CPU_VBMI, "chequerboard"},
+        {"forklift-peel", SSE, "strips"},
+        {"forklift-peel --size 4096x4096", AVX2, "strips"},
+        {"forklift-few", AVX2, "strips"},
+        {"forklift-holes", AVX512, "strips"},
+        {"forklift-blobs", SSE, "tiles"},
+        {"forklift-blobs", AVX2, "tiles"},
+        {"forklift-spiral --size 300x300", AVX2, "tiles"},
+        {"forklift --family corridors --size 1024x1024", AVX2, "tiles"},
     };
     gm_arena arena = {0};
     for (size_t i = 0; i < GM_COUNT(choices); i++, gm_arena_reset(&arena)) {
@@ -126,6 +173,7 @@ static void fronts_that_cross_many_tiles(void **state) {
     assert_workload_agrees(1, 0, "forklift-few --size 260x200");
     assert_workload_agrees(2, 0, "forklift-holes --size 300x300");
     assert_workload_agrees(1, 0, "forklift-blobs --size 160x160 --cranes 6");
+    /* The chequerboard gives this one up, since its flood is too long. */
     assert_workload_agrees(1, 0, "forklift-spiral --size 400x333");
     assert_workload_agrees(1, 0, "forklift-walled --size 100x100");
     assert_workload_agrees(1, 0,
@@ -135,10 +183,10 @@ static void fronts_that_cross_many_tiles(void **state) {
 }
 
 /* One cell a request leaves down a shaft, while every tile on the border holds the same letter
- * behind a wall. That exhausts the budget of `tiles`. */
+ * behind a wall. That exhausts the budgets of `tiles` and `chequerboard`. */
 static void a_slow_trickle_is_still_right(void **state) {
     (void)state;
-    enum { ROWS = 3000, COLS = 7, DEPTH = 2900 };
+    enum { ROWS = 9000, COLS = 7, DEPTH = 8900 };
     static char cells[ROWS][COLS];
     static const uint8_t requests[DEPTH]; /* all A */
     memset(cells, 'Z', sizeof cells);
@@ -178,7 +226,9 @@ static void a_trace_tells_when_each_left_and_what_is_sealed(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_prefix_of_every_family),
-        cmocka_unit_test(every_height_and_width_of_the_chequerboard),
+        cmocka_unit_test(every_height_and_width_of_a_small_grid),
+        cmocka_unit_test(a_batch_of_any_small_grids),
+        cmocka_unit_test(every_shape_of_a_board_in_memory),
         cmocka_unit_test(a_futile_letter_comes_back),
         cmocka_unit_test(auto_suits_the_front_and_the_cpu),
         cmocka_unit_test(fronts_that_cross_many_tiles),

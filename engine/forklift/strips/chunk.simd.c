@@ -4,14 +4,14 @@
 /* The passes that a chunk may make for each row that it reaches, which keeps the work linear in the
  * cells. A uniform grid of 26 letters takes about 500. */
 enum { PASSES_PER_ROW = 4096, FREE_ROWS = 16 };
-enum { TAIL_PERIOD = 8 }; /* forklifts between looks at the oldest live row */
+enum { TAIL_PERIOD = 16 }; /* the most forklifts between looks at the oldest live row */
 
 GM_INLINE qwords left_of(int K, const qwords *row, int k) {
-    return k ? row[k - 1] : from_previous_bit(row[K - 1]);
+    return k ? row[k - 1] : rotated_on(row[K - 1], 1);
 }
 
 GM_INLINE qwords right_of(int K, const qwords *row, int k) {
-    return k < K - 1 ? row[k + 1] : from_next_bit(row[0]);
+    return k < K - 1 ? row[k + 1] : rotated_back(row[0], 1);
 }
 
 GM_INLINE void charge(chunk *c, ptrdiff_t passes) {
@@ -63,11 +63,11 @@ GM_INLINE void follow_tail(int K, chunk *c) {
 GM_INLINE void lift_row(int K, bool paired, qwords *row, factors letter, qwords *here,
                         qwords *pair) {
     const qwords *below = row + K;
-    const qwords last = computed(below[K - 1]), first_pair = here[0] | from_previous_bit(last);
+    const qwords last = computed(below[K - 1]), first_pair = here[0] | rotated_on(last, 1);
     qwords this_pair = first_pair;
     EACH_VECTOR (k) {
         const qwords next = k < K - 1 ? computed(below[k]) : last;
-        const qwords next_pair = k < K - 1 ? here[k + 1] | next : from_next_bit(first_pair);
+        const qwords next_pair = k < K - 1 ? here[k + 1] | next : rotated_back(first_pair, 1);
         const qwords lifted = computed((pair[k] | next_pair) & letter.a[k]);
         row[k] = here[k] | (paired ? lifted & letter.b[k] : lifted);
         here[k] = next;
@@ -76,36 +76,59 @@ GM_INLINE void lift_row(int K, bool paired, qwords *row, factors letter, qwords 
     }
 }
 
-GM_INLINE void lift(int K, bool paired, chunk *c, size_t letter) {
-    qwords *row = row_of(c, OUTSIDE, c->lo), *const last = row_of(c, OUTSIDE, c->hi - 1);
-    factors cells = letter_row(c, letter, c->lo);
+/* Returns whether the outside has reached the last live row. */
+GM_INLINE bool lift(int K, bool paired, const chunk *c, qwords *row, qwords *last, factors cells) {
     qwords here[MOST_VECTORS], pair[MOST_VECTORS];
     EACH_VECTOR (k) {
         here[k] = row[k];
         pair[k] = ~(qwords){0};
     }
     /* Two rows a turn let the registers swap roles rather than be copied. */
-    for (; row < last; row += 2 * K, cells.a += 2 * K, cells.b += 2 * K) {
+    for (; row + K < last; row += 2 * K, cells.a += 2 * K, cells.b += 2 * K) {
         lift_row(K, paired, row, cells, here, pair);
         lift_row(K, paired, row + K, (factors){cells.a + K, cells.b + K}, here, pair);
     }
-    if (row == last) lift_row(K, paired, row, cells, here, pair);
+    if (row < last) {
+        lift_row(K, paired, row, cells, here, pair);
+        cells = (factors){cells.a + K, cells.b + K};
+    }
+    /* The last row has no outside cell that matters, so only those above can expose one. */
+    qwords reached = {0};
+    EACH_VECTOR (k) {
+        const qwords lifted = pair[k] & cells.a[k] & cells.b[k];
+        last[k] = here[k] | lifted;
+        reached |= lifted & c->matters.v[k];
+    }
+    return any_bit(reached);
 }
 
-GM_INLINE void lift_all(int K, chunk *c, requests forklifts) {
-    for (size_t r = 0; r < forklifts.count; r++) {
-        if (c->warehouse->code.paired)
-            lift(K, true, c, forklifts.each[r]);
-        else
-            lift(K, false, c, forklifts.each[r]);
-        follow_lead(K, c);
-        if (r % TAIL_PERIOD == TAIL_PERIOD - 1) follow_tail(K, c);
+/* The live rows stay where they are for some requests, so their addresses are worked out once. */
+GM_INLINE void lift_all(int K, bool paired, chunk *c, requests forklifts) {
+    const code *letters = &c->warehouse->code;
+    for (size_t r = 0; r < forklifts.count;) {
+        qwords *const first = row_of(c, OUTSIDE, c->lo), *const last =
+                                                             row_of(c, OUTSIDE, c->hi - 1);
+        const qwords *const codes = row_of(c, CODES, c->lo);
+        const size_t pitch = (size_t)c->capacity * K;
+        const size_t end = gm_min(r + TAIL_PERIOD, forklifts.count);
+        bool leads = false;
+        while (r < end && !leads) {
+            const unsigned planes = letters->of[forklifts.each[r++] + 1];
+            const factors cells = {codes + pitch * (size_t)__builtin_ctz(planes),
+                                   codes + pitch * (size_t)(31 - __builtin_clz(planes))};
+            leads = lift(K, paired, c, first, last, cells);
+        }
+        if (leads) wake_row(c);
+        if (!c->craned) follow_tail(K, c); /* or else the flood does */
     }
     charge(c, (ptrdiff_t)forklifts.count * (c->hi - c->lo));
 }
 
 void gm_chunk_lift(chunk *c, requests forklifts) {
-    WITH_VECTORS(c, lift_all, c, forklifts);
+    if (c->warehouse->code.paired)
+        WITH_VECTORS(c, lift_all, true, c, forklifts);
+    else
+        WITH_VECTORS(c, lift_all, false, c, forklifts);
 }
 
 /* ---- Floods ---- */

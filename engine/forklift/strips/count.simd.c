@@ -4,25 +4,8 @@
  */
 #include "forklift/strips/strips.h"
 
-/* A side's piece of one of its chunks. */
-typedef struct part {
-    chunk *chunk;
-    const piece *piece;
-} part;
-
 static const strip *strip_of(const warehouse *w, int side) {
     return &w->strips[side * w->strip_count / SIDES];
-}
-
-static part part_of(const warehouse *w, int side, size_t number) {
-    chunk *c = &strip_of(w, side)->chunks[number];
-    return (part){c, &c->pieces[side % c->piece_count]};
-}
-
-/* The part that answers for a column of the core. */
-static part part_at(const warehouse *w, int side, size_t column) {
-    const strip *s = strip_of(w, side);
-    return part_of(w, side, gm_min(column / (s->pitch * words_of(s->chunks)), s->end - 1));
 }
 
 /* One group of columns of the top or bottom, turned to lie as the rows of a left or right part do.
@@ -58,7 +41,8 @@ static void turn(const warehouse *w, part ours, int side, crossing *turned) {
  * or the bottom has taken. */
 static void strike_crossing(const warehouse *w, part ours, line *cells, size_t x, int side,
                             crossing *turned) {
-    const part theirs = part_at(w, side, x);
+    const strip *s = strip_of(w, side);
+    const part theirs = part_of(s, side, chunk_at(s, side, x));
     const chunk *c = theirs.chunk;
     x -= theirs.piece->first;
     const size_t group = theirs.piece->shift + x / words_of(c);
@@ -75,9 +59,9 @@ static void strike_crossing(const warehouse *w, part ours, line *cells, size_t x
 /* Clears from a row of a part what earlier sides have taken. */
 static void strike_earlier(const warehouse *w, int side, size_t number, size_t r, line *cells,
                            crossing turned[2]) {
-    const part ours = part_of(w, side, number);
+    const part ours = part_of(strip_of(w, side), side, number);
     const ptrdiff_t mirrored = (ptrdiff_t)(depth_of(w, side) - 1 - r);
-    const part opposite = part_of(w, side ^ 1, number);
+    const part opposite = part_of(strip_of(w, side ^ 1), side ^ 1, number);
     if (side % 2 && mirrored < opposite.chunk->hi) {
         const chunk *c = opposite.chunk;
         const qwords *taken = mirrored < c->lo ? c->real.v : row_of(c, OUTSIDE, mirrored);
@@ -92,7 +76,7 @@ static void strike_earlier(const warehouse *w, int side, size_t number, size_t r
 /* The cells that count for one part. A failure is left in its chunk. */
 static uint64_t count_taken(const warehouse *w, int side, size_t number) {
     const strip *s = strip_of(w, side);
-    const part ours = part_of(w, side, number);
+    const part ours = part_of(s, side, number);
     chunk *c = ours.chunk;
     const gm_span core = core_of(w, side), rows = core_of(w, side ^ LEFT);
     const size_t end = number + 1 < s->end ? c[1].pieces->first : core.first + core.count;

@@ -63,11 +63,21 @@ static bool look_at(chunk *c, piece *p, gm_span rows, view *out) {
     return true;
 }
 
+/* The cell need not exist. */
+GM_INLINE void fetch(view from, ptrdiff_t r, ptrdiff_t x) {
+    const uintptr_t at = (uintptr_t)from.at + (uintptr_t)(r * from.down + x * from.across);
+    __builtin_prefetch((const void *)at, 0, 2);
+}
+
 /* Top and bottom. The last 16 columns may overlap those before. */
 static void gather_upright(view from, size_t count, bytes *columns) {
+    enum { AHEAD = 128 };
     for (size_t next = 0; next < count; next += LANE) {
         const size_t x = gm_min(next, count - LANE);
         bytes v[LANE];
+        /* The CPU follows only a few rows by itself. Each step fetches ahead in a quarter. */
+        const ptrdiff_t quarter = (ptrdiff_t)(next / LANE % 4) * (BATCH / 4);
+        EACH (r, BATCH / 4) fetch(from, quarter + r, (ptrdiff_t)x + AHEAD);
         EACH (r, LANE) {
             const char *rows[LANES];
             EACH (lane, LANES) rows[lane] = from.at + (lane * LANE + r) * from.down;
@@ -78,15 +88,27 @@ static void gather_upright(view from, size_t count, bytes *columns) {
     }
 }
 
+/* Left and right. A column's rows may span two cache lines. */
+GM_INLINE void fetch_column(view from, size_t x) {
+    enum { AHEAD = 24 };
+    fetch(from, 0, (ptrdiff_t)x + AHEAD);
+    fetch(from, BATCH - 1, (ptrdiff_t)x + AHEAD);
+}
+
 static void gather_left(view from, size_t count, bytes *columns) {
-    for (size_t x = 0; x < count; x++) columns[x] = load(from.at + x * from.across);
+    for (size_t x = 0; x < count; x++) {
+        fetch_column(from, x);
+        columns[x] = load(from.at + x * from.across);
+    }
 }
 
 static void gather_right(view from, size_t count, bytes *columns) {
     const char *lanes[LANES];
     EACH (lane, LANES) lanes[lane] = from.at + 1 - (lane + 1) * LANE;
-    for (size_t x = 0; x < count; x++)
+    for (size_t x = 0; x < count; x++) {
+        fetch_column(from, x);
         columns[x] = shuffle(load_lanes(lanes, x * from.across), ~IOTA & (LANE - 1));
+    }
 }
 
 /* Of the piece's columns, only those in `along`. */
@@ -97,9 +119,9 @@ static bool gather(chunk *c, piece *p, size_t first, gm_span along, bytes *colum
     if (rows && !look_at(c, p, (gm_span){first, rows}, &from)) return false;
     if (rows) from.at += (ptrdiff_t)along.first * from.across;
     if (rows == BATCH && along.count >= LANE) {
-        (p->side < LEFT    ? gather_upright
-         : p->side == LEFT ? gather_left
-                           : gather_right)(from, along.count, columns);
+        if (p->side < LEFT) gather_upright(from, along.count, columns);
+        if (p->side == LEFT) gather_left(from, along.count, columns);
+        if (p->side == RIGHT) gather_right(from, along.count, columns);
         return true;
     }
     memset(columns, 0, along.count * sizeof *columns);
@@ -166,6 +188,41 @@ bool gm_chunk_read(chunk *c, size_t first, const code *letters, qwords *planes, 
 
 /* ---- Sliding along ---- */
 
+static size_t size_of_planes(const chunk *c, ptrdiff_t capacity) {
+    return (size_t)((CODES + c->warehouse->code.planes) * capacity * c->vectors) * WIDTH;
+}
+
+/* Any spare planes that are large enough, or else new ones. */
+static qwords *take_planes(warehouse *w, size_t size) {
+    void *taken;
+#pragma omp critical(gm_strips_scratch)
+    {
+        spare **link = &w->spares;
+        while (*link && (*link)->size < size) link = &(*link)->next;
+        taken = *link;
+        if (taken)
+            *link = (*link)->next;
+        else
+            taken = gm_arena_take(w->scratch, size);
+    }
+    return taken;
+}
+
+static void spare_planes(const chunk *c) {
+    if (!c->planes) return;
+    spare unused = {.size = size_of_planes(c, c->capacity)};
+#pragma omp critical(gm_strips_scratch)
+    {
+        unused.next = c->warehouse->spares;
+        c->warehouse->spares = memcpy(c->planes, &unused, sizeof unused);
+    }
+}
+
+void gm_chunk_free(chunk *c) {
+    for (int i = 0; i < c->piece_count; i++) gm_buffer_free(&c->pieces[i].space);
+    spare_planes(c);
+}
+
 /* Moves the rows that are kept to the start of the planes, or of larger ones. */
 static bool make_room(chunk *c) {
     const chunk old = *c;
@@ -174,10 +231,7 @@ static bool make_room(chunk *c) {
     if (kept + BATCH > c->capacity) {
         /* An odd number of rows keeps the planes from competing for the same cache sets. */
         const ptrdiff_t capacity = (c->capacity ? c->capacity * 3 / 2 : FIRST_CAPACITY) | 1;
-        qwords *planes;
-#pragma omp critical(gm_strips_scratch)
-        planes =
-            gm_arena_take(c->warehouse->scratch, (size_t)(count * capacity * c->vectors) * WIDTH);
+        qwords *planes = take_planes(c->warehouse, size_of_planes(c, capacity));
         c->too_thick = !planes && c->planes;
         if (!planes && !c->planes) gm_fail_memory(&c->error);
         if (!planes) return false;

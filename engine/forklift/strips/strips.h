@@ -7,7 +7,8 @@
  * rows deep. Those rows are kept as dense bit planes, and a forklift is one pass over them:
  * outside |= letter & (any neighbour outside).
  *
- *   strips.simd.c   lays the sides out in chunks, and hands them the requests
+ *   strips.simd.c   hands the requests to the sides
+ *   layout.simd.c   cuts the sides into chunks, and again when the core has shrunk
  *   read.simd.c     turns a chunk's next rows into bit planes
  *   chunk.simd.c    lifts and floods within a chunk
  *   serve.simd.c    serves a strip, and joins its chunks at their seams
@@ -32,7 +33,8 @@ enum {
     MOST_VECTORS = WIDTH == 64 ? 4 : 6, /* in a row; a forklift keeps two rows in registers */
     MOST_WORDS = MOST_VECTORS * QWORDS,
     MOST_COLUMNS = 64 * MOST_WORDS,
-    BATCH = WIDTH /* rows that are read at once */
+    BATCH = WIDTH, /* rows that are read at once */
+    FLOOD_COST = 8 /* once there are holes, a request takes as long as this many forklifts */
 };
 
 /* A row of K vectors is K * QWORDS words, and bit b of them all is a group of as many consecutive
@@ -109,9 +111,16 @@ typedef struct requests {
     size_t count;
 } requests;
 
+/* Heads the planes of a chunk that is gone. */
+typedef struct spare {
+    struct spare *next;
+    size_t size;
+} spare;
+
 typedef struct warehouse {
     const gm_instance *instance;
     gm_arena *scratch;
+    spare *spares;
     gm_plan plan;
     uint32_t letters;    /* those that are requested or doomed, */
     code code;           /* and their planes */
@@ -147,6 +156,23 @@ GM_INLINE size_t words_of(const chunk *c) {
 /* The column of each group that a word holds. */
 GM_INLINE size_t column_of(const chunk *c, size_t word) {
     return word % QWORDS * (size_t)c->vectors + word / QWORDS;
+}
+
+/* A side's piece of one of its chunks. */
+typedef struct part {
+    chunk *chunk;
+    const piece *piece;
+} part;
+
+GM_INLINE part part_of(const strip *s, int side, size_t number) {
+    chunk *c = &s->chunks[number];
+    return (part){c, &c->pieces[side % c->piece_count]};
+}
+
+/* The number of the chunk that answers for a column of the core. */
+GM_INLINE size_t chunk_at(const strip *s, int side, size_t column) {
+    const size_t first = part_of(s, side, 0).piece->first;
+    return gm_min((column - first) / (s->pitch * words_of(s->chunks)), s->end - 1);
 }
 
 GM_INLINE qwords *row_of(const chunk *c, int plane, ptrdiff_t r) {
@@ -208,6 +234,10 @@ GM_INLINE void add_holes(const chunk *c, size_t letter, ptrdiff_t from) {
     }
 }
 
+#define gm_strips_lay_out GM_VARIANT(gm_strips_lay_out)
+#define gm_strips_shrink GM_VARIANT(gm_strips_shrink)
+#define gm_strip_free GM_VARIANT(gm_strip_free)
+#define gm_chunk_free GM_VARIANT(gm_chunk_free)
 #define gm_chunk_mark GM_VARIANT(gm_chunk_mark)
 #define gm_chunk_read GM_VARIANT(gm_chunk_read)
 #define gm_chunk_extend GM_VARIANT(gm_chunk_extend)
@@ -216,6 +246,14 @@ GM_INLINE void add_holes(const chunk *c, size_t letter, ptrdiff_t from) {
 #define gm_strip_serve GM_VARIANT(gm_strip_serve)
 #define gm_strip_count GM_VARIANT(gm_strip_count)
 
+/* Fails only for lack of memory. */
+bool gm_strips_lay_out(warehouse *w);
+/* Drops what is no longer needed to cover the core. Where the requests that remain will repay it,
+ * cuts a strip anew, and then returns true. A failure is left in a chunk. */
+bool gm_strips_shrink(warehouse *w, size_t requests_left);
+void gm_strip_free(const strip *s);
+/* Frees its windows, and leaves its planes to other chunks. */
+void gm_chunk_free(chunk *c);
 /* Sets in `cells` those of the side's columns from `from` to `to` that the piece holds. */
 void gm_chunk_mark(const chunk *c, const piece *p, size_t from, size_t to, line *cells);
 /* Reads the batch that starts at row `first` into the code's planes, which are `pitch` vectors

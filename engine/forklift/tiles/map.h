@@ -1,16 +1,16 @@
-/* The warehouse as 16x16 bit tiles, which wake as the outside reaches them. AVX2 only. */
+/* The warehouse as tiles of bits, one vector each, which wake as the outside reaches them. */
 #ifndef GM_TILE_MAP_H
 #define GM_TILE_MAP_H
 
+#include "forklift/letters.h"
 #include "forklift/plan.h"
-#include "forklift/slices.h"
 
-enum { SIDE = 16 };
+/* A tile is a 16-bit word for each row, whose bit 0 is the leftmost cell. */
+typedef qwords tile;
+enum { TILE_COLS = 16, TILE_ROWS = WORDS };
+
 enum { UP, DOWN, LEFT, RIGHT, SIDES };
 enum { AWAKE = 1 << SIDES, HAS_HOLES = AWAKE << 1, SLEEPERS = AWAKE - 1 };
-
-/* Sixteen rows of 16 bits; bit 0 is the leftmost cell. */
-typedef __m256i tile;
 
 /* Some cells of some tiles. */
 typedef struct patches {
@@ -22,6 +22,7 @@ typedef struct patches {
 /* Tiles are numbered down each column in turn, with a ring of outside around them. So a column of
  * tiles is one run of rows in memory, and a load two bytes off gives the rows above or below. */
 typedef struct tile_map {
+    tile edges[AWAKE]; /* the cells along each set of sides */
     const gm_instance *instance;
     gm_arena *scratch;
     size_t down; /* tiles in a column, and so the step to the right */
@@ -31,24 +32,31 @@ typedef struct tile_map {
     patches of_letter[GM_LETTERS]; /* in tiles that are awake, until all of a patch is outside */
     uint32_t *with_holes;          /* the tiles that have HAS_HOLES */
     size_t hole_tiles;
-    uint32_t requested, doomed, craned; /* sets of letters */
+    uint32_t wanted; /* letters that may yet be requested; the others get no more patches */
+    uint32_t doomed, craned;
     size_t woken;
-    size_t at_stake; /* cells of woken tiles whose letter is requested and not doomed */
+    size_t at_stake; /* cells that were put in patches, and are not doomed */
     bool failed;     /* out of memory */
 } tile_map;
+
+#define gm_map_open GM_VARIANT(gm_map_open)
+#define gm_map_wake_around GM_VARIANT(gm_map_wake_around)
+#define gm_map_add_holes GM_VARIANT(gm_map_add_holes)
+#define gm_patches_grow GM_VARIANT(gm_patches_grow)
 
 /* Starts with the tiles on the border awake. */
 bool gm_map_open(tile_map *map, gm_arena *scratch, const gm_instance *instance, gm_plan plan);
 /* Wakes the sleeping neighbours that the outside cells of a tile touch. */
 void gm_map_wake_around(tile_map *map, size_t at);
-void gm_map_add_holes(tile_map *map, size_t at, tile holes);
-bool gm_patches_reserve(patches *list, size_t count, gm_arena *scratch);
+void gm_map_add_holes(tile_map *map, size_t at, const tile *holes);
+bool gm_patches_grow(patches *list, size_t count, gm_arena *scratch);
 
-/* The cells along each set of sides. */
-extern const tile gm_tile_edges[AWAKE];
+GM_INLINE bool reserve_patches(patches *list, size_t count, gm_arena *scratch) {
+    return !GM_UNLIKELY(count > list->capacity) || gm_patches_grow(list, count, scratch);
+}
 
-GM_INLINE bool touches_sleeper(const uint8_t *flags, size_t at, tile outside) {
-    return !_mm256_testz_si256(outside, gm_tile_edges[flags[at] & SLEEPERS]);
+GM_INLINE bool touches_sleeper(const tile_map *map, const uint8_t *flags, size_t at, tile cells) {
+    return any_common(cells, map->edges[flags[at] & SLEEPERS]);
 }
 
 #endif
