@@ -165,6 +165,52 @@ static void corridors_cross_seams_at_full_speed(void **state) {
     }
 }
 
+/* A crane opens the corridor of H, of which only the first chunk knows. The first "A" then takes
+ * (1, x) from that side, and (0, x). At the second, the next chunk takes (1, x) from above, just as
+ * the first takes (1, x + 1). If that is its last column, the leak shows in no other column.
+ *
+ *   Z H Z Z Z A Z Z Z
+ *   Z H H H H A A B Z
+ *   Z Z Z Z Z Z Z Z Z
+ */
+static void two_fronts_meet_beside_a_seam(void **state) {
+    (void)state;
+    enum { SHORT = 3, LONG = 200 };
+    /* No cell has a C. It comes only once, so that all the rest are one round. */
+    static const uint8_t requests[] = {2, GM_CRANE | ('H' - 'A'), 0, 0, 1};
+    for (size_t trial = 0; trial < 8; trial++)
+        for (size_t x = 3; x + 3 < LONG; x++) {
+            char rows[SHORT][LONG], cells[SHORT * LONG];
+            memset(rows, 'Z', sizeof rows);
+            memset(&rows[1][1], 'H', x - 1);
+            rows[0][1] = 'H';
+            rows[0][x] = rows[1][x] = rows[1][x + 1] = 'A';
+            rows[1][x + 2] = 'B';
+            const bool is_upright = trial % 2, is_mirrored = trial / 2 % 2;
+            for (size_t y = 0; y < SHORT; y++)
+                for (size_t i = 0; i < LONG; i++)
+                    cells[is_upright ? y * LONG + i : i * SHORT + y] =
+                        rows[y][is_mirrored ? LONG - 1 - i : i];
+            const size_t cols = is_upright ? LONG : SHORT;
+            const gm_instance instance = {.problem = &gm_forklift,
+                                          .index = x,
+                                          .rows = sizeof cells / cols,
+                                          .cols = cols,
+                                          .grid = {cells, cols},
+                                          .requests = requests,
+                                          .request_count = sizeof requests};
+            assert_strips_leave(sizeof cells - x - 4, &instance, 1, trial < 4 ? 25 : 26);
+        }
+}
+
+/* The core shrinks to fewer vectors, with sides abreast, in one chunk each, and in several. */
+static void a_front_moves_to_new_chunks(void **state) {
+    (void)state;
+    assert_strips_agree(workload_of("forklift-peel --size 400x390 --requests 1900"), 0, 1, 0);
+    assert_strips_agree(workload_of("forklift-peel --size 530x1030 --requests 2200"), 0, 1, 0);
+    assert_strips_agree(workload_of("forklift-peel --size 600x3700 --cranes 3"), 0, 2, 0);
+}
+
 static void every_layout_of_real_chunks(void **state) {
     (void)state;
     static const size_t sizes[][2] = {{64, 64},   {128, 128},  {129, 200}, {256, 256}, {300, 300},
@@ -281,6 +327,8 @@ int main(void) {
         cmocka_unit_test(the_outside_is_the_union_of_the_parts),
         cmocka_unit_test(every_family_in_narrow_chunks),
         cmocka_unit_test(corridors_cross_seams_at_full_speed),
+        cmocka_unit_test(two_fronts_meet_beside_a_seam),
+        cmocka_unit_test(a_front_moves_to_new_chunks),
         cmocka_unit_test(every_layout_of_real_chunks),
         cmocka_unit_test(sides_meet_until_nothing_is_left),
         cmocka_unit_test(every_thread_count_shares_one_grid),

@@ -119,10 +119,26 @@ static bool solve_team(gm_worker *worker, const team *t, size_t group) {
     return true;
 }
 
+/* With no floods, a grid that fills its words is as fast alone, and need not be sorted. Solves the
+ * first instances while they are such, and returns how many. */
+static size_t solve_wide_and_dry(gm_worker *worker, const gm_instance *instances, size_t count,
+                                 gm_buffer *out, size_t *ends) {
+    for (size_t i = 0; i < count; i++) {
+        const gm_instance *instance = &instances[i];
+        if (instance->cols <= LANE_COLUMNS || instance->rows <= DWORDS / 2) return i;
+        const gm_plan plan = gm_plan_requests(instance);
+        if (plan.doomed || gm_forklift_answer(out, left_alone(worker, instance, plan))) return i;
+        ends[i] = out->size;
+    }
+    return count;
+}
+
 size_t GM_VARIANT(gm_forklift_abreast)(gm_worker *worker, const gm_instance *instances,
                                        size_t count, gm_buffer *out, size_t *ends) {
     const size_t group = GM_VARIANT(gm_forklift_group)(instances);
     if (group == ALONE || count == 1) return 0;
+    const size_t solved = solve_wide_and_dry(worker, instances, count, out, ends);
+    if (solved) return solved;
     count = gm_min(count, MOST_AT_ONCE);
     member all[MOST_AT_ONCE], *order[MOST_AT_ONCE];
     size_t waiting = 0;

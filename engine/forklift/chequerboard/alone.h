@@ -51,30 +51,19 @@ GM_INLINE void fetch_ahead(shape s, solver *self) {
 /* Serves requests up to the first crane, and returns how many. */
 GM_INLINE size_t serve_dry(shape s, square *board, solver *self, const uint8_t *requests,
                            size_t count) {
-    /* Floods keep `solid` in memory. This lets the compiler decide afresh for the loop. */
-    if (is_unrolled(s)) FOR_SQUARES(s, at, board[at].solid = computed(board[at].solid));
     size_t done = 0;
     for (; done < count && !(requests[done] & GM_CRANE); done++) {
         fetch_ahead(s, self);
         take_letter(s, board, self, requests[done], DRY_FORKLIFT);
     }
-    if (is_unrolled(s)) FOR_SQUARES(s, at, board[at].solid = computed(board[at].solid));
     return done;
 }
 
-/* Serves at most a batch of requests. */
-GM_INLINE void serve(shape s, square *board, solver *self, gm_span batch) {
-    const uint8_t *requests = self->instance->requests + batch.first;
-    self->floods.sweeps += 2 * batch.count;
-    const size_t done = self->craned ? 0 : serve_dry(s, board, self, requests, batch.count);
-    if (done == batch.count) return;
-    if (!self->craned) allow_holes(s, board);
-    uint8_t live[BATCH];
-    uint32_t craned = self->craned;
-    size_t cranes = (size_t)__builtin_popcount(craned), untested = usual_turns(s, cranes);
-    const size_t kept = gm_keep_live(requests + done, batch.count - done, live, &craned);
-    self->craned = craned;
-    for (size_t r = 0; r < kept; r++) {
+/* Serves live requests, after so many cranes. */
+GM_INLINE void serve_live(shape s, square *board, solver *self, const uint8_t *live, size_t count,
+                          size_t cranes) {
+    size_t untested = usual_turns(s, cranes);
+    for (size_t r = 0; r < count; r++) {
         fetch_ahead(s, self);
         if (GM_UNLIKELY(live[r] & GM_CRANE)) {
             untested = usual_turns(s, ++cranes);
@@ -91,6 +80,38 @@ GM_INLINE void serve(shape s, square *board, solver *self, gm_span batch) {
     }
 }
 
+/* A copy of the whole struct would be a call of memcpy. */
+GM_INLINE void copy_square(square *to, const square *from) {
+    to->solid = from->solid;
+    to->inside = from->inside;
+    to->buried = from->buried;
+}
+
+/* Serves at most a batch of requests. An unrolled board is in registers only as a copy for each
+ * loop: the compiler would spill within the loops what also had to outlive a call. */
+GM_INLINE void serve(shape s, square *board, solver *self, gm_span batch) {
+    const uint8_t *requests = self->instance->requests + batch.first;
+    self->floods.sweeps += 2 * batch.count;
+    square copy[2 * MOST_UNROLLED];
+    square *const held = is_unrolled(s) ? copy : board;
+    __asm__("" : : "r"(board) : "memory"); /* keeps the board itself in memory */
+    size_t done = 0;
+    if (!self->craned) {
+        if (is_unrolled(s)) FOR_SQUARES(s, at, copy[at].solid = board[at].solid);
+        done = serve_dry(s, held, self, requests, batch.count);
+        if (is_unrolled(s)) FOR_SQUARES(s, at, board[at].solid = copy[at].solid);
+        if (done == batch.count) return;
+        allow_holes(s, board);
+    }
+    uint8_t live[BATCH];
+    uint32_t craned = self->craned;
+    const size_t count = gm_keep_live(requests + done, batch.count - done, live, &craned);
+    if (is_unrolled(s)) FOR_SQUARES(s, at, copy_square(&copy[at], &board[at]));
+    serve_live(s, held, self, live, count, (size_t)__builtin_popcount(self->craned));
+    if (is_unrolled(s)) FOR_SQUARES(s, at, copy_square(&board[at], &copy[at]));
+    self->craned = craned;
+}
+
 GM_INLINE size_t count_solid(shape s, const square *board) {
     size_t count = 0;
     FOR_SQUARES(s, at, count += count_bits(board[at].solid));
@@ -101,7 +122,6 @@ GM_INLINE size_t count_solid(shape s, const square *board) {
 GM_INLINE size_t containers_left(shape s, square *board, solver self, gm_plan plan) {
     const gm_instance *instance = self.instance;
     uint32_t futile = 0;
-    if (is_unrolled(s)) allow_holes(s, board); /* or the compiler takes it for unset */
     for (size_t r = 0, left = instance->rows * instance->cols; r < plan.requests;) {
         const gm_span batch = {r, gm_min(BATCH, plan.requests - r)};
         /* In a batch of instances, the next grid usually lies just past this one. */
@@ -118,7 +138,7 @@ GM_INLINE size_t containers_left(shape s, square *board, solver self, gm_plan pl
         r = GM_VARIANT(gm_skip_requests)(instance->requests, r, plan.requests,
                                          gm_pointless(self.craned, futile));
     }
-    if (!self.craned) allow_holes(s, board);
+    if (plan.doomed && !self.craned) allow_holes(s, board);
     for (uint32_t rest = plan.doomed & ~self.craned; rest; rest &= rest - 1)
         take_letter(s, board, &self, lowest_bit(rest), CRANE);
     return count_solid(s, board);

@@ -7,8 +7,8 @@
  * only on those of the other, so a flood sweeps each colour in turn.
  *
  *   board.h            taking a letter, sweeping and flooding, in every layout
- *   words.h            from letters to bit planes, for a board in registers
- *   pack.simd.c        and for one in memory
+ *   words.h            from letters to bit planes, for a board in registers or lanes
+ *   pack.simd.c        and for the others
  *   alone.h            serving one grid, which is
  *   registers.simd.c     up to 64x64
  *   memory.simd.c        or larger

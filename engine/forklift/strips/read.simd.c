@@ -243,6 +243,7 @@ static bool make_room(chunk *c) {
     for (int plane = 0; old.planes && plane < count; plane++)
         memmove(row_of(c, plane, c->base), row_of(&old, plane, c->base),
                 (size_t)(kept * c->vectors) * WIDTH);
+    if (old.planes != c->planes) spare_planes(&old);
     return true;
 }
 
