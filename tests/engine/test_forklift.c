@@ -155,6 +155,7 @@ static void auto_suits_the_front_and_the_cpu(void **state) {
         {"forklift-blobs", SSE, "tiles"},
         {"forklift-blobs", AVX2, "tiles"},
         {"forklift-spiral --size 300x300", AVX2, "tiles"},
+        {"forklift", 0, "chequerboard"},
         {"forklift --family corridors --size 1024x1024", AVX2, "tiles"},
     };
     gm_arena arena = {0};
