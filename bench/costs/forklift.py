@@ -19,9 +19,13 @@ KINDS = {
     "PATCHES": ("forklift --family blobs --cranes 0", 5.2),
     "HOLLOW_PATCHES": ("forklift --family blobs --cranes 10", 1.3),
     "FEW_PATCHES": ("forklift --family blobs --letters 4 --cranes 0", 0.65),
+    "HALF_SOLID": ("forklift --family solid-top --cranes 0", 3.5),
+    "HOLLOW_HALF_SOLID": ("forklift --family solid-top --cranes 10", 1.3),
+    "ROOMS": ("forklift --family rooms", 0),
     "MAZE": ("forklift --family corridors", 0),
     "HALLS": ("forklift --family spiral", 0),
-    "STOPPED": ("forklift-walled", 0),
+    "STOPPED": ("forklift --family walled --cranes 0", 2),
+    "LONG_STOPPED": ("forklift-walled", 0),
 }
 # Rows, columns, and the share of the usual requests.
 SHAPES = [(72, 72, 1), (120, 120, 1), (200, 200, 1), (320, 320, 1), (480, 480, 1), (1024, 1024, 1),

@@ -46,31 +46,53 @@ static size_t percent_of(const char *cells, size_t count, uint32_t letters) {
     return 100 * GM_PICK(gm_count_letters)(cells, count, letters) / count;
 }
 
-/* Holes join up across the grid once they are 59% of it, and sooner if they come in patches. Each
- * limit here lies between the workloads that were measured for two kinds. */
-static front front_with_holes(uint32_t craned, size_t holes, bool has_patches) {
-    if (holes / (size_t)__builtin_popcount(craned) > 35) return has_patches ? HALLS : MAZE;
-    if (has_patches) return HOLLOW_PATCHES;
+/* Whether the middle of a run is all one letter. The even runs are near the top. */
+static bool is_solid(const sample *found, size_t run) {
+    const char *middle = found->cells + run * RUN + RUN / 4;
+    return !memcmp(middle, middle + 1, RUN / 2 - 1);
+}
+
+/* After so many, a grid is empty or the rest are skipped as futile. */
+static size_t most_requests(const gm_instance *instance) {
+    return 16 * gm_min(instance->rows, instance->cols);
+}
+
+/* Holes join up across the grid once they are 59% of it. Each limit here lies between the workloads
+ * that were measured for two kinds. */
+static front front_with_holes(size_t holes) {
     if (holes < 27) return FEW_HOLES;
     if (holes < 45) return HOLES;
     return holes < 59 ? MANY_HOLES : JOINED_HOLES;
 }
 
-/* A letter that is never requested is a wall. Many walls stop the front, as does a whole row of
- * them. Fewer make it as ragged as patches do. */
 static front front_of(const sample *found, const gm_instance *instance, gm_plan plan) {
     enum { LONG_LIST = 128, FEW = 8 };
     const uint32_t requested = gm_letters_in(instance->requests, plan.requests);
     const uint32_t unasked = ~requested & ((1U << GM_LETTERS) - 1);
-    const bool is_long = plan.requests > LONG_LIST;
-    const size_t walls = is_long ? percent_of(found->cells, SAMPLE, unasked) : 0;
-    if (walls > 60 || (is_long && percent_of(found->cells, RUN, unasked) > 90)) return STOPPED;
+    /* A letter that is never requested is a wall, unless a short list lacks it by chance. Many
+     * walls stop the front, as does a row of one. */
+    const size_t walls = plan.requests > LONG_LIST ? percent_of(found->cells, SAMPLE, unasked) : 0;
+    const bool has_wall = is_solid(found, 0) && unasked >> (found->cells[RUN / 2] - 'A') & 1;
+    if (walls > 60 || has_wall)
+        return plan.requests > most_requests(instance) ? LONG_STOPPED : STOPPED;
 
     const bool has_patches = 100 * found->repeats / SAMPLE > 45;
+    const bool top_is_solid = is_solid(found, 0), bottom_is_solid = is_solid(found, 1);
+    const bool is_half_solid = top_is_solid != bottom_is_solid && has_patches;
     const uint32_t craned = plan.doomed & requested;
     const size_t holes = craned ? percent_of(found->cells, SAMPLE, craned) : 0;
-    if (holes > 2) return front_with_holes(craned, holes, has_patches);
+    if (holes > 2) {
+        const bool is_one_crane = holes / (size_t)__builtin_popcount(craned) > 35;
+        /* Runs do not show the corridors of a narrow grid, which go down it. */
+        const bool may_be_straight = is_one_crane && instance->cols < RUN;
+        if (may_be_straight || (top_is_solid && bottom_is_solid && holes > 35)) return HALLS;
+        if (is_half_solid) return HOLLOW_HALF_SOLID;
+        if (is_one_crane) return has_patches ? ROOMS : MAZE;
+        return has_patches ? HOLLOW_PATCHES : front_with_holes(holes);
+    }
+    if (is_half_solid) return HALF_SOLID;
     const bool has_few_letters = __builtin_popcount(requested) <= FEW;
+    /* Some walls make the front as ragged as patches do. */
     if (has_patches || walls > 33) return has_few_letters ? FEW_PATCHES : PATCHES;
     return has_few_letters ? FEW_LETTERS : THIN;
 }
@@ -84,12 +106,11 @@ static float cost_of(const terms *rates, const terms *its) {
 /* The rates hold up to the largest grid that was measured. One that is larger both ways is scaled
  * down to that, since no kernel's cost for a cell changes much from there on. */
 static terms terms_of(const gm_instance *instance, gm_plan plan) {
-    enum { MEASURED_SIDE = 1024, EMPTYING = 16 };
+    enum { MEASURED_SIDE = 1024 };
     const size_t narrow = gm_min(instance->rows, instance->cols);
     const float scale = (float)MEASURED_SIDE / (float)gm_max(narrow, MEASURED_SIDE);
     const float rows = scale * (float)instance->rows, cols = scale * (float)instance->cols;
-    /* After so many requests for each row, a grid is empty or the rest are skipped as futile. */
-    const float requests = scale * (float)gm_min(plan.requests, EMPTYING * narrow);
+    const float requests = scale * (float)gm_min(plan.requests, most_requests(instance));
     return (terms){.border = rows + cols,
                    .cells = rows * cols,
                    .border_requests = (rows + cols) * requests,

@@ -6,18 +6,22 @@
 
 /* bench/costs/forklift.py has the workload that stands for each. */
 typedef enum front {
-    THIN,           /* many letters at random, and no holes */
-    FEW_LETTERS,    /* the same with up to eight */
-    FEW_HOLES,      /* cranes take a sixth of the cells, */
-    HOLES,          /* two fifths, */
-    MANY_HOLES,     /* half, */
-    JOINED_HOLES,   /* or so many that floods cross the grid */
-    PATCHES,        /* letters come in patches, of which a tile holds only a few */
-    HOLLOW_PATCHES, /* and some are craned */
-    FEW_PATCHES,    /* or there are few letters */
-    MAZE,           /* one crane leaves winding corridors, */
-    HALLS,          /* or straight ones, or rooms */
-    STOPPED,        /* walls stop the front */
+    THIN,              /* many letters at random, and no holes */
+    FEW_LETTERS,       /* the same with up to eight */
+    FEW_HOLES,         /* cranes take a sixth of the cells, */
+    HOLES,             /* two fifths, */
+    MANY_HOLES,        /* half, */
+    JOINED_HOLES,      /* or so many that floods cross the grid */
+    PATCHES,           /* letters come in patches, of which a tile holds only a few */
+    HOLLOW_PATCHES,    /* and some are craned */
+    FEW_PATCHES,       /* or there are few letters */
+    HALF_SOLID,        /* one side is all one letter, */
+    HOLLOW_HALF_SOLID, /* and some letters are craned */
+    ROOMS,             /* one crane leaves rooms, */
+    MAZE,              /* winding corridors, */
+    HALLS,             /* or straight ones */
+    STOPPED,           /* walls stop the front, */
+    LONG_STOPPED,      /* and the requests go on and on */
     FRONTS
 } front;
 
@@ -70,6 +74,18 @@ static const terms rates_of[][FRONTS][GM_TUNED] = {
         [FEW_PATCHES][GM_CHEQUERBOARD] = {5280, 36.4, 0.114, 0.237, 0.018},
         [FEW_PATCHES][GM_STRIPS] = {26300, 0, 0.551, 1.32, 0.00619},
         [FEW_PATCHES][GM_TILES] = {7170, 0, 0.0667, 0.296, 0.00286},
+        [HALF_SOLID][GM_FRONTIER] = {6300, 12.8, 0.13, 0.39, 0.000348},
+        [HALF_SOLID][GM_CHEQUERBOARD] = {5920, 41.5, 0.76, 0, 0.00819},
+        [HALF_SOLID][GM_STRIPS] = {31800, 0, 0.269, 1.67, 0.00104},
+        [HALF_SOLID][GM_TILES] = {14200, 0, 0.0534, 0.38, 0.000349},
+        [HOLLOW_HALF_SOLID][GM_FRONTIER] = {754, 0, 3.62, 0.906, 0.0012},
+        [HOLLOW_HALF_SOLID][GM_CHEQUERBOARD] = {0, 30.9, 1.75, 0, 0.0201},
+        [HOLLOW_HALF_SOLID][GM_STRIPS] = {0, 0, 12.5, 2.43, 0.00429},
+        [HOLLOW_HALF_SOLID][GM_TILES] = {3520, 0, 2.92, 1.89, 0.00164},
+        [ROOMS][GM_FRONTIER] = {0, 0, 10.1, 0, 0},
+        [ROOMS][GM_CHEQUERBOARD] = {0, 9.62, 4.36, 0, 0},
+        [ROOMS][GM_STRIPS] = {0, 30.3, 18, 0, 0},
+        [ROOMS][GM_TILES] = {0, 0, 8.21, 0, 0},
         [MAZE][GM_FRONTIER] = {0, 0, 8.27, 0, 0},
         [MAZE][GM_CHEQUERBOARD] = {0, 6.72, 4.62, 0, 0},
         [MAZE][GM_STRIPS] = {0, 0, 20.4, 0, 0},
@@ -78,10 +94,14 @@ static const terms rates_of[][FRONTS][GM_TUNED] = {
         [HALLS][GM_CHEQUERBOARD] = {0, 0, 12.9, 0, 0},
         [HALLS][GM_STRIPS] = {0, 0, 36.7, 0, 0},
         [HALLS][GM_TILES] = {0, 0, 9.28, 0, 0},
-        [STOPPED][GM_FRONTIER] = {16800, 0, 0.78, 0, 0},
-        [STOPPED][GM_CHEQUERBOARD] = {28000, 0, 4.52, 0, 0},
-        [STOPPED][GM_STRIPS] = {77200, 0, 2.25, 0, 0},
-        [STOPPED][GM_TILES] = {39100, 0, 1.22, 0, 0},
+        [STOPPED][GM_FRONTIER] = {539, 11.9, 0.226, 0.0287, 0},
+        [STOPPED][GM_CHEQUERBOARD] = {4100, 34, 0.969, 0.113, 0},
+        [STOPPED][GM_STRIPS] = {3380, 63, 0.78, 0.0134, 0},
+        [STOPPED][GM_TILES] = {11600, 24.7, 0.157, 0, 0},
+        [LONG_STOPPED][GM_FRONTIER] = {16800, 0, 0.78, 0, 0},
+        [LONG_STOPPED][GM_CHEQUERBOARD] = {28000, 0, 4.52, 0, 0},
+        [LONG_STOPPED][GM_STRIPS] = {77200, 0, 2.25, 0, 0},
+        [LONG_STOPPED][GM_TILES] = {39100, 0, 1.22, 0, 0},
         /* refit: end */
     },
     {
@@ -122,6 +142,18 @@ static const terms rates_of[][FRONTS][GM_TUNED] = {
         [FEW_PATCHES][GM_CHEQUERBOARD] = {1130, 0, 0.301, 0, 0.00747},
         [FEW_PATCHES][GM_STRIPS] = {5710, 3.05, 0, 0.379, 0.000896},
         [FEW_PATCHES][GM_TILES] = {6950, 0, 0.186, 0.0171, 0.00322},
+        [HALF_SOLID][GM_FRONTIER] = {2780, 0, 0.33, 0.487, 0.000546},
+        [HALF_SOLID][GM_CHEQUERBOARD] = {1560, 0, 0, 0, 0.00858},
+        [HALF_SOLID][GM_STRIPS] = {1770, 0, 0, 0.327, 0.000178},
+        [HALF_SOLID][GM_TILES] = {5440, 0, 0, 0.469, 0.000466},
+        [HOLLOW_HALF_SOLID][GM_FRONTIER] = {0, 0, 2.28, 0.567, 3.67e-05},
+        [HOLLOW_HALF_SOLID][GM_CHEQUERBOARD] = {0, 0, 0.0693, 0, 0.0177},
+        [HOLLOW_HALF_SOLID][GM_STRIPS] = {3550, 0, 3.21, 0.264, 0.0011},
+        [HOLLOW_HALF_SOLID][GM_TILES] = {5490, 0, 0.238, 0.881, 0.000949},
+        [ROOMS][GM_FRONTIER] = {0, 0, 5.88, 0, 0},
+        [ROOMS][GM_CHEQUERBOARD] = {0, 0, 1.4, 0, 0},
+        [ROOMS][GM_STRIPS] = {12300, 0, 3.1, 0, 0},
+        [ROOMS][GM_TILES] = {0, 0, 2.39, 0, 0},
         [MAZE][GM_FRONTIER] = {0, 0, 6.66, 0, 0},
         [MAZE][GM_CHEQUERBOARD] = {0, 0, 1.77, 0, 0},
         [MAZE][GM_STRIPS] = {0, 0, 8.01, 0, 0},
@@ -130,10 +162,14 @@ static const terms rates_of[][FRONTS][GM_TUNED] = {
         [HALLS][GM_CHEQUERBOARD] = {0, 0, 7.96, 0, 0},
         [HALLS][GM_STRIPS] = {0, 0, 13.6, 0, 0},
         [HALLS][GM_TILES] = {0, 0, 3.41, 0, 0},
-        [STOPPED][GM_FRONTIER] = {22500, 0, 0.697, 0, 0},
-        [STOPPED][GM_CHEQUERBOARD] = {9950, 0, 1.34, 0, 0},
-        [STOPPED][GM_STRIPS] = {19500, 46.4, 0, 0, 0},
-        [STOPPED][GM_TILES] = {21800, 9.12, 0.149, 0, 0},
+        [STOPPED][GM_FRONTIER] = {323, 12.4, 0.151, 0.0113, 0},
+        [STOPPED][GM_CHEQUERBOARD] = {2500, 0, 0.392, 0.00498, 0.000279},
+        [STOPPED][GM_STRIPS] = {1260, 17.7, 0, 0.0104, 0},
+        [STOPPED][GM_TILES] = {6550, 13.2, 0.117, 0, 0},
+        [LONG_STOPPED][GM_FRONTIER] = {22500, 0, 0.697, 0, 0},
+        [LONG_STOPPED][GM_CHEQUERBOARD] = {9950, 0, 1.34, 0, 0},
+        [LONG_STOPPED][GM_STRIPS] = {19500, 46.4, 0, 0, 0},
+        [LONG_STOPPED][GM_TILES] = {21800, 9.12, 0.149, 0, 0},
         /* refit: end */
     },
     {
@@ -174,6 +210,18 @@ static const terms rates_of[][FRONTS][GM_TUNED] = {
         [FEW_PATCHES][GM_CHEQUERBOARD] = {260, 0.878, 0.0877, 0, 0.00436},
         [FEW_PATCHES][GM_STRIPS] = {3940, 0, 0, 0.279, 1.45e-05},
         [FEW_PATCHES][GM_TILES] = {2390, 0, 0.0492, 0.157, 0.00113},
+        [HALF_SOLID][GM_FRONTIER] = {3110, 0, 0.405, 0.288, 0.000605},
+        [HALF_SOLID][GM_CHEQUERBOARD] = {1250, 0, 0, 0.00121, 0.00474},
+        [HALF_SOLID][GM_STRIPS] = {4190, 0, 0, 0.164, 0.000327},
+        [HALF_SOLID][GM_TILES] = {5400, 0, 0, 0.287, 1.56e-05},
+        [HOLLOW_HALF_SOLID][GM_FRONTIER] = {0, 0, 3.06, 0.0715, 0.0017},
+        [HOLLOW_HALF_SOLID][GM_CHEQUERBOARD] = {1500, 0, 0.0163, 0, 0.00941},
+        [HOLLOW_HALF_SOLID][GM_STRIPS] = {1860, 0, 2.94, 0.0291, 0.000986},
+        [HOLLOW_HALF_SOLID][GM_TILES] = {6780, 0, 0.222, 0.546, 0.00161},
+        [ROOMS][GM_FRONTIER] = {0, 0, 3.43, 0, 0},
+        [ROOMS][GM_CHEQUERBOARD] = {0, 0, 0.753, 0, 0},
+        [ROOMS][GM_STRIPS] = {2420, 0, 2.39, 0, 0},
+        [ROOMS][GM_TILES] = {0, 0, 1.85, 0, 0},
         [MAZE][GM_FRONTIER] = {0, 0, 4.25, 0, 0},
         [MAZE][GM_CHEQUERBOARD] = {0, 0, 0.852, 0, 0},
         [MAZE][GM_STRIPS] = {0, 0, 4, 0, 0},
@@ -182,10 +230,14 @@ static const terms rates_of[][FRONTS][GM_TUNED] = {
         [HALLS][GM_CHEQUERBOARD] = {0, 0, 2.6, 0, 0},
         [HALLS][GM_STRIPS] = {10900, 0, 7.22, 0, 0},
         [HALLS][GM_TILES] = {3070, 0, 1.8, 0, 0},
-        [STOPPED][GM_FRONTIER] = {23100, 0, 0.428, 0, 0},
-        [STOPPED][GM_CHEQUERBOARD] = {2080, 0, 0.885, 0, 0},
-        [STOPPED][GM_STRIPS] = {8430, 31.1, 0.00498, 0, 0},
-        [STOPPED][GM_TILES] = {5590, 25.6, 0.0445, 0, 0},
+        [STOPPED][GM_FRONTIER] = {2260, 9.9, 0.281, 0.00585, 0},
+        [STOPPED][GM_CHEQUERBOARD] = {0, 0, 0.472, 0, 0.000622},
+        [STOPPED][GM_STRIPS] = {5300, 12.3, 0.0343, 0.00563, 0},
+        [STOPPED][GM_TILES] = {7060, 11.1, 0.114, 0, 0},
+        [LONG_STOPPED][GM_FRONTIER] = {23100, 0, 0.428, 0, 0},
+        [LONG_STOPPED][GM_CHEQUERBOARD] = {2080, 0, 0.885, 0, 0},
+        [LONG_STOPPED][GM_STRIPS] = {8430, 31.1, 0.00498, 0, 0},
+        [LONG_STOPPED][GM_TILES] = {5590, 25.6, 0.0445, 0, 0},
         /* refit: end */
     },
     {
@@ -226,6 +278,18 @@ static const terms rates_of[][FRONTS][GM_TUNED] = {
         [FEW_PATCHES][GM_CHEQUERBOARD] = {1150, 1.1, 0.00607, 0, 0.00275},
         [FEW_PATCHES][GM_STRIPS] = {5000, 1.38, 0, 0.221, 8.51e-05},
         [FEW_PATCHES][GM_TILES] = {2980, 0, 0, 0.264, 0.00135},
+        [HALF_SOLID][GM_FRONTIER] = {5270, 0, 0.358, 0.158, 0.0011},
+        [HALF_SOLID][GM_CHEQUERBOARD] = {1900, 0.182, 0.0296, 0, 0.00195},
+        [HALF_SOLID][GM_STRIPS] = {6830, 1.55, 0, 0.0503, 0.00077},
+        [HALF_SOLID][GM_TILES] = {8910, 0, 0.0494, 0.126, 0.000477},
+        [HOLLOW_HALF_SOLID][GM_FRONTIER] = {0, 0, 2.92, 0.0553, 0.0011},
+        [HOLLOW_HALF_SOLID][GM_CHEQUERBOARD] = {1170, 0, 0.129, 0, 0.00689},
+        [HOLLOW_HALF_SOLID][GM_STRIPS] = {0, 0, 2.95, 0.0533, 0.000384},
+        [HOLLOW_HALF_SOLID][GM_TILES] = {6160, 0, 0.316, 0.506, 0.000658},
+        [ROOMS][GM_FRONTIER] = {0, 0, 3.62, 0, 0},
+        [ROOMS][GM_CHEQUERBOARD] = {0, 0, 0.812, 0, 0},
+        [ROOMS][GM_STRIPS] = {11100, 0, 1.77, 0, 0},
+        [ROOMS][GM_TILES] = {1720, 0, 1.63, 0, 0},
         [MAZE][GM_FRONTIER] = {0, 0, 2.93, 0, 0},
         [MAZE][GM_CHEQUERBOARD] = {0, 0, 0.63, 0, 0},
         [MAZE][GM_STRIPS] = {0, 0, 2.79, 0, 0},
@@ -234,10 +298,14 @@ static const terms rates_of[][FRONTS][GM_TUNED] = {
         [HALLS][GM_CHEQUERBOARD] = {0, 0, 2.07, 0, 0},
         [HALLS][GM_STRIPS] = {12400, 0, 5.38, 0, 0},
         [HALLS][GM_TILES] = {4600, 0, 1.34, 0, 0},
-        [STOPPED][GM_FRONTIER] = {23000, 0, 0.358, 0, 0},
-        [STOPPED][GM_CHEQUERBOARD] = {2430, 0, 0.589, 0, 0},
-        [STOPPED][GM_STRIPS] = {7390, 30.8, 0, 0, 0},
-        [STOPPED][GM_TILES] = {4900, 28.3, 0.0568, 0, 0},
+        [STOPPED][GM_FRONTIER] = {1270, 13.6, 0.198, 0.0277, 0},
+        [STOPPED][GM_CHEQUERBOARD] = {396, 0, 0.233, 0.0297, 0.000671},
+        [STOPPED][GM_STRIPS] = {4170, 19.7, 0.0101, 0.00561, 0},
+        [STOPPED][GM_TILES] = {6440, 15.4, 0.0951, 0.0057, 0},
+        [LONG_STOPPED][GM_FRONTIER] = {23000, 0, 0.358, 0, 0},
+        [LONG_STOPPED][GM_CHEQUERBOARD] = {2430, 0, 0.589, 0, 0},
+        [LONG_STOPPED][GM_STRIPS] = {7390, 30.8, 0, 0, 0},
+        [LONG_STOPPED][GM_TILES] = {4900, 28.3, 0.0568, 0, 0},
         /* refit: end */
     },
 };

@@ -156,6 +156,10 @@ static void auto_suits_the_front_and_the_cpu(void **state) {
         {"forklift-blobs", AVX2, "tiles"},
         {"forklift-spiral --size 300x300", AVX2, "tiles"},
         {"forklift", 0, "chequerboard"},
+        {"forklift-spiral --size 90x90", SSE, "tiles"},
+        {"forklift-spiral --size 1000x10", SSE, "tiles"},
+        {"forklift --family rooms --size 10x1000", AVX2, "chequerboard"},
+        {"forklift --family solid-top --size 90x90", AVX2, "chequerboard"},
         {"forklift --family corridors --size 1024x1024", AVX2, "tiles"},
     };
     gm_arena arena = {0};

@@ -74,6 +74,9 @@ GM_INLINE void fetch_beside(gm_rows grid, size_t y, size_t x, unsigned sides) {
                                       [DOWN] = here + TILE_ROWS * grid.stride,
                                       [LEFT] = here - TILE_COLS,
                                       [RIGHT] = here + TILE_COLS};
+    enum { LINE = 64 }; /* a tile in the same cache lines has just been fetched */
+    if (here % LINE >= TILE_COLS) sides &= ~(1U << LEFT);
+    if (here % LINE < LINE - TILE_COLS) sides &= ~(1U << RIGHT);
     for (; sides; sides &= sides - 1) {
         const uintptr_t corner = corners[lowest_bit(sides)];
         EACH (row, TILE_ROWS) __builtin_prefetch((const void *)(corner + row * grid.stride), 0, 1);
