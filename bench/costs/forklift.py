@@ -1,7 +1,8 @@
 """Forklift's part of bench/refit. engine/forklift/choose.c has the model that it fits."""
+import dataclasses
 import itertools
 
-from refit import Bench, fit_rates
+from refit import Bench, dot, fit_rates
 
 SOURCE = "engine/forklift/costs.h"
 SETS = ["portable", "sse", "avx2", "avx512"]
@@ -25,6 +26,7 @@ KINDS = {
     "MAZE": ("forklift --family corridors", 0),
     "HALLS": ("forklift --family spiral", 0),
     "STOPPED": ("forklift --family walled --cranes 0", 2),
+    "HOLLOW_STOPPED": ("forklift --family walled --cranes 5", 2),
     "LONG_STOPPED": ("forklift-walled", 0),
 }
 # Rows, columns, and the share of the usual requests.
@@ -32,7 +34,7 @@ SHAPES = [(72, 72, 1), (120, 120, 1), (200, 200, 1), (320, 320, 1), (480, 480, 1
           (8, 1000, 1), (2000, 40, 1), (100, 100, 0.2), (400, 400, 0.1)]
 CELLS = 300_000  # of a workload: too many for the CPU to learn by heart
 FEWEST_REQUESTS = 26
-FAR_BEHIND = 4  # times the best kernel; to fit how much further would only spoil the rest
+FAR_BEHIND = 2.5  # times the best kernel
 
 FAMILIES = ["uniform", "blobs", "spiral", "walled", "rooms", "corridors", "periodic", "solid-top",
             "solid-bottom", "crane-first"]
@@ -53,8 +55,27 @@ def terms_of(rows: int, cols: int, requests: int) -> list[float]:
     return [1, border, cells, requests * border, requests * cells]
 
 
+@dataclasses.dataclass
+class Point:
+    terms: list[float]
+    ns: float  # of one kernel
+    best: float  # of the best
+
+
+def fit_kernel(points: list[Point]) -> list[float]:
+    """A cost matters most where its kernel comes near to winning. Where that is far behind, any
+    cost that says so will do, so the aim there follows the fit."""
+    least = [min(point.ns, FAR_BEHIND * point.best) for point in points]
+    weights = [(point.best / ns) ** 0.5 for point, ns in zip(points, least)]
+    aims = [point.ns for point in points]
+    for _ in range(20):
+        rates = fit_rates([point.terms for point in points], aims, weights)
+        aims = [min(max(dot(rates, point.terms), ns), point.ns) for point, ns in zip(points, least)]
+    return rates
+
+
 def fit_kind(bench: Bench, workload: str, requests_a_side: float) -> dict[str, list[float]]:
-    points: dict[str, list[tuple[list[float], float, float]]] = {kernel: [] for kernel in KERNELS}
+    points: dict[str, list[Point]] = {kernel: [] for kernel in KERNELS}
     for rows, cols, share in SHAPES:
         flags, requests = with_size(workload, rows, cols), 0
         if requests_a_side:
@@ -66,11 +87,9 @@ def fit_kind(bench: Bench, workload: str, requests_a_side: float) -> dict[str, l
         timings = bench.time(flags, KERNELS)
         best = min(timings.values(), key=lambda timing: timing.ns)
         for kernel, timing in timings.items():
-            # A kernel's cost matters most where it comes near to winning.
-            behind = min(timing.over(best), FAR_BEHIND)
-            terms = terms_of(rows, cols, requests)
-            points[kernel].append((terms, best.ns * behind, behind ** -0.5))
-    return {kernel: fit_rates(*zip(*its)) for kernel, its in points.items()}
+            ns = best.ns * timing.over(best)
+            points[kernel].append(Point(terms_of(rows, cols, requests), ns, best.ns))
+    return {kernel: fit_kernel(its) for kernel, its in points.items()}
 
 
 def fit(bench: Bench) -> list[str]:

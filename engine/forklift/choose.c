@@ -73,8 +73,10 @@ static front front_of(const sample *found, const gm_instance *instance, gm_plan 
      * walls stop the front, as does a row of one. */
     const size_t walls = plan.requests > LONG_LIST ? percent_of(found->cells, SAMPLE, unasked) : 0;
     const bool has_wall = is_solid(found, 0) && unasked >> (found->cells[RUN / 2] - 'A') & 1;
-    if (walls > 60 || has_wall)
-        return plan.requests > most_requests(instance) ? LONG_STOPPED : STOPPED;
+    if (walls > 60 || has_wall) {
+        if (plan.requests > most_requests(instance)) return LONG_STOPPED;
+        return plan.doomed ? HOLLOW_STOPPED : STOPPED;
+    }
 
     const bool has_patches = 100 * found->repeats / SAMPLE > 45;
     const bool top_is_solid = is_solid(found, 0), bottom_is_solid = is_solid(found, 1);
