@@ -7,10 +7,6 @@ static bool fits_chequerboard(const gm_instance *instance) {
     return gm_min(instance->rows, instance->cols) <= GM_CHEQUERBOARD_SIDE;
 }
 
-static size_t group_of(const gm_instance *instance) {
-    return GM_PICK(gm_forklift_group)(instance);
-}
-
 /* Tiles have at least 128 cells, and 32-bit numbers; the margin covers their ring. */
 static bool fits_tiles(const gm_instance *instance) {
     return (instance->rows + 64) * (instance->cols + 64) / 128 <= UINT32_MAX;
@@ -26,6 +22,7 @@ static gm_status solve_by_chequerboard(gm_worker *worker, const gm_instance *ins
 
 static size_t solve_abreast(gm_worker *worker, const gm_instance *instances, size_t count,
                             gm_buffer *out, size_t *ends) {
+    if (count == 1 || gm_forklift_group(instances) == GM_ALONE) return 0;
     return GM_PICK(gm_forklift_abreast)(worker, instances, count, out, ends);
 }
 
@@ -55,7 +52,7 @@ static const gm_kernel kernels[] = {
                             .accepts = fits_chequerboard,
                             .solve = solve_by_chequerboard,
                             .solve_several = solve_abreast,
-                            .group = group_of},
+                            .group = gm_forklift_group},
     [TUNED +
         GM_STRIPS] = {.name = "strips",
                       .summary = "dense bit planes along the front of each side, on every thread",

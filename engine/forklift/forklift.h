@@ -12,7 +12,7 @@ enum {
 };
 
 gm_solve_fn gm_forklift_reference, gm_forklift_plain, gm_forklift_frontier;
-GM_VARIANTS(size_t, gm_forklift_group, (const gm_instance *instance));
+/* Solves instances of one group, which is not GM_ALONE. */
 GM_VARIANTS(gm_solve_several_fn, gm_forklift_abreast, );
 GM_VARIANTS(gm_solve_fn, gm_forklift_strips, );
 GM_VARIANTS(gm_solve_fn, gm_forklift_tiles, );
@@ -32,6 +32,19 @@ gm_status gm_forklift_trace(const gm_instance *instance, uint64_t *left, uint32_
 
 static inline bool gm_is_small(const gm_instance *instance) {
     return instance->rows <= GM_SMALL_SIDE && instance->cols <= GM_SMALL_SIDE;
+}
+
+/* How the chequerboard solves an instance of a batch. */
+enum { GM_ALONE, GM_IN_BYTES, GM_IN_LANES };
+
+static inline size_t gm_forklift_group(const gm_instance *instance) {
+    enum { LANE_SIDE = 32 }; /* the columns that a lane holds */
+    const size_t narrow = gm_min(instance->rows, instance->cols);
+    if (narrow > LANE_SIDE || !gm_is_small(instance)) return GM_ALONE;
+    if (instance->request_count > GM_ABREAST_REQUESTS) return GM_ALONE;
+    const bool is_near_square = gm_max(instance->rows, instance->cols) <= LANE_SIDE;
+    const size_t break_even = is_near_square ? 20 : 16;
+    return narrow <= break_even ? GM_IN_BYTES : GM_IN_LANES;
 }
 
 static inline bool gm_lists_failed(const gm_buffer *lists, size_t count) {

@@ -4,23 +4,12 @@
 enum { MOST_AT_ONCE = 256, KEYS = 64 };
 enum { FETCHED_AHEAD = 8 }; /* lists of requests */
 
-/* The layouts in which a grid may be solved. */
-enum { ALONE, BYTES, LANES_OF_32 };
-
-size_t GM_VARIANT(gm_forklift_group)(const gm_instance *instance) {
-    const size_t narrow = gm_min(instance->rows, instance->cols);
-    if (!gm_is_small(instance) || instance->request_count > GM_ABREAST_REQUESTS) return ALONE;
-    const bool is_near_square = gm_max(instance->rows, instance->cols) <= LANE_COLUMNS;
-    if (narrow <= (is_near_square ? 20 : 16)) return BYTES; /* where they break even */
-    return narrow <= LANE_COLUMNS ? LANES_OF_32 : ALONE;
-}
-
 /* In bytes a grid had best be low, unless it is one byte wide either way. In lanes it must be
  * narrow, and had best be low too. */
 static member member_for(const gm_instance *instance, size_t group) {
     const size_t rows = instance->rows, cols = instance->cols;
     bool is_turned = rows > gm_max(cols, BYTE_COLUMNS);
-    if (group == LANES_OF_32) is_turned = cols > LANE_COLUMNS;
+    if (group == GM_IN_LANES) is_turned = cols > LANE_COLUMNS;
     return (member){.instance = instance,
                     .is_turned = is_turned,
                     .rows = (uint8_t)(is_turned ? cols : rows),
@@ -37,7 +26,7 @@ static void sort_by(const uint8_t *keys, member *const *members, size_t count, m
 
 /* By height, in the steps that a layout knows, and then by requests. */
 static void sort_members(member **members, size_t count, size_t group) {
-    const size_t step_bits = group == BYTES ? 1 : 3;
+    const size_t step_bits = group == GM_IN_BYTES ? 1 : 3;
     uint8_t keys[MOST_AT_ONCE] = {0};
     member *by_requests[MOST_AT_ONCE];
     for (size_t i = 0; i < count; i++)
@@ -63,7 +52,7 @@ static size_t place_in_bytes(member *const *members, size_t count) {
 
 static team first_team(member *const *members, size_t count, size_t group) {
     team t = {.members = members};
-    t.count = group == BYTES ? place_in_bytes(members, count) : gm_min(count, LANES);
+    t.count = group == GM_IN_BYTES ? place_in_bytes(members, count) : gm_min(count, LANES);
     t.waiting = count - t.count;
     for (size_t i = 0; i < t.count; i++) {
         t.rows = gm_max(t.rows, members[i]->rows);
@@ -78,22 +67,22 @@ typedef struct cost {
 } cost;
 
 /* Without holes, and with them. */
-static const cost costs[][2] = {[ALONE] = {{10, 3}, {40, 8}},
-                                [BYTES] = {{20, 9}, {40, 16}},
-                                [LANES_OF_32] = {{10, 6}, {30, 16}}};
+static const cost costs[][2] = {[GM_ALONE] = {{10, 3}, {40, 8}},
+                                [GM_IN_BYTES] = {{20, 9}, {40, 16}},
+                                [GM_IN_LANES] = {{10, 6}, {30, 16}}};
 
 static bool beats_members_alone(const team *t, size_t group) {
     size_t alone = 0;
     bool has_holes = false;
     for (size_t i = 0; i < t->count; i++) {
         const member *m = t->members[i];
-        const cost each = costs[ALONE][m->has_holes];
+        const cost each = costs[GM_ALONE][m->has_holes];
         const size_t high = gm_ceil_div(m->instance->rows, DWORDS);
         alone += m->instance->request_count * (each.fixed + each.row * high);
         has_holes |= m->has_holes;
     }
     const cost each = costs[group][has_holes];
-    const size_t high = group == BYTES ? t->rows : gm_ceil_div(t->rows, LANE_BANDS);
+    const size_t high = group == GM_IN_BYTES ? t->rows : gm_ceil_div(t->rows, LANE_BANDS);
     return t->requests * (each.fixed + each.row * high) < alone;
 }
 
@@ -114,7 +103,7 @@ static bool solve_team(gm_worker *worker, const team *t, size_t group) {
         }
         return true;
     }
-    if (group == BYTES) return gm_solve_in_bytes(worker, t);
+    if (group == GM_IN_BYTES) return gm_solve_in_bytes(worker, t);
     gm_solve_in_lanes(worker, t);
     return true;
 }
@@ -135,8 +124,7 @@ static size_t solve_wide_and_dry(gm_worker *worker, const gm_instance *instances
 
 size_t GM_VARIANT(gm_forklift_abreast)(gm_worker *worker, const gm_instance *instances,
                                        size_t count, gm_buffer *out, size_t *ends) {
-    const size_t group = GM_VARIANT(gm_forklift_group)(instances);
-    if (group == ALONE || count == 1) return 0;
+    const size_t group = gm_forklift_group(instances);
     const size_t solved = solve_wide_and_dry(worker, instances, count, out, ends);
     if (solved) return solved;
     count = gm_min(count, MOST_AT_ONCE);

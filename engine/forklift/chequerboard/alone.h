@@ -93,22 +93,23 @@ GM_INLINE void serve(shape s, square *board, solver *self, gm_span batch) {
     const uint8_t *requests = self->instance->requests + batch.first;
     self->floods.sweeps += 2 * batch.count;
     square copy[2 * MOST_UNROLLED];
-    square *const held = is_unrolled(s) ? copy : board;
-    __asm__("" : : "r"(board) : "memory"); /* keeps the board itself in memory */
+    const bool copies = is_unrolled(s) && WIDTH < 64; /* AVX-512 has registers to spare */
+    square *const held = copies ? copy : board;
+    if (copies) __asm__("" : : "r"(board) : "memory"); /* keeps the board itself in memory */
     size_t done = 0;
     if (!self->craned) {
-        if (is_unrolled(s)) FOR_SQUARES(s, at, copy[at].solid = board[at].solid);
+        if (copies) FOR_SQUARES(s, at, copy[at].solid = board[at].solid);
         done = serve_dry(s, held, self, requests, batch.count);
-        if (is_unrolled(s)) FOR_SQUARES(s, at, board[at].solid = copy[at].solid);
+        if (copies) FOR_SQUARES(s, at, board[at].solid = copy[at].solid);
         if (done == batch.count) return;
         allow_holes(s, board);
     }
     uint8_t live[BATCH];
     uint32_t craned = self->craned;
     const size_t count = gm_keep_live(requests + done, batch.count - done, live, &craned);
-    if (is_unrolled(s)) FOR_SQUARES(s, at, copy_square(&copy[at], &board[at]));
+    if (copies) FOR_SQUARES(s, at, copy_square(&copy[at], &board[at]));
     serve_live(s, held, self, live, count, (size_t)__builtin_popcount(self->craned));
-    if (is_unrolled(s)) FOR_SQUARES(s, at, copy_square(&board[at], &copy[at]));
+    if (copies) FOR_SQUARES(s, at, copy_square(&board[at], &copy[at]));
     self->craned = craned;
 }
 

@@ -278,9 +278,11 @@ GM_INLINE size_t flood(shape s, square *board, size_t untested, size_t most) {
 /* The untested turns that were measured to pay in an unrolled shape. They change only with a crane,
  * so that the CPU can foresee them. */
 GM_INLINE size_t usual_turns(shape s, size_t cranes) {
-    enum { MOST_CRANES = 12 }; /* with more, floods are long but few */
-    if (s.layout == IN_REGISTERS) return 1 + gm_min(cranes, MOST_CRANES) * (6 + s.high) / 64;
-    return (48 + gm_min(cranes, MOST_CRANES * LANES) * (15 + s.high) / LANES) / 64;
+    enum { MOST_CRANES = 12 };                              /* with more, floods are long but few */
+    const bool waits = WIDTH == 64 || s.layout == IN_LANES; /* for results, so a turn is cheap */
+    if (!waits) return 1 + gm_min(cranes, MOST_CRANES) * (6 + s.high) / 64;
+    const size_t grids = s.layout == IN_LANES ? LANES : 1;
+    return (48 + gm_min(cranes, MOST_CRANES * grids) * (15 + s.high) / grids) / 64;
 }
 
 /* The same for a larger board, which learns them from how its last floods went. */
