@@ -62,6 +62,7 @@ typedef struct square {
 } square;
 
 /* Runs a statement for each square of a board, which is an array of them, row by row. */
+/* NOLINTBEGIN(bugprone-macro-parentheses): it declares `at` */
 #define FOR_SQUARES(s, at, statement)                                                              \
     do {                                                                                           \
         if (is_unrolled(s)) {                                                                      \
@@ -70,6 +71,7 @@ typedef struct square {
             for (size_t at = 0; (at) < squares_of(s); (at)++) statement;                           \
         }                                                                                          \
     } while (0)
+/* NOLINTEND(bugprone-macro-parentheses) */
 
 /* A row of squares. All but `k` are constants. */
 typedef struct place {
