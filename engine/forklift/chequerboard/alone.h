@@ -93,7 +93,7 @@ GM_INLINE void serve(shape s, square *board, solver *self, gm_span batch) {
     const uint8_t *requests = self->instance->requests + batch.first;
     self->floods.sweeps += 2 * batch.count;
     square copy[2 * MOST_UNROLLED];
-    const bool copies = is_unrolled(s) && WIDTH < 64; /* AVX-512 has registers to spare */
+    const bool copies = IS_UNROLLED && WIDTH < 64; /* AVX-512 has registers to spare */
     square *const held = copies ? copy : board;
     if (copies) __asm__("" : : "r"(board) : "memory"); /* keeps the board itself in memory */
     size_t done = 0;

@@ -47,11 +47,13 @@ typedef struct shape {
     qwords has_right; /* unless the shape is unrolled, the blocks that do not end a band */
 } shape;
 
-enum { MOST_UNROLLED = 16 }; /* rows of squares */
-
-GM_INLINE bool is_unrolled(shape s) {
-    return s.layout == IN_REGISTERS || s.layout == IN_LANES;
-}
+/* A file for registers or lanes defines UNROLLED_BOARD first. Clang would otherwise unroll every
+ * loop here to its limit before it learns the shape, which takes it minutes. */
+#ifdef UNROLLED_BOARD
+enum { IS_UNROLLED = 1, MOST_OF_COLOUR = 1, MOST_UNROLLED = WIDTH == 16 ? 16 : 8 };
+#else
+enum { IS_UNROLLED = 0, MOST_OF_COLOUR = WIDEST / 2, MOST_UNROLLED = 1 };
+#endif
 
 GM_INLINE size_t squares_of(shape s) {
     return (s.high + s.has_rim) * (size_t)s.wide;
@@ -65,7 +67,7 @@ typedef struct square {
 /* NOLINTBEGIN(bugprone-macro-parentheses): it declares `at` */
 #define FOR_SQUARES(s, at, statement)                                                              \
     do {                                                                                           \
-        if (is_unrolled(s)) {                                                                      \
+        if (IS_UNROLLED) {                                                                         \
             EACH_UP_TO (at, (int)squares_of(s), 2 * MOST_UNROLLED) statement;                      \
         } else {                                                                                   \
             for (size_t at = 0; (at) < squares_of(s); (at)++) statement;                           \
@@ -84,7 +86,7 @@ typedef struct place {
 #define FOR_ROWS(s, function, ...)                                                                 \
     do {                                                                                           \
         const size_t last = (s).high - 1;                                                          \
-        if (is_unrolled(s)) {                                                                      \
+        if (IS_UNROLLED) {                                                                         \
             EACH_UP_TO (k, (int)(s).high, MOST_UNROLLED)                                           \
                 function(__VA_ARGS__, (place){k, k % 2, k == 0, k == (int)last});                  \
             break;                                                                                 \
@@ -108,7 +110,7 @@ GM_INLINE void allow_holes(shape s, square *board) {
 
 /* With an odd height, a block's first and last rows are neighbours, but are coloured alike. */
 GM_INLINE bool is_odd(shape s) {
-    return is_unrolled(s) && s.high % 2;
+    return IS_UNROLLED && s.high % 2;
 }
 
 /* ---- The neighbouring blocks ---- */
@@ -151,17 +153,17 @@ typedef enum sweep_kind {
 /* What a sweep carries from row to row. Two cells on a diagonal share two neighbours: those to the
  * right of and below one are those above and to the left of the other. Their AND is made once. */
 typedef struct sweeper {
-    qwords beside[WIDEST / 2];     /* this row's squares of the other colour */
-    qwords above[WIDEST / 2];      /* for each of its own colour: the square above, */
-    qwords upper_left[WIDEST / 2]; /* whether that and the one to the left are inside, */
-    qwords buried[WIDEST / 2];     /* and whether all four are */
-    qwords first[WIDEST / 2];      /* the first row's squares that the last row needs, if dry */
-    qwords opened[2];              /* in the even rows and in the odd ones, which is quicker */
-    qwords opened_last;            /* in the last row, whatever the kind of sweep */
+    qwords beside[MOST_OF_COLOUR];     /* this row's squares of the other colour */
+    qwords above[MOST_OF_COLOUR];      /* for each of its own colour: the square above, */
+    qwords upper_left[MOST_OF_COLOUR]; /* whether that and the one to the left are inside, */
+    qwords buried[MOST_OF_COLOUR];     /* and whether all four are */
+    qwords first[MOST_OF_COLOUR];      /* the first row's squares that the last row needs, if dry */
+    qwords opened[2];                  /* in the even rows and in the odd ones, which is quicker */
+    qwords opened_last;                /* in the last row, whatever the kind of sweep */
 } sweeper;
 
 /* A row's squares of one colour. */
-#define EACH_OF(h, s) EACH_UP_TO (h, (s).wide / 2, WIDEST / 2)
+#define EACH_OF(h, s) EACH_UP_TO (h, (s).wide / 2, MOST_OF_COLOUR)
 
 GM_INLINE qwords inside_of(const square *cells, sweep_kind kind) {
     return kind == DRY ? cells->solid : cells->inside;
@@ -183,7 +185,7 @@ GM_INLINE factors three_and_one(qwords a, qwords b, qwords c, qwords late) {
 /* A flood waits for whatever comes from another band, so that is the last to be ANDed. */
 GM_INLINE factors neighbours(shape s, const sweeper *w, place here, int odd, int h, qwords right,
                              qwords below) {
-    if (WIDTH == 64 && is_unrolled(s)) { /* one instruction ANDs three, and needs no sharing */
+    if (WIDTH == 64 && IS_UNROLLED) { /* one instruction ANDs three, and needs no sharing */
         const qwords beside = w->beside[0], shifted = odd ? right : from_left(s, beside);
         if (here.is_first) return three_and_one(beside, shifted, below, w->above[0]);
         if (here.is_last) return three_and_one(beside, shifted, w->above[0], below);
@@ -197,9 +199,9 @@ GM_INLINE factors neighbours(shape s, const sweeper *w, place here, int odd, int
 /* Updates one colour of a row. */
 GM_INLINE void sweep_row(shape s, square *board, sweep_kind kind, int colour, sweeper *w,
                          place here) {
-    const int odd = (colour + here.parity) % 2, last = s.wide / 2 - 1;
+    const int odd = (colour + here.parity) % 2, last = IS_UNROLLED ? 0 : s.wide / 2 - 1;
     square *const row = board + here.k * s.wide;
-    qwords below[WIDEST / 2], lower_right[WIDEST / 2];
+    qwords below[MOST_OF_COLOUR], lower_right[MOST_OF_COLOUR];
     EACH_OF (h, s) {
         const int j = 2 * h + odd;
         const qwords right = !odd       ? w->beside[h]
@@ -208,7 +210,7 @@ GM_INLINE void sweep_row(shape s, square *board, sweep_kind kind, int colour, sw
         const qwords first = kind == DRY ? w->first[h] : board[j].inside;
         below[h] = here.is_last ? from_below(s, first, rim_of(s, board, j))
                                 : inside_of(&row[s.wide + j], kind);
-        if (!is_unrolled(s)) below[h] = computed(below[h]); /* or it is loaded twice */
+        if (!IS_UNROLLED) below[h] = computed(below[h]); /* or it is loaded twice */
         lower_right[h] = below[h] & right;
         const factors around = neighbours(s, w, here, odd, h, right, below[h]);
         w->buried[h] = around.early & around.late;
@@ -237,8 +239,8 @@ GM_INLINE sweeper start_sweep(shape s, const square *board, sweep_kind kind, int
         w.above[h] = from_above(s, inside_of(foot, kind), rim_of(s, board, j));
         w.first[h] = board[2 * h + (is_odd(s) ? colour : !colour)].solid;
     }
-    qwords ends = w.beside[s.wide / 2 - 1];
-    if (!is_unrolled(s)) ends &= s.has_right;
+    qwords ends = w.beside[IS_UNROLLED ? 0 : s.wide / 2 - 1];
+    if (!IS_UNROLLED) ends &= s.has_right;
     EACH_OF (h, s)
         w.upper_left[h] = colour ? w.beside[h] : h ? w.beside[h - 1] : from_left(s, ends);
     return w;
@@ -270,8 +272,8 @@ GM_INLINE size_t flood(shape s, square *board, size_t untested, size_t most) {
         opened |= sweep(s, board, TESTED, 1);
         if (!any_bit(opened) || tested > most) return tested;
         /* An unrolled sweep costs less than a test that the CPU gets wrong. */
-        opened = sweep(s, board, is_unrolled(s) ? FULL : TESTED, 0);
-        if (is_unrolled(s)) continue;
+        opened = sweep(s, board, IS_UNROLLED ? FULL : TESTED, 0);
+        if (IS_UNROLLED) continue;
         if (!any_bit(opened)) return tested + 1;
         opened = (qwords){0};
     }
@@ -329,13 +331,13 @@ typedef enum take_kind {
 } take_kind;
 
 GM_INLINE void take_row(shape s, square *board, const selection *by, take_kind kind, place here) {
-    EACH_UP_TO (j, s.wide, WIDEST) {
+    EACH_UP_TO (j, s.wide, 2 * MOST_OF_COLOUR) {
         const size_t at = here.k * s.wide + j;
         square *const cells = &board[at];
         const qwords buried = cells->buried, none = {0};
         /* A flood works out colour 0 before it reads it. */
         const bool is_read = (here.parity + j) % 2 || is_odd(s);
-        if (is_read && kind == FORKLIFT && is_unrolled(s)) { /* `buried` is the last to arrive */
+        if (is_read && kind == FORKLIFT && IS_UNROLLED) { /* `buried` is the last to arrive */
             cells->inside = or_both(buried, cells->solid, spared(s, by, at, none));
             cells->solid &= cells->inside;
             continue;
@@ -349,7 +351,7 @@ GM_INLINE void take_row(shape s, square *board, const selection *by, take_kind k
 /* Without holes one pass does it all, since a sweeper remembers the row before as it was. */
 GM_INLINE void take_dry_row(shape s, square *board, const selection *by, sweeper w[2], place here) {
     EACH (colour, 2) sweep_row(s, board, DRY, colour, &w[colour], here);
-    EACH_UP_TO (j, s.wide, WIDEST) {
+    EACH_UP_TO (j, s.wide, 2 * MOST_OF_COLOUR) {
         const size_t at = here.k * s.wide + j;
         board[at].solid &= spared(s, by, at, w[(here.parity + j) % 2].buried[j / 2]);
     }

@@ -4,6 +4,7 @@
  * Alone, such a grid would leave half of each word empty, and wait for words that move between
  * lanes. Here nothing crosses a lane, and the grids share every branch.
  */
+#define UNROLLED_BOARD
 #include "forklift/chequerboard/team.h"
 #include "forklift/chequerboard/words.h"
 

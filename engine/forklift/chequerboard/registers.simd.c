@@ -1,4 +1,5 @@
 /* One grid of up to 64x64. A block's height is a constant, so the board can stay in registers. */
+#define UNROLLED_BOARD
 #include "forklift/chequerboard/alone.h"
 #include "forklift/chequerboard/words.h"
 
