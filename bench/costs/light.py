@@ -51,8 +51,8 @@ class Point:
 
     @property
     def weight(self) -> float:
-        """A cost matters most where the kernels tie."""
-        return min(self.ratio, 1 / self.ratio) ** 2
+        """Tiles' cost matters most where the kernels tie, and hardly once tiles have won."""
+        return min(self.ratio ** 6, 1 / self.ratio)
 
 
 def measure(bench: Bench, rows: int, cols: int, share: float) -> Point:
@@ -72,8 +72,7 @@ def as_c(rates: list[float]) -> str:
 def fit(bench: Bench) -> list[str]:
     side = TILE_SIDES[bench.instruction_set]
     points = [measure(bench, *shape, share) for shape in SMALL + THIN + LARGE for share in SHARES]
-    sweep = fit_rates([point.terms for point in points], [point.sweep_ns for point in points],
-                      [point.weight for point in points])
+    sweep = fit_rates([point.terms for point in points], [point.sweep_ns for point in points])
     lines = [f".sweep = {{{as_c(sweep[:SHARED_TERMS])}}},",
              f".turn = {as_c(sweep[-2:-1])}, .first_turn = {as_c(sweep[-1:])},"]
     for way in dict.fromkeys(way_of(*point.shape, side) for point in points):
