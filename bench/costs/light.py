@@ -11,7 +11,7 @@ SETS = list(TILE_SIDES)
 KERNELS = ["sweep", "tiles"]
 
 SHARED_TERMS = 5
-CELLS = 500_000  # of a workload: too many for the CPU to learn by heart
+CELLS = 300_000  # of a workload: too many for the CPU to learn by heart
 SHARES = [0, 0.02, 0.06, 0.15, 0.4]  # of the cells that turn, around those at which the kernels tie
 SMALL = [(rows, cols) for side in (4, 8, 16, 32) for rows, cols in
          [(side, side), (side // 2 + 1, side // 2 + 1), (1, side), (side, 1), (3, side - 1),
@@ -25,13 +25,15 @@ LARGE = [(33, 33), (48, 48), (64, 64), (65, 65), (100, 100), (200, 200), (500, 5
 
 def workload_of(rows: int, cols: int, share: float) -> str:
     turns = round(100 * share)
-    count = min(CELLS // (rows * cols) + 1, 8192)
+    count = min(CELLS // (rows * cols) + 1, 4096)
     return f"light --size {rows}x{cols} --mix {200 - 2 * turns}:{turns}:{turns} --count {count}"
 
 
-CHECK_SIDES = [1, 3, 7, 12, 17, 30, 40, 70, 300]
-CHECKS = [workload_of(rows, cols, share) for rows, cols, share in
-          itertools.product(CHECK_SIDES, CHECK_SIDES, [0, 0.04, 0.1, 0.25, 0.67])]
+CHECK_SHAPES = [(side, side) for side in (2, 7, 12, 17, 30, 40, 70, 300, 1000)] + [
+    shape for thickness, length in [(1, 12), (1, 30), (3, 70), (7, 300), (12, 40), (17, 300)]
+    for shape in [(thickness, length), (length, thickness)]]
+CHECKS = [workload_of(*shape, share) for shape, share in
+          itertools.product(CHECK_SHAPES, [0, 0.04, 0.12, 0.67])]
 
 
 def way_of(rows: int, cols: int, tile_side: int) -> str:
@@ -65,21 +67,23 @@ def measure(bench: Bench, rows: int, cols: int, share: float) -> Point:
                  timings["sweep"].ns, timings["tiles"].over(timings["sweep"]))
 
 
-def as_c(rates: list[float]) -> str:
-    return ", ".join(f"{float(f'{rate:.3g}'):g}" for rate in rates)
+def picoseconds(ns: float) -> int:
+    """To three digits."""
+    return round(float(f"{1000 * ns:.3g}"))
 
 
 def fit(bench: Bench) -> list[str]:
     side = TILE_SIDES[bench.instruction_set]
     points = [measure(bench, *shape, share) for shape in SMALL + THIN + LARGE for share in SHARES]
     sweep = fit_rates([point.terms for point in points], [point.sweep_ns for point in points])
-    lines = [f".sweep = {{{as_c(sweep[:SHARED_TERMS])}}},",
-             f".turn = {as_c(sweep[-2:-1])}, .first_turn = {as_c(sweep[-1:])},"]
-    for way in dict.fromkeys(way_of(*point.shape, side) for point in points):
+    turn, first_turn = map(picoseconds, sweep[SHARED_TERMS:])
+    lines = [f".turn = {turn}, .first_turn = {first_turn},"]
+    for way in sorted({way_of(*point.shape, side) for point in points}):
         its = [point for point in points if way_of(*point.shape, side) == way]
         # Only the ratio is free of the machine's drift, so it is applied to the fitted sweep.
         times = [point.ratio * dot(sweep, point.terms) for point in its]
         rates = fit_rates([point.terms[:SHARED_TERMS] for point in its], times,
                           [point.weight for point in its])
-        lines.append(f".tiles[{way}] = {{{as_c(rates)}}},")
+        lead = ", ".join(str(picoseconds(ours - theirs)) for ours, theirs in zip(rates, sweep))
+        lines.append(f".lead[{way}] = {{{lead}}},")
     return lines
