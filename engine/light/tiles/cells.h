@@ -33,7 +33,7 @@ GM_INLINE window columns_of(window w, size_t x, size_t most) {
     return w;
 }
 
-/* In a mirror, left is right. */
+/* A letter's low four bits give its digit. In a mirror, left is right. */
 GM_INLINE void number_bricks(offsets *out, bytes upper, bytes lower, bool mirrored) {
     const bytes as_right = (bytes)(IOTA % LANE == (uint8_t)((mirrored ? 'L' : 'R') & 15));
     const bytes as_left = (bytes)(IOTA % LANE == (uint8_t)((mirrored ? 'R' : 'L') & 15));
@@ -46,13 +46,12 @@ GM_INLINE void number_bricks(offsets *out, bytes upper, bytes lower, bool mirror
 GM_INLINE void fill_whole(tile *tiles, size_t count, gm_rows from, size_t rows) {
     ROLLED for (size_t y = 0; y < rows; y += 4) {
         const char *cells = from.cells + y * from.stride;
-        offsets *out = &tiles->bricks[y / 2];
         ROLLED for (size_t n = 0; n < count; n++, cells += WIDTH) {
             EACH (i, 2) {
                 const char *upper = cells + 2 * i * from.stride;
-                number_bricks(out + i, load(upper), load(upper + from.stride), false);
+                number_bricks(&tiles[n].bricks[y / 2 + i], load(upper), load(upper + from.stride),
+                              false);
             }
-            out = (offsets *)((char *)out + sizeof(tile));
         }
     }
 }
