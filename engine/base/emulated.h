@@ -12,10 +12,6 @@
 #undef _mm512_cmpneq_epi8_mask
 #define _mm512_cmpneq_epi8_mask(a, b) (~simde_mm512_cmpeq_epi8_mask(a, b))
 
-#undef _mm512_cvtepu8_epi16
-#define _mm512_cvtepu8_epi16(a)                                                                    \
-    simde_mm512_and_si512(simde_mm512_cvtepi8_epi16(a), simde_mm512_set1_epi16(255))
-
 #undef _mm512_alignr_epi32
 #define _mm512_alignr_epi32(high, low, n)                                                          \
     simde_mm512_permutex2var_epi32(low, (native)((dwords)IOTA / 4 % 64 + (n)), high)
@@ -29,6 +25,16 @@ static inline simde__m512i emulated_compress(simde__m512i rest, uint64_t where,
     simde_mm512_storeu_si512(to, rest);
     for (int i = 0; where; where &= where - 1) to[i++] = from[__builtin_ctzll(where)];
     return simde_mm512_loadu_si512(to);
+}
+
+#undef _mm512_mask_compress_epi16
+#define _mm512_mask_compress_epi16 emulated_compress_words
+static inline simde__m512i emulated_compress_words(simde__m512i rest, uint32_t where,
+                                                   simde__m512i values) {
+    uint64_t both_bytes = 0;
+    for (int i = 0; i < 32; i++)
+        if (where >> i & 1) both_bytes |= UINT64_C(3) << 2 * i;
+    return emulated_compress(rest, both_bytes, values);
 }
 
 #undef _mm512_mask_shuffle_epi32
