@@ -1,5 +1,4 @@
 """Light's part of refit.py. engine/light/cost.c has the model that it fits."""
-import dataclasses
 import itertools
 import math
 
@@ -11,6 +10,7 @@ SETS = list(TILE_SIDES)
 KERNELS = ["sweep", "tiles"]
 
 SHARED_TERMS = 5
+MARGIN = 0.92  # the sweep must win by so much, since mixing the kernels breaks up batches of tiles
 CELLS = 300_000  # of a workload: too many for the CPU to learn by heart
 SHARES = [0, 0.02, 0.06, 0.15, 0.4]  # of the cells that turn, around those at which the kernels tie
 SMALL = [(rows, cols) for side in (4, 8, 16, 32) for rows, cols in
@@ -21,6 +21,7 @@ THIN = [shape for thickness, length in
         for shape in [(thickness, length), (length, thickness)]]
 LARGE = [(33, 33), (48, 48), (64, 64), (65, 65), (100, 100), (200, 200), (500, 500), (1400, 1400),
          (20, 500), (500, 20), (64, 2000), (2000, 64)]
+SHAPES = SMALL + THIN + LARGE
 
 
 def workload_of(rows: int, cols: int, share: float) -> str:
@@ -44,27 +45,23 @@ def way_of(rows: int, cols: int, tile_side: int) -> str:
     return f"RINGS_{shorter}" if shorter <= 16 else "LARGE"
 
 
-@dataclasses.dataclass
-class Point:
-    shape: tuple[int, int]
-    terms: list[float]  # as in costs.h: those of `rates`, then the sweep's own two
-    sweep_ns: float
-    ratio: float  # of tiles to the sweep
-
-    @property
-    def weight(self) -> float:
-        """Tiles' cost matters most where the kernels tie, and hardly once tiles have won."""
-        return min(self.ratio ** 6, 1 / self.ratio)
-
-
-def measure(bench: Bench, rows: int, cols: int, share: float) -> Point:
-    side = TILE_SIDES[bench.instruction_set]
-    tiles = math.ceil(rows / side) * math.ceil(cols / side)
+def terms_of(rows: int, cols: int, share: float, tile_side: int) -> list[float]:
+    """As in costs.h: those of `rates`, and then the sweep's own two."""
+    tiles = math.ceil(rows / tile_side) * math.ceil(cols / tile_side)
     turns = share * rows * cols
-    first_turns = min(turns, cols + rows * math.ceil(cols / 64))
-    timings = bench.time(workload_of(rows, cols, share), KERNELS)
-    return Point((rows, cols), [1, rows, cols, tiles, rows * cols, turns, first_turns],
-                 timings["sweep"].ns, timings["tiles"].over(timings["sweep"]))
+    return [1, rows, cols, tiles, rows * cols, turns, min(turns, cols + rows * math.ceil(cols / 64))]
+
+
+def nearest_tie(ratios: list[float]) -> tuple[float, float]:
+    """Given the sweep's time over that of tiles at each of SHARES: the share at which they come
+    nearest, and the ratio there."""
+    if ratios[0] >= 1:
+        return SHARES[0], ratios[0]
+    for i in range(1, len(SHARES)):
+        if ratios[i] >= 1:
+            part = (1 - ratios[i - 1]) / (ratios[i] - ratios[i - 1])
+            return SHARES[i - 1] + part * (SHARES[i] - SHARES[i - 1]), 1
+    return SHARES[-1], ratios[-1]
 
 
 def picoseconds(ns: float) -> int:
@@ -74,16 +71,25 @@ def picoseconds(ns: float) -> int:
 
 def fit(bench: Bench) -> list[str]:
     side = TILE_SIDES[bench.instruction_set]
-    points = [measure(bench, *shape, share) for shape in SMALL + THIN + LARGE for share in SHARES]
-    sweep = fit_rates([point.terms for point in points], [point.sweep_ns for point in points])
+    timings = {(shape, share): bench.time(workload_of(*shape, share), KERNELS)
+               for shape in SHAPES for share in SHARES}
+    sweep = fit_rates([terms_of(*shape, share, side) for shape, share in timings],
+                      [both["sweep"].ns for both in timings.values()])
+
+    # The cost of tiles matters only where the kernels tie. It is taken from their ratio, which a
+    # drifting machine changes least.
+    points: dict[str, list[tuple[list[float], float]]] = {}
+    for shape in SHAPES:
+        pairs = [timings[shape, share] for share in SHARES]
+        share, ratio = nearest_tie([both["sweep"].over(both["tiles"]) for both in pairs])
+        terms = terms_of(*shape, share, side)
+        point = (terms[:SHARED_TERMS], MARGIN * dot(sweep, terms) / ratio)
+        points.setdefault(way_of(*shape, side), []).append(point)
+
     turn, first_turn = map(picoseconds, sweep[SHARED_TERMS:])
     lines = [f".turn = {turn}, .first_turn = {first_turn},"]
-    for way in sorted({way_of(*point.shape, side) for point in points}):
-        its = [point for point in points if way_of(*point.shape, side) == way]
-        # Only the ratio is free of the machine's drift, so it is applied to the fitted sweep.
-        times = [point.ratio * dot(sweep, point.terms) for point in its]
-        rates = fit_rates([point.terms[:SHARED_TERMS] for point in its], times,
-                          [point.weight for point in its])
-        lead = ", ".join(str(picoseconds(ours - theirs)) for ours, theirs in zip(rates, sweep))
+    for way, its in points.items():
+        tiles = fit_rates(*zip(*its))
+        lead = ", ".join(str(picoseconds(ours - theirs)) for ours, theirs in zip(tiles, sweep))
         lines.append(f".lead[{way}] = {{{lead}}},")
     return lines

@@ -33,6 +33,19 @@ GM_INLINE uint16_t *append_words(uint16_t *end, words values, size_t present,
     store(end,
           (bytes)_mm512_mask_compress_epi16((native)values, (uint32_t)present, (native)values));
     end += __builtin_popcount((uint32_t)present);
+#elif defined ISA_AVX512
+    (void)tables;
+    /* It can compress only 32-bit words. Their upper halves do not matter. */
+    typedef uint16_t half_of_words __attribute__((vector_size(WIDTH / 2)));
+    EACH (half, 2) {
+        const __mmask16 some = (__mmask16)(present >> 16 * half);
+        const words from = (words)((dwords)IOTA / 4 % 16 + 16 * half);
+        const native wide = _mm512_permutexvar_epi16((native)from, (native)values);
+        const half_of_words packed = __builtin_convertvector(
+            (dwords)_mm512_mask_compress_epi32(wide, some, wide), half_of_words);
+        memcpy(end, &packed, sizeof packed);
+        end += __builtin_popcount(some);
+    }
 #else
     uint32_t orders[WIDTH / 4];
     EACH (i, LANES) orders[4 * i] = (present >> 8 * i & 255) * LANE;
