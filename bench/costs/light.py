@@ -49,7 +49,8 @@ def terms_of(rows: int, cols: int, share: float, tile_side: int) -> list[float]:
     """As in costs.h: those of `rates`, and then the sweep's own two."""
     tiles = math.ceil(rows / tile_side) * math.ceil(cols / tile_side)
     turns = share * rows * cols
-    return [1, rows, cols, tiles, rows * cols, turns, min(turns, cols + rows * math.ceil(cols / 64))]
+    first_turns = min(turns, cols + rows * math.ceil(cols / 64))
+    return [1, rows, cols, tiles, rows * cols, turns, first_turns]
 
 
 def nearest_tie(ratios: list[float]) -> tuple[float, float]:
