@@ -12,7 +12,7 @@ KERNELS = ["sweep", "tiles"]
 SHARED_TERMS = 5
 MARGIN = 0.92  # the sweep must win by so much, since mixing the kernels breaks up batches of tiles
 CELLS = 300_000  # of a workload: too many for the CPU to learn by heart
-SHARES = [0, 0.02, 0.06, 0.15, 0.4]  # of the cells that turn, around those at which the kernels tie
+SHARES = [0, 0.04, 0.12, 0.3, 0.7]  # of the cells that turn, around those at which the kernels tie
 SMALL = [(rows, cols) for side in (4, 8, 16, 32) for rows, cols in
          [(side, side), (side // 2 + 1, side // 2 + 1), (1, side), (side, 1), (3, side - 1),
           (side - 1, 3)]]
