@@ -105,7 +105,9 @@ static int run(const cli_args *args) {
     g_autoptr(GArray) standings = g_array_new(false, false, sizeof(standing));
     gm_error error;
     if (!judge(args, &plan, standings, &error)) return complain_of(&error);
-    return exit_status_of(standings);
+    const int exit_status = exit_status_of(standings);
+    if (exit_status == EXIT_DONE || exit_status == EXIT_CHECK_FAILED) return exit_status;
+    return complain(exit_status, "not every solver could be run; the standings say why");
 }
 
 static const cli_option options[] = {

@@ -58,7 +58,9 @@ void check_buffer(const gm_buffer *buffer) {
 const char *keep(const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
-    g_autofree char *text = g_strdup_vprintf(format, arguments);
+    g_autofree char *text = NULL;
+    /* GLib's own would overflow a worker thread's stack if memory has run out. */
+    if (vasprintf(&text, format, arguments) < 0) out_of_memory();
     va_end(arguments);
     return g_intern_string(text);
 }

@@ -9,6 +9,7 @@ typedef struct row_list {
     const result_row *const *begin, *const *end;
 } row_list;
 
+/* NOLINTBEGIN(bugprone-macro-parentheses): the first argument is declared */
 #define EACH_ROW(row, list)                                                                        \
     for (const result_row *const *row##_at = (list).begin, *row;                                   \
          row##_at != (list).end && (row = *row##_at); row##_at++)
@@ -17,6 +18,7 @@ typedef struct row_list {
 #define EACH_INPUT(peers, all)                                                                     \
     for (row_list peers = next_input(all, (row_list){0}); peers.begin;                             \
          peers = next_input(all, peers))
+/* NOLINTEND(bugprone-macro-parentheses) */
 
 row_list rows_in(const GPtrArray *rows);
 /* A zeroed list comes before the first, and after the last. */

@@ -138,7 +138,7 @@ class Saved(CompareTest):
         self.assertEqual(self.verdict(9000000, wall=7, status=1), ("slower", ""))
 
     def test_the_wall_clock_counts_only_on_a_quiet_machine(self):
-        waits = {"never_waits": False}
+        waits = {"role": "solution", "never_waits": False}
         self.assertEqual(self.verdict(2000000, wall=2, row=waits, status=1), ("slower", ""))
         for changes in ({"row": {**waits, "other_load": 900}},
                         {"row": waits, "without": ["other_load"]}):

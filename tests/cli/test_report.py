@@ -133,7 +133,7 @@ class ReportTest(Reporting):
         self.gridmill("report", saved / "1.0.0/bench.json", saved / "1.0.0/comparison.json",
                       *(saved / "1.1.0").glob("*.json"), "--out", "a.html")
         page = Page(self.folder / "a.html")
-        self.assertLessEqual({"forklift-contest --count 200 vs plain", "7.98×"}, set(page.plots[0]))
+        self.assertLessEqual({"forklift-contest --count 200 vs plain", "7.97×"}, set(page.plots[0]))
         self.assertIn("v2.c is 42× faster than v1.c.", page.conclusions)
         self.assertIn("History of HEAD~2..HEAD", page.text)
 

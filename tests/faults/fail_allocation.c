@@ -15,12 +15,14 @@
 
 static unsigned long first; /* 0 while the libraries start up */
 static bool lasting;
+static pid_t process;
 static atomic_ulong made;
 
 __attribute__((constructor)) static void arm(void) {
     char *end = getenv("FAIL_ALLOCATION");
     if (end) first = strtoul(end, &end, 10);
     lasting = end && *end == '+';
+    process = getpid();
     unsetenv("LD_PRELOAD");
 }
 
@@ -29,6 +31,7 @@ static bool fails(void) {
     if (!first) return false;
     unsigned long number = ++made;
     if (number < first || (number > first && !lasting)) return false;
+    if (getpid() != process) return false;
     if (number == first && write(STDERR_FILENO, notice, sizeof notice - 1) < 0) abort();
     errno = ENOMEM;
     return true;
