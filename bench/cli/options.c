@@ -45,9 +45,10 @@ char **cli_choices_of(const cli_option *option) {
 void cli_refuse(const cli_args *args, const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
-    g_autofree char *cause = g_strdup_vprintf(format, arguments);
+    char *cause = g_strdup_vprintf(format, arguments);
     va_end(arguments);
     notify("%s\nTry '%s %s --help'.", cause, cli_program, args->command->name);
+    g_free(cause);
     exit(program_finish(EXIT_BAD_INPUT));
 }
 

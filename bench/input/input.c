@@ -148,7 +148,9 @@ static bool visit_with_answer(void *context, const gm_instance *instance, gm_err
 
 bool input_visit(const input *in, instance_visitor *visit, void *context, gm_error *error) {
     keyed_visit self = {.in = in, .visit = visit, .context = context};
-    return source_visit(&in->source, true, visit_with_answer, &self, error);
+    if (source_visit(&in->source, true, visit_with_answer, &self, error)) return true;
+    input_check_unchanged(in, error); /* which would be the real cause */
+    return false;
 }
 
 bool input_instance_at(const input *in, uint64_t position, owned_instance *copy, gm_error *error) {

@@ -46,7 +46,7 @@ void folder_remove(const char *path);
 
 typedef struct held_file {
     int descriptor;
-    char *path; /* by which a child that is not confined can open it */
+    const char *path; /* by which a child that is not confined can open it */
     struct stat opened;
 } held_file;
 

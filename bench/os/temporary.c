@@ -54,7 +54,7 @@ static held_file *hold(int descriptor) {
     held_file *file = g_rc_box_new0(held_file);
     fstat(descriptor, &file->opened);
     file->descriptor = descriptor;
-    file->path = g_strdup_printf("/proc/%ld/fd/%d", (long)getpid(), descriptor);
+    file->path = keep("/proc/%ld/fd/%d", (long)getpid(), descriptor);
     return file;
 }
 
@@ -93,9 +93,8 @@ held_file *held_file_share(held_file *file) {
 }
 
 static void release(void *last) {
-    held_file *file = last;
+    const held_file *file = last;
     close(file->descriptor);
-    g_free(file->path);
 }
 
 void held_file_close(held_file *file) {

@@ -8,6 +8,7 @@ from faults import EXACT, TIMED, FaultTest
 CLIENT = os.environ["FAULTS_CLIENT"]
 NOTICE = "[allocation failed]"
 MIB = 1 << 20
+EXACT_SPACING = 0.05 if os.environ["GRIDMILL_SANITIZE"] else 0  # sanitized programs start slowly
 
 
 @unittest.skipUnless(os.environ["CC_ID"] == "GNU", "LLVM's OpenMP runtime aborts without memory")
@@ -44,7 +45,8 @@ class Memory(FaultTest):
     def test_each_allocation_of_the_commands(self):
         for line in EXACT + TIMED:
             sound = self.sound(line)
-            for number, outcome in self.failures(line, spacing=0 if line in EXACT else 0.25):
+            spacing = EXACT_SPACING if line in EXACT else 0.25
+            for number, outcome in self.failures(line, spacing):
                 with self.subTest(line=line, allocation=number):
                     self.assert_right_or_refused(outcome, sound, line in EXACT)
 
