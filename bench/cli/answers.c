@@ -1,113 +1,126 @@
 #include "cli/answers.h"
-#include "io/io.h"
+#include "input/instance.h"
 #include <inttypes.h>
+#include <jansson.h>
 #include <string.h>
 #include <unistd.h>
 
-enum { CHUNK = 64 << 10, QUOTED = 120 }; /* bytes of a write, and of an answer in a message */
+enum { CHUNK_BYTES = 64 << 10, MAX_QUOTED_BYTES = 120 };
 
 cli_answers cli_answers_open(const cli_args *args) {
+    cli_answers answers = {.output = CLI_ANSWERS,
+                           .keep_going = cli_given(args, "keep-going"),
+                           .write = output_write,
+                           .to_terminal = isatty(STDOUT_FILENO)};
     const char *output = cli_text(args, "output", "answers");
-    return (cli_answers){.output = !strcmp(output, "json")     ? CLI_JSON
-                                   : !strcmp(output, "digest") ? CLI_DIGEST
-                                                               : CLI_ANSWERS,
-                         .keep_going = cli_given(args, "keep-going"),
-                         .to_terminal = isatty(STDOUT_FILENO)};
+    if (g_str_equal(output, "json")) answers.output = CLI_JSON;
+    if (g_str_equal(output, "digest")) answers.output = CLI_DIGEST;
+    return answers;
 }
 
 static void note_status(cli_answers *answers, int exit_status) {
-    if (exit_status > answers->exit_status) answers->exit_status = exit_status;
+    answers->exit_status = MAX(answers->exit_status, exit_status);
 }
 
-static bool can_print(const cli_answers *answers) {
-    return !answers->text.failed && !answers->lost;
+static void put(gm_buffer *out, const char *text) {
+    gm_buffer_append(out, text, strlen(text));
 }
 
-static void put(cli_answers *answers, const char *text) {
-    gm_buffer_append(&answers->text, text, strlen(text));
-}
-
-/* Writes what has gathered, if that is at least `least` bytes. */
-static void flush(cli_answers *answers, size_t least) {
-    if (answers->text.size < least || !can_print(answers)) return;
+static void write_text(cli_answers *answers, const gm_buffer *text) {
+    if (!text->size || answers->write_failed) return;
     if (answers->to_terminal) progress_clear();
-    answers->lost = !output_write(answers->text.data, answers->text.size);
+    answers->write_failed = !answers->write(text->data, text->size);
+}
+
+static void flush(cli_answers *answers) {
+    check_buffer(&answers->text);
+    write_text(answers, &answers->text);
     answers->text.size = 0;
+}
+
+static void flush_if_full(cli_answers *answers) {
+    if (answers->text.size >= CHUNK_BYTES) flush(answers);
 }
 
 /* ---- One result ---- */
 
-static void put_list(cli_answers *answers, const uint64_t *numbers, size_t count) {
-    put(answers, "[");
-    for (size_t i = 0; i < count && can_print(answers); i++) {
-        if (i) put(answers, ",");
-        gm_write_number(&answers->text, numbers[i]);
-        flush(answers, CHUNK);
+static void put_trace(cli_answers *answers) {
+    put(&answers->text, "[");
+    for (size_t i = 0; i < answers->trace_count; i++) {
+        if (i) put(&answers->text, ",");
+        gm_write_number(&answers->text, answers->trace[i]);
+        flush_if_full(answers);
     }
-    put(answers, "]");
+    put(&answers->text, "]");
 }
 
+/* An answer may be far longer as text than in memory, so it is written in pieces. */
 static void put_answer(cli_answers *answers, const gm_result *result) {
     gm_answer_progress progress = {0};
-    while (result->problem->write_answer(&answers->text, result->answer, &progress, CHUNK) &&
-           can_print(answers))
-        flush(answers, 1);
+    while (result->problem->write_answer(&answers->text, result->answer, &progress, CHUNK_BYTES)) {
+        flush(answers);
+        if (answers->write_failed) return;
+    }
 }
 
-static void put_field(cli_answers *answers, const char *lead, uint64_t number) {
-    put(answers, lead);
-    gm_write_number(&answers->text, number);
+static void put_field(gm_buffer *out, const char *lead, uint64_t number) {
+    put(out, lead);
+    gm_write_number(out, number);
+}
+
+/* All but the closing brace. */
+static void start_json(gm_buffer *out, const gm_result *result) {
+    put_field(out, "{\"index\":", result->index);
+    gm_buffer_printf(out, ",\"problem\":\"%s\"", result->problem->name);
+    put_field(out, ",\"rows\":", result->rows);
+    put_field(out, ",\"cols\":", result->cols);
+    result->problem->write_members(out, result->answer);
+    gm_buffer_printf(out, ",\"digest\":\"%016" PRIx64 "\"", result->digest);
+    if (result->expected.count) {
+        put(out, ",\"as_expected\":");
+        put(out, gm_answers_equal(result->answer, result->expected) ? "true" : "false");
+    }
 }
 
 static void put_json(cli_answers *answers, const gm_result *result) {
-    put_field(answers, "{\"index\":", result->index);
-    gm_buffer_printf(&answers->text, ",\"problem\":\"%s\"", result->problem->name);
-    put_field(answers, ",\"rows\":", result->rows);
-    put_field(answers, ",\"cols\":", result->cols);
-    result->problem->write_members(&answers->text, result->answer);
-    gm_buffer_printf(&answers->text, ",\"digest\":\"%016" PRIx64 "\"", result->digest);
-    if (result->expected.count) {
-        put(answers, ",\"as_expected\":");
-        put(answers, gm_answers_equal(result->answer, result->expected) ? "true" : "false");
-    }
+    start_json(&answers->text, result);
     if (answers->trace) {
-        put(answers, ",\"trace\":");
-        put_list(answers, answers->trace, answers->trace_count);
+        put(&answers->text, ",\"trace\":");
+        put_trace(answers);
     }
-    put(answers, "}");
+    put(&answers->text, "}");
 }
 
 /* Stands where a bad instance's answer would, so that line n still belongs to instance n. */
 static void put_failure(cli_answers *answers, const gm_result *result) {
-    if (answers->output == CLI_ANSWERS) put(answers, "error\n");
+    if (answers->output == CLI_ANSWERS) put(&answers->text, "error\n");
     if (answers->output != CLI_JSON) return;
-    put_field(answers, "{\"index\":", result->index);
-    put_field(answers, ",\"line\":", result->error->place.line);
-    put_field(answers, ",\"column\":", result->error->place.column);
-    put(answers, ",\"error\":\"");
-    for (const char *c = result->error->cause; *c; c++) {
-        if (*c == '"' || *c == '\\') put(answers, "\\");
-        gm_buffer_append(&answers->text, (unsigned char)*c >= ' ' ? c : "?", 1);
-    }
-    put(answers, "\"}\n");
+    put_field(&answers->text, "{\"index\":", result->index);
+    put_field(&answers->text, ",\"line\":", result->error->place.line);
+    put_field(&answers->text, ",\"column\":", result->error->place.column);
+    g_autofree char *cause = printable(result->error->cause);
+    json_auto_t *string = json_string(cause);
+    g_autofree char *quoted = json_dumps(string, JSON_ENCODE_ANY);
+    gm_buffer_printf(&answers->text, ",\"error\":%s}\n", quoted);
+}
+
+static void quote_answer(gm_buffer *text, const gm_problem *problem, gm_answer answer) {
+    gm_answer_progress progress = {0};
+    const bool is_cut = problem->write_answer(text, answer, &progress, MAX_QUOTED_BYTES);
+    if (is_cut) gm_buffer_printf(text, ",...]");
+    check_buffer(text);
 }
 
 static void complain_of_mismatch(cli_answers *answers, const gm_result *result) {
-    gm_buffer texts[2] = {{0}};
-    gm_answer sides[2] = {result->expected, result->answer};
-    for (int i = 0; i < 2; i++)
-        if (result->problem->write_answer(&texts[i], sides[i], &(gm_answer_progress){0}, QUOTED))
-            gm_buffer_printf(&texts[i], ",...]");
-    flush(answers, 1);
-    gm_place place = result->place;
-    note_status(answers,
-                texts[0].failed || texts[1].failed
-                    ? complain_of_memory()
-                    : complain(EXIT_CHECK_FAILED,
-                               "%s:%" PRIu64 ":%" PRIu64 ": expected %s, but the answer is %s",
-                               place.file, place.line, place.column, texts[0].data, texts[1].data));
-    gm_buffer_free(&texts[0]);
-    gm_buffer_free(&texts[1]);
+    g_auto(gm_buffer) expected = {0};
+    g_auto(gm_buffer) actual = {0};
+    quote_answer(&expected, result->problem, result->expected);
+    quote_answer(&actual, result->problem, result->answer);
+    flush(answers);
+    const gm_place place = result->place;
+    notify("%s:%" PRIu64 ":%" PRIu64 ": expected %s, but the answer is %s", place.file, place.line,
+           place.column, expected.data, actual.data);
+    note_status(answers, EXIT_CHECK_FAILED);
 }
 
 static void print_solved(cli_answers *answers, const gm_result *result) {
@@ -116,11 +129,11 @@ static void print_solved(cli_answers *answers, const gm_result *result) {
         if (answers->output == CLI_JSON)
             put_json(answers, result);
         else if (answers->trace)
-            put_list(answers, answers->trace, answers->trace_count);
+            put_trace(answers);
         else
             put_answer(answers, result);
-        put(answers, "\n");
-        flush(answers, CHUNK);
+        put(&answers->text, "\n");
+        flush_if_full(answers);
     }
     if (result->expected.count && !gm_answers_equal(result->answer, result->expected))
         complain_of_mismatch(answers, result);
@@ -128,26 +141,50 @@ static void print_solved(cli_answers *answers, const gm_result *result) {
 
 static void print_failed(cli_answers *answers, const gm_result *result) {
     if (answers->keep_going) put_failure(answers, result);
-    flush(answers, 1);
+    flush(answers);
     note_status(answers, complain_of(result->error));
 }
 
 /* ---- The run ---- */
 
 static bool must_stop(const cli_answers *answers) {
-    return answers->exit_status >= (answers->keep_going ? EXIT_SYSTEM : EXIT_BAD_INPUT);
+    if (answers->exit_status == EXIT_BAD_INPUT) return !answers->keep_going;
+    return answers->exit_status == EXIT_SYSTEM;
 }
 
 gm_status cli_answers_print(void *context, const gm_result *results, size_t count) {
     cli_answers *answers = context;
-    for (size_t i = 0; i < count && !must_stop(answers); i++, answers->instances++) {
+    for (size_t i = 0; i < count && !must_stop(answers); i++) {
+        answers->instances++;
         if (results[i].error)
             print_failed(answers, &results[i]);
         else
             print_solved(answers, &results[i]);
     }
-    flush(answers, 1);
-    return can_print(answers) && !must_stop(answers) ? GM_OK : GM_STOPPED;
+    flush(answers);
+    if (answers->write_failed || must_stop(answers)) return GM_STOPPED;
+    return GM_OK;
+}
+
+bool cli_answers_format(const void *context, const gm_result *results, size_t count,
+                        gm_buffer *text) {
+    const cli_answers *answers = context;
+    for (size_t i = 0; i < count; i++)
+        if (results[i].error || results[i].expected.count || answers->trace) return false;
+    if (answers->output == CLI_ANSWERS) return write_answer_lines(text, results, count);
+    for (size_t i = 0; i < count && answers->output == CLI_JSON; i++) {
+        start_json(text, &results[i]);
+        put(text, "}\n");
+    }
+    return !text->failed;
+}
+
+gm_status cli_answers_write(void *context, const gm_buffer *text, const gm_totals *totals) {
+    cli_answers *answers = context;
+    answers->instances += totals->solved;
+    answers->digest += totals->digest;
+    write_text(answers, text);
+    return answers->write_failed ? GM_STOPPED : GM_OK;
 }
 
 gm_status cli_answers_advance(void *context, uint64_t cells) {
@@ -160,11 +197,12 @@ gm_status cli_answers_advance(void *context, uint64_t cells) {
 
 int cli_answers_close(cli_answers *answers, gm_status status) {
     progress_clear();
+    const bool is_whole = status == GM_OK && !must_stop(answers);
     /* The digest of part of a batch must not pass for the whole's. */
-    if (answers->output == CLI_DIGEST && !status && !must_stop(answers))
+    if (answers->output == CLI_DIGEST && is_whole)
         gm_buffer_printf(&answers->text, "%016" PRIx64 "\n", answers->digest);
-    flush(answers, 1);
-    if (status == GM_NO_MEMORY || answers->text.failed) note_status(answers, complain_of_memory());
+    flush(answers);
+    if (status == GM_NO_MEMORY) out_of_memory();
     gm_buffer_free(&answers->text);
     return answers->exit_status;
 }

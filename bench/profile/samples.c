@@ -1,167 +1,173 @@
 #include "profile/samples.h"
-#include "results/table.h"
-#include "system/process.h"
-#include "system/system.h"
-#include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
-enum { HOTTEST = 12, DEEPEST = 128 };
+/* ---- Tallies ---- */
 
-/* perf is best attached to a process that is already running. When it sees one start, it keeps the
- * parent's mappings too, and may fail to unwind through any file that both have mapped.
- *
- * It records for as long as its own command runs. That is `cat`, which shows by an echo that perf
- * is ready, and ends with its input. */
-static gm_status record(const char *folder, sampling plan, gm_status (*work)(void *), void *context,
-                        gm_error *error) {
-    char target[32], rate[32], *reply;
-    snprintf(target, sizeof target, "--pid=%ld", plan.process);
-    snprintf(rate, sizeof rate, "--freq=%u", plan.rate);
-    /* perf's usual 8 KiB of stack end short of main() in most samples; this is its most. */
-    const process_options options = {
-        PROCESS_WORDS("perf", "record", "--quiet", "--no-buildid", "--output=perf.data", target,
-                      rate, plan.unwind ? "--call-graph=dwarf,65528" : "--call-graph=fp", "--",
-                      "cat"),
-        .folder = folder};
-    process perf;
-    if (process_start(&perf, &options, error)) return error->status;
-    gm_status status = process_ask(&perf, "ready", &reply, error);
-    if (status == GM_OK) status = work(context);
-    if (status == GM_OK) {
-        const process_event event = process_wait(&perf, 0);
-        if (event != PROCESS_ENDED || perf.exit_code) status = process_fail(&perf, event, error);
-    }
-    process_close(&perf);
-    return status;
+struct tally {
+    GHashTable *entries; /* by name */
+};
+
+tally *tally_new(void) {
+    tally *self = g_new(tally, 1);
+    self->entries = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
+    return self;
 }
 
-gm_status samples_record(sampling plan, gm_status (*work)(void *), void *context, gm_buffer *script,
-                         gm_error *error) {
-    gm_buffer folder = {0};
-    interrupts_catch(); /* before there is a folder to leave behind */
-    gm_status status = folder_make_temporary(&folder, error);
-    if (status == GM_OK) {
-        status = record(folder.data, plan, work, context, error);
-        process_options print = {PROCESS_WORDS("perf", "script", "--input=perf.data",
-                                               "--fields=pid,ip,sym,dso", "--no-inline"),
-                                 .folder = folder.data};
-        if (status == GM_OK) status = process_run(&print, script, error);
-        folder_remove(folder.data);
-    }
-    gm_buffer_free(&folder);
-    return status;
+void tally_free(tally *self) {
+    g_hash_table_unref(self->entries);
+    g_free(self);
 }
 
-/* ---- Summing up ---- */
+void tally_add(tally *self, const char *name) {
+    tally_entry *entry = g_hash_table_lookup(self->entries, name);
+    if (!entry) {
+        char *copy = g_strdup(name);
+        entry = g_new(tally_entry, 1);
+        *entry = (tally_entry){.name = copy};
+        g_hash_table_insert(self->entries, copy, entry);
+    }
+    entry->count++;
+}
 
-typedef struct entry {
-    const char *text;
-    size_t count;
-} entry;
+bool tally_is_empty(const tally *self) {
+    return g_hash_table_size(self->entries) == 0;
+}
 
-static int by_text(const void *a, const void *b) {
-    return strcmp(((const entry *)a)->text, ((const entry *)b)->text);
+uint64_t tally_count(const tally *self, const char *name) {
+    const tally_entry *entry = g_hash_table_lookup(self->entries, name);
+    return entry ? entry->count : 0;
 }
 
 static int by_count(const void *a, const void *b) {
-    const size_t x = ((const entry *)a)->count, y = ((const entry *)b)->count;
-    return x != y ? (x < y) - (x > y) : by_text(a, b);
+    const tally_entry *one = a, *other = b;
+    if (one->count == other->count) return strcmp(one->name, other->name);
+    return one->count > other->count ? -1 : 1;
 }
 
-/* Merges equal entries, puts the commonest first, and returns how many remain. */
-static size_t tally(entry *entries, size_t count) {
-    qsort(entries, count, sizeof *entries, by_text);
-    size_t kept = 1;
-    for (size_t i = 1; i < count; i++)
-        if (by_text(&entries[kept - 1], &entries[i]) == 0)
-            entries[kept - 1].count += entries[i].count;
-        else
-            entries[kept++] = entries[i];
-    qsort(entries, kept, sizeof *entries, by_count);
-    return kept;
+GArray *tally_sorted(const tally *self) {
+    GArray *sorted = g_array_new(false, false, sizeof(tally_entry));
+    GHashTableIter walk;
+    g_hash_table_iter_init(&walk, self->entries);
+    for (void *entry; g_hash_table_iter_next(&walk, NULL, &entry);)
+        g_array_append_vals(sorted, entry, 1);
+    g_array_sort(sorted, by_count);
+    return sorted;
 }
 
-/* Of "function (file)", appends the function, or "[file]" where perf could not name it. */
-static void append_frame(gm_buffer *stacks, const char *frame) {
-    const size_t length = strcspn(frame, "\n");
-    const char *file = memmem(frame, length, " (", 2), *slash = memrchr(frame, '/', length);
-    if (slash && !strncmp(frame, "[unknown]", strlen("[unknown]")))
-        gm_buffer_printf(stacks, "[%.*s]", (int)strcspn(slash + 1, ")\n"), slash + 1);
-    else
-        gm_buffer_append(stacks, frame, file ? (size_t)(file - frame) : length);
+/* ---- Samples ---- */
+
+samples *samples_new(sampled_code code) {
+    samples *self = g_new(samples, 1);
+    *self = (samples){.code = code,
+                      .stacks = tally_new(),
+                      .functions = tally_new(),
+                      .hosts = tally_new(),
+                      .lines = tally_new()};
+    return self;
 }
 
-static bool frame_has(const char *frame, const char *text) {
-    return memmem(frame, strcspn(frame, "\n"), text, strlen(text));
+void samples_free(samples *self) {
+    if (!self) return;
+    tally_free(self->stacks);
+    tally_free(self->functions);
+    tally_free(self->hosts);
+    tally_free(self->lines);
+    g_free(self);
 }
 
-/* Appends one sample as a string "outer;inner", unless it is not wanted. Returns whether it did. */
-static bool append_stack(gm_buffer *stacks, const char *const *frames, size_t depth,
-                         const char *object) {
-    /* Our own adapter is compiled into a source file's object. */
-    while (
-        object && depth &&
-        (!frame_has(frames[depth - 1], object) || frame_has(frames[depth - 1], "gridmill_call (")))
-        depth--;
+static const frame *frame_at(const GArray *stack, size_t position) {
+    return &g_array_index(stack, frame, position);
+}
+
+static bool is_users(const samples *self, const frame *call) {
+    const char *object = self->code.object;
+    if (object && !g_str_has_suffix(call->object, object)) return false;
+    return call->owner == OWNER_USER;
+}
+
+static bool has_stub_frame(const GArray *stack) {
+    for (size_t i = 0; i < stack->len; i++)
+        if (frame_at(stack, i)->owner == OWNER_STUB) return true;
+    return false;
+}
+
+/* What an interpreter or a garbage collector does for a function counts as that function. */
+static void drop_runtime_frames(GArray *stack) {
+    for (unsigned i = stack->len; i-- > 0;)
+        if (!frame_at(stack, i)->is_named_by_runtime) g_array_remove_index(stack, i);
+}
+
+/* Leaves what lies within our stub's call of the solution, which may be nothing. */
+static void trim_to_call(samples *self, GArray *stack) {
+    static const frame runtime = {
+        .function = "[runtime]", .object = "", .source = "", .owner = OWNER_LIBRARY};
+    if (self->code.is_named_by_runtime) drop_runtime_frames(stack);
+    unsigned depth = stack->len;
+    while (depth && !is_users(self, frame_at(stack, depth - 1))) depth--;
+    if (depth) self->named++;
+    const bool is_runtimes = !depth && self->code.has_runtime_threads && !has_stub_frame(stack);
+    if (!is_runtimes) {
+        g_array_set_size(stack, depth);
+        return;
+    }
+    drop_runtime_frames(stack);
+    if (!stack->len) g_array_append_val(stack, runtime);
+}
+
+static bool is_openmp(const frame *call) {
+    return strstr(call->object, "/libgomp.") || strstr(call->object, "/libomp.");
+}
+
+/* Each thread enters a parallel region by its own way. Without those, their work adds up. */
+static void trim_to_region(GArray *stack) {
+    unsigned depth = stack->len;
+    while (depth && !is_openmp(frame_at(stack, depth - 1))) depth--;
+    while (depth && is_openmp(frame_at(stack, depth - 1))) depth--;
+    if (depth) g_array_set_size(stack, depth);
+}
+
+/* A function that calls itself appears once, so that all depths of a recursion add up. */
+static void add_stack(samples *self, const frame *frames, size_t depth) {
+    g_autoptr(GString) folded = g_string_new(NULL);
     for (size_t i = depth; i-- > 0;) {
-        append_frame(stacks, frames[i]);
-        gm_buffer_append(stacks, i ? ";" : "", 1);
+        const bool is_outermost = i == depth - 1;
+        if (!is_outermost && g_str_equal(frames[i].function, frames[i + 1].function)) continue;
+        g_autofree char *name = g_strdelimit(g_strdup(frames[i].function), ";\n", ':');
+        g_string_append_printf(folded, "%s%s", is_outermost ? "" : ";", name);
     }
-    return depth;
+    tally_add(self->stacks, folded->str);
 }
 
-/* A sample is a paragraph: its process, then lines "address function (file)", the innermost first.
- * Our own process only feeds the solver, so its samples are left out. */
-static size_t fold(const char *script, const char *object, gm_buffer *stacks) {
-    size_t count = 0;
-    for (const char *line = script; *line; line += *line == '\n') {
-        const bool ours = strtol(line, NULL, 10) == getpid();
-        const char *frames[DEEPEST];
-        size_t depth = 0;
-        for (line = strchrnul(line, '\n'); line[0] && line[1] == '\t';
-             line = strchrnul(line, '\n')) {
-            line += strspn(line, "\n\t ");
-            line += strcspn(line, " \n");
-            if (depth < DEEPEST) frames[depth++] = line + (*line == ' ');
-        }
-        count += !ours && append_stack(stacks, frames, depth, object);
-    }
-    return count;
+static void add_line(samples *self, const frame *frames, size_t depth) {
+    const frame *call = frames;
+    while (call < frames + depth - 1 && call->owner == OWNER_LIBRARY) call++;
+    if (call->owner == OWNER_LIBRARY || !call->line) return;
+    const char *file = basename(call->source);
+    if (g_str_has_prefix(file, "gridmill_code.") && self->code.file)
+        file = self->code.file; /* our copy of it */
+    g_autofree char *line = g_strdup_printf("%s:%u in %s", file, call->line, call->function);
+    tally_add(self->lines, line);
 }
 
-static void show_hottest(const entry *functions, size_t count, size_t samples, gm_buffer *out) {
-    table grid = {0};
-    table_number_column(&grid, "share");
-    table_number_column(&grid, "samples");
-    table_text_column(&grid, "function");
-    for (size_t i = 0; i < gm_min(count, HOTTEST); i++) {
-        table_cell(&grid, "%.1f%%", 100.0 * (double)functions[i].count / (double)samples);
-        table_cell(&grid, "%zu", functions[i].count);
-        table_cell(&grid, "%s", functions[i].text);
+void samples_add(void *context, long process, GArray *stack) {
+    samples *self = context;
+    /* perf ends a stack so where it could follow it no further. */
+    if (stack->len > 1 && g_str_equal(frame_at(stack, stack->len - 1)->function, "[unknown]"))
+        g_array_set_size(stack, stack->len - 1);
+    if (self->code.is_called)
+        trim_to_call(self, stack);
+    else
+        trim_to_region(stack);
+    if (!stack->len || process == getpid()) {
+        self->left_out++;
+        return;
     }
-    table_finish(&grid, TABLE_TEXT, out);
-}
-
-size_t samples_summarise(const char *script, const char *object, gm_buffer *hottest,
-                         gm_buffer *folded) {
-    gm_buffer stacks = {0};
-    const size_t samples = fold(script, object, &stacks);
-    entry *entries = samples && !stacks.failed ? calloc(samples, sizeof *entries) : NULL;
-    hottest->failed |= samples && !entries;
-    if (entries) {
-        const char *text = stacks.data;
-        for (size_t i = 0; i < samples; i++, text += strlen(text) + 1)
-            entries[i] = (entry){text, 1};
-        const size_t count = tally(entries, samples);
-        for (entry *stack = entries; stack < entries + count; stack++) {
-            gm_buffer_printf(folded, "%s %zu\n", stack->text, stack->count);
-            const char *last = strrchr(stack->text, ';');
-            if (last) stack->text = last + 1;
-        }
-        show_hottest(entries, tally(entries, count), samples, hottest);
-    }
-    free(entries);
-    gm_buffer_free(&stacks);
-    return samples;
+    self->count++;
+    tally_add(self->functions, frame_at(stack, 0)->function);
+    size_t host = 0;
+    while (host + 1 < stack->len && frame_at(stack, host)->is_inlined) host++;
+    tally_add(self->hosts, frame_at(stack, host)->function);
+    add_stack(self, frame_at(stack, 0), stack->len);
+    add_line(self, frame_at(stack, 0), stack->len);
 }

@@ -1,0 +1,2 @@
+#!/bin/sh
+exec $TOOL -Wignore check.py "$CODE"

@@ -1,0 +1,236 @@
+#include "measure/compare.h"
+#include "measure/bench.h"
+#include "measure/saved.h"
+#include <inttypes.h>
+
+/* ---- A pair of rows ---- */
+
+static void hide_times(result_row *row) {
+    row->repetitions = 0;
+    row->ns_per_cell = (estimate){0};
+}
+
+/* Returns NEW's row if both were timed. A pair in which a side merely has no times is left out. */
+static result_row *add_pair(results *all, result_row base, result_row next, double risk) {
+    const bool is_wrong = base.failed || next.failed;
+    if (!is_wrong && (!base.repetitions || !next.repetitions)) {
+        results_warn(all, "%s is left out: %s", next.workload, *base.note ? base.note : next.note);
+        return NULL;
+    }
+    base.paired = next.paired = all->paired;
+    base.change = row_blank().change;
+    result_row *kept_base = results_add(all, &base), *kept = results_add(all, &next);
+    if (!is_wrong) {
+        kept->change = row_change_from(kept, kept_base, risk, all->threshold);
+        return kept;
+    }
+    kept->change = (row_change){.base = kept_base, .verdict = CHANGE_WRONG, .note = ""};
+    hide_times(kept_base);
+    hide_times(kept);
+    return NULL;
+}
+
+static void take_warnings(results *all, const results *from) {
+    for (size_t i = 0; i < from->warnings->len; i++)
+        results_warn(all, "%s", (const char *)g_ptr_array_index(from->warnings, i));
+}
+
+/* ---- Two solvers ---- */
+
+static bool both_take(const comparison *self, const input *in) {
+    return solver_takes(self->sides[BASE].solver, in->problem) &&
+           solver_takes(self->sides[NEW].solver, in->problem);
+}
+
+/* A count at which no more threads ran than at the one before gets no row. */
+static bool compare_on(comparison *self, const measure_plan *plan, input *in, gm_error *error) {
+    uint64_t most_threads = 0;
+    for (size_t i = 0; i < self->threads.count; i++) {
+        row_request requests[SIDES];
+        for (size_t k = 0; k < SIDES; k++)
+            requests[k] = (row_request){.solver = self->sides[k].solver,
+                                        .label = solver_about(self->sides[k].solver)->label,
+                                        .threads = self->threads.list[i]};
+        g_autoptr(results) timed = results_new(RESULTS_BENCH);
+        const bool measured = measure(plan, in, requests, SIDES, timed, error);
+        take_warnings(self->all, timed);
+        if (!measured) return false;
+        const result_row *base = results_row(timed, BASE), *next = results_row(timed, NEW);
+        const uint64_t threads = MAX(base->threads, next->threads);
+        if (threads > most_threads) add_pair(self->all, *base, *next, plan->risk);
+        most_threads = MAX(most_threads, threads);
+    }
+    return true;
+}
+
+static bool compare_live(comparison *self, gm_error *error) {
+    const GPtrArray *inputs = self->inputs->inputs;
+    measure_plan plan = self->measuring;
+    plan.seconds /= SIDES;
+    plan.max_rounds = COMPARE_MAX_ROUNDS;
+    plan.same_sample = true;
+    /* Bonferroni's correction: the risk of any false verdict is shared out among the rows. */
+    plan.risk = RESULTS_RISK / (double)(inputs->len * self->threads.count);
+    for (size_t i = 0; i < inputs->len; i++) {
+        input *in = g_ptr_array_index(inputs, i);
+        if (!both_take(self, in))
+            results_warn(self->all, "%s is left out: a side cannot solve %s", in->name,
+                         in->problem->name);
+        else if (!compare_on(self, &plan, in, error))
+            return false;
+    }
+    return true;
+}
+
+/* ---- With a result file ---- */
+
+static bool has_threads(const results *saved, uint64_t threads) {
+    for (size_t i = 0; saved && i < saved->rows->len; i++)
+        if (results_row(saved, i)->threads == threads) return true;
+    return false;
+}
+
+thread_counts comparison_threads(const comparison *self) {
+    thread_counts counts = {.count = 0};
+    for (unsigned n = 1; n <= GM_MAX_THREADS && counts.count < MAX_THREAD_COUNTS; n++)
+        if (has_threads(self->sides[BASE].saved, n) || has_threads(self->sides[NEW].saved, n))
+            counts.list[counts.count++] = n;
+    return counts.count ? counts : ONE_THREAD;
+}
+
+/* Workloads that were asked for also select rows that differ from them only in flags. */
+static bool is_wanted(const comparison *self, const result_row *row) {
+    bool has_count = false;
+    for (size_t i = 0; i < self->threads.count; i++)
+        if (self->threads.list[i] == row->threads) has_count = true;
+    const GPtrArray *inputs = self->inputs->inputs;
+    bool has_input = !inputs->len;
+    for (size_t i = 0; i < inputs->len; i++) {
+        const input *in = g_ptr_array_index(inputs, i);
+        if (same_workload_name(in->name, row->workload)) has_input = true;
+        if (in->content_hash && in->content_hash == row->content_hash) has_input = true;
+    }
+    return has_count && has_input;
+}
+
+static void keep_wanted(const comparison *self, results *saved) {
+    for (size_t i = saved->rows->len; i-- > 0;)
+        if (!is_wanted(self, results_row(saved, i))) g_ptr_array_remove_index(saved->rows, i);
+}
+
+static bool adopt_workloads(comparison *self, const results *saved, gm_error *error) {
+    for (size_t i = 0; i < saved->rows->len; i++) {
+        const result_row *row = results_row(saved, i);
+        gm_workload workload;
+        if (gm_workload_parse(&workload, row->workload, error) != GM_OK)
+            return fail(error, GM_BAD_INPUT, "'%s' is no workload: name the file with --input",
+                        row->workload);
+        input *in = input_of_workload(workload, self->inputs->threads);
+        in->sweep = row->sweep;
+        if (!inputs_add(self->inputs, in, error)) return false;
+    }
+    return true;
+}
+
+/* Times the live side as `bench` would, and in the way that the saved side was timed. */
+static bool time_like(comparison *self, solver *live, const results *saved, results *timed,
+                      gm_error *error) {
+    g_autoptr(GPtrArray) solvers = g_ptr_array_new();
+    g_ptr_array_add(solvers, live);
+    bench_plan plan = {.measuring = self->measuring, .solvers = solvers, .threads = self->threads};
+    plan.measuring.risk = RESULTS_RISK;
+    plan.measuring.max_rounds = BENCH_MAX_ROUNDS;
+    for (size_t i = 0; i < saved->rows->len; i++)
+        if (results_row(saved, i)->method == METHOD_FRESH) plan.measuring.fresh = true;
+    const GPtrArray *inputs = self->inputs->inputs;
+    if (!inputs->len && !adopt_workloads(self, saved, error)) return false;
+    for (size_t i = 0; i < inputs->len; i++)
+        if (!bench_input(&plan, g_ptr_array_index(inputs, i), timed, error)) return false;
+    return true;
+}
+
+static void add_saved_pair(results *all, results *const runs[SIDES], const result_row *base,
+                           const result_row *next, double risk) {
+    const result_row *const rows[SIDES] = {base, next};
+    for (size_t i = 0; i < SIDES; i++)
+        if (rows[i]->failed)
+            results_warn(all, "%s: %s failed its check: %s", rows[i]->workload, all->sides[i].name,
+                         rows[i]->note);
+    result_row *added = add_pair(all, *base, *next, risk);
+    if (!added) return;
+    saved_qualify_change(added, runs[BASE], runs[NEW]);
+    if (*added->change.note) results_warn(all, "%s: %s", added->workload, added->change.note);
+}
+
+static void pair_runs(results *all, results *const runs[SIDES]) {
+    const size_t pairs = MIN(runs[BASE]->rows->len, runs[NEW]->rows->len);
+    const double risk = RESULTS_RISK / (double)MAX(pairs, 1);
+    for (size_t i = 0; i < SIDES; i++) {
+        for (size_t k = 0; k < runs[i]->rows->len; k++) {
+            const result_row *row = results_row(runs[i], k);
+            const result_row *other = saved_match(runs[i], row, runs[SIDES - 1 - i]);
+            if (!k) all->sides[i].build = row->build;
+            if (!other)
+                results_warn(all, "only %s has %s on %s, threads %" PRIu64, all->sides[i].name,
+                             row->label, row->workload, row->threads);
+            else if (i == BASE)
+                add_saved_pair(all, runs, row, other, risk);
+            if (other && row_met_load(row, runs[i]->machine))
+                results_warn(all, "%s is from a busy machine", all->sides[i].name);
+        }
+    }
+}
+
+static bool compare_runs(comparison *self, gm_error *error) {
+    g_autoptr(results) timed = results_new(RESULTS_BENCH);
+    results *runs[SIDES] = {timed, timed};
+    for (size_t i = 0; i < SIDES; i++) {
+        if (!self->sides[i].saved) continue;
+        runs[i] = self->sides[i].saved;
+        keep_wanted(self, runs[i]);
+    }
+    for (size_t i = 0; i < SIDES; i++) {
+        solver *live = self->sides[i].solver;
+        if (live && !time_like(self, live, runs[SIDES - 1 - i], timed, error)) return false;
+    }
+    take_warnings(self->all, timed);
+    self->all->machine = runs[NEW]->machine;
+    pair_runs(self->all, runs);
+    return true;
+}
+
+/* ---- Either way ---- */
+
+static void warn_if_unlike(results *all, const char *what, const char *base, const char *next) {
+    if (*base && *next && !g_str_equal(base, next))
+        results_warn(all, "the %s differ: %s, then %s", what, base, next);
+}
+
+static size_t count_verdicts(const results *all, change_verdict sought) {
+    size_t count = 0;
+    for (size_t i = NEW; i < all->rows->len; i += SIDES)
+        if (results_row(all, i)->change.verdict == sought) count++;
+    return count;
+}
+
+bool comparison_run(comparison *self, gm_error *error) {
+    results *all = self->all;
+    all->paired = self->sides[BASE].solver && self->sides[NEW].solver;
+    if (all->paired && !compare_live(self, error)) return false;
+    if (!all->paired && !compare_runs(self, error)) return false;
+
+    const build_info base = all->sides[BASE].build, next = all->sides[NEW].build;
+    warn_if_unlike(all, "compilers", base.compiler, next.compiler);
+    warn_if_unlike(all, "compiler flags", base.flags, next.flags);
+    const size_t pairs = all->rows->len / SIDES, noisy = count_verdicts(all, CHANGE_TOO_NOISY);
+    if (noisy)
+        results_warn(all, "too noisy to tell in %zu of %zu rows; %s may settle it", noisy, pairs,
+                     all->paired ? "more --seconds" : "comparing two live sides");
+    if (!pairs)
+        return fail(error, GM_BAD_INPUT, "the sides have no timed row in common%s",
+                    all->paired ? "" : "; --kernel picks a file's rows by name");
+    if (count_verdicts(all, CHANGE_NOT_COMPARABLE) == pairs)
+        return fail(error, GM_BAD_INPUT, "nothing could be compared: %s",
+                    results_row(all, NEW)->change.note);
+    return true;
+}

@@ -1,0 +1,200 @@
+#include "measure/results.h"
+#include "solver/engine/engine.h"
+#include <math.h>
+#include <stdarg.h>
+#include <time.h>
+
+const char *const group_names[] = {"workloads", "size-sweep", "thread-sweep", NULL};
+const char *const role_names[] = {"baseline", "engine", "solution", "read", NULL};
+const char *const method_names[] = {"warm", "fresh", "process", "batch", NULL};
+const char *const change_names[] = {"no change",    "faster",         "slower", "too noisy to tell",
+                                    "wrong answer", "not comparable", NULL};
+
+/* ---- Lists of rows ---- */
+
+results *results_new(results_kind kind) {
+    char date[32];
+    const time_t now = time(NULL);
+    strftime(date, sizeof date, "%Y-%m-%dT%H:%M:%SZ", gmtime(&now));
+    const compare_side no_side = {.name = "", .build = unknown_build};
+    results *all = g_new(results, 1);
+    *all = (results){.kind = kind,
+                     .date = g_intern_string(date),
+                     .machine = this_machine(),
+                     .build = this_build(),
+                     .rows = g_ptr_array_new_with_free_func(g_free),
+                     .warnings = g_ptr_array_new(),
+                     .history = "",
+                     .sides = {no_side, no_side}};
+    return all;
+}
+
+void results_free(results *all) {
+    if (!all) return;
+    g_ptr_array_unref(all->rows);
+    g_ptr_array_unref(all->warnings);
+    g_free(all);
+}
+
+void results_warn(results *all, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    g_autofree char *text = g_strdup_vprintf(format, arguments);
+    va_end(arguments);
+    g_autofree char *clean = printable(text);
+    const char *kept = g_intern_string(clean);
+    if (!g_ptr_array_find(all->warnings, kept, NULL)) g_ptr_array_add(all->warnings, (void *)kept);
+}
+
+result_row *results_add(results *all, const result_row *row) {
+    result_row *copy = g_memdup2(row, sizeof *row);
+    g_ptr_array_add(all->rows, copy);
+    return copy;
+}
+
+size_t results_input_rows(const results *all, size_t first) {
+    const result_row *start = results_row(all, first);
+    size_t end = first + 1;
+    for (; end < all->rows->len; end++) {
+        const result_row *row = results_row(all, end);
+        if (row->group != start->group || !g_str_equal(row->workload, start->workload)) break;
+    }
+    return end - first;
+}
+
+bool results_have_failure(const results *all) {
+    for (size_t i = 0; i < all->rows->len; i++) {
+        const result_row *row = results_row(all, i);
+        if (row->failed || row->change.verdict == CHANGE_WRONG) return true;
+    }
+    return false;
+}
+
+static const result_row *previous_timed(const results *all, size_t first, size_t position) {
+    const result_row *row = results_row(all, position);
+    while (position-- > first) {
+        const result_row *other = results_row(all, position);
+        if (other->repetitions && other->threads == row->threads) return other;
+    }
+    return NULL;
+}
+
+void results_find_steps(results *all) {
+    for (size_t first = 0, count; first < all->rows->len; first += count) {
+        count = results_input_rows(all, first);
+        const double risk = RESULTS_RISK / (double)MAX(count - 1, 1);
+        for (size_t i = first; i < first + count; i++) {
+            result_row *row = results_row(all, i);
+            const result_row *previous = previous_timed(all, first, i);
+            if (previous && row->repetitions)
+                row->change = row_change_from(row, previous, risk, all->threshold);
+        }
+    }
+}
+
+/* ---- A row ---- */
+
+result_row row_blank(void) {
+    return (result_row){.workload = "",
+                        .problem = "",
+                        .sweep = {.flag = "", .value = "", .series = ""},
+                        .solver = "",
+                        .label = "",
+                        .chosen = "",
+                        .build = unknown_build,
+                        .subject = "",
+                        .checked_by = "",
+                        .reference_on = "",
+                        .note = "",
+                        .latency.slowest = "",
+                        .other_load = NAN,
+                        .status = "",
+                        .change.note = ""};
+}
+
+result_row row_for(const input *in) {
+    result_row row = row_blank();
+    row.group = in->group;
+    row.workload = in->name;
+    row.problem = in->problem->name;
+    row.sweep = in->sweep;
+    row.seed = in->seed;
+    row.rows = in->rows;
+    row.cols = in->cols;
+    row.block = in->count;
+    row.content_hash = in->content_hash;
+    return row;
+}
+
+void row_summarise(result_row *row) {
+    row->status = row->failed ? "failed" : "not timed";
+    if (!row->repetitions) return;
+    row->status = "ok";
+    row->ns_per_cell = stats_median_interval(row->wall, row->repetitions, RESULTS_RISK);
+    row->cpu_ns_per_cell = stats_median(row->cpu, row->repetitions);
+    row->instances_per_second =
+        1e9 * (double)row->instances / ((double)row->cells * row->ns_per_cell.value);
+}
+
+bool row_is_timed(const result_row *row) {
+    return row->ns_per_cell.value > 0;
+}
+
+/* A little load is always there. More either takes the row's own CPUs, or crowds the caches and
+ * cores that they share with the others. */
+bool row_met_load(const result_row *row, machine_info machine) {
+    const double little = 0.25;
+    const double spare_cores = (double)machine.cores - (double)row->threads;
+    const bool was_crowded = row->other_load > little * (double)machine.cores;
+    const bool lacked_cores = row->other_load > fmax(spare_cores, 0) + little;
+    const bool was_preempted =
+        row->never_waits && row->ns_per_cell.value > (1 + little) * row->cpu_ns_per_cell;
+    return was_crowded || lacked_cores || was_preempted;
+}
+
+/* ---- Two rows ---- */
+
+bool rows_use_cpu_time(const result_row *one, const result_row *other) {
+    return one->never_waits && other->never_waits;
+}
+
+/* A runtime's helper threads add to processor time, but not to the wait for an answer. */
+static void costs_of(const result_row *row, bool by_cpu, double *costs) {
+    for (size_t i = 0; i < row->repetitions; i++) {
+        const bool has_cpu = by_cpu && row->cpu[i] > 0;
+        costs[i] = has_cpu ? fmin(row->wall[i], row->cpu[i]) : row->wall[i];
+    }
+}
+
+estimate row_ratio(const result_row *row, const result_row *base, double risk) {
+    double above[STATS_MAX_SAMPLES], below[STATS_MAX_SAMPLES];
+    costs_of(row, rows_use_cpu_time(row, base), above);
+    costs_of(base, rows_use_cpu_time(row, base), below);
+    const bool are_paired = row->paired && base->paired && row->repetitions == base->repetitions;
+    if (!are_paired) return stats_ratio(above, row->repetitions, below, base->repetitions, risk);
+    for (size_t i = 0; i < row->repetitions; i++) above[i] /= below[i];
+    return stats_median_interval(above, row->repetitions, risk);
+}
+
+estimate row_speedup(const result_row *row, const result_row *base) {
+    return row_ratio(base, row, RESULTS_RISK);
+}
+
+change_verdict change_of(estimate ratio, double threshold) {
+    const double above = 1 + threshold, below = 1 / above;
+    if (!ratio.sure) return CHANGE_TOO_NOISY;
+    if (ratio.low > 1 && ratio.value > above) return CHANGE_SLOWER;
+    if (ratio.high < 1 && ratio.value < below) return CHANGE_FASTER;
+    if (ratio.low >= below && ratio.high <= above) return CHANGE_NONE;
+    return CHANGE_TOO_NOISY;
+}
+
+row_change row_change_from(const result_row *row, const result_row *base, double risk,
+                           double threshold) {
+    const estimate ratio = row_ratio(row, base, risk);
+    return (row_change){.base = base,
+                        .ratio = ratio,
+                        .repetitions = MIN(row->repetitions, base->repetitions),
+                        .verdict = change_of(ratio, threshold),
+                        .note = ""};
+}

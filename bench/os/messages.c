@@ -1,0 +1,70 @@
+/* All that goes to standard error: messages, and the progress line that they interrupt. */
+#include "os/program.h"
+#include <stdarg.h>
+#include <stdio.h>
+#include <sys/ioctl.h>
+#include <unistd.h>
+
+enum { PROGRESS_DELAY_NS = 400000000, PROGRESS_PERIOD_NS = 100000000, USUAL_COLUMNS = 80 };
+
+static uint64_t progress_due;
+static bool progress_visible;
+
+void progress_show(const char *format, ...) {
+    const uint64_t now = gm_now_ns();
+    if (!progress_due) progress_due = isatty(STDERR_FILENO) ? now + PROGRESS_DELAY_NS : UINT64_MAX;
+    if (now < progress_due) return;
+    progress_due = now + PROGRESS_PERIOD_NS;
+
+    va_list arguments;
+    va_start(arguments, format);
+    g_autofree char *text = g_strdup_vprintf(format, arguments);
+    va_end(arguments);
+    g_autofree char *line = printable(g_strdelimit(text, "\n\t", ' '));
+    struct winsize window = {0};
+    ioctl(STDERR_FILENO, TIOCGWINSZ, &window); /* a line that wrapped could not be erased */
+    const int columns = window.ws_col ? window.ws_col : USUAL_COLUMNS;
+    fprintf(stderr, "\r%.*s\033[K", columns - 1, line);
+    progress_visible = true;
+}
+
+void progress_bar(double done, const char *text) {
+    static const char full[] = "####################";
+    const int width = sizeof full - 1;
+    progress_show("[%-*.*s] %3.0f%% %s", width, (int)(done * width), full, 100 * done, text);
+}
+
+void progress_clear(void) {
+    if (!progress_visible) return;
+    fputs("\r\033[K", stderr);
+    progress_visible = false;
+    progress_due = 1;
+}
+
+__attribute__((format(printf, 1, 0))) static void print_message(const char *format,
+                                                                va_list arguments) {
+    progress_clear();
+    output_write("", 0); /* on a terminal, results stay ahead of the message that follows them */
+    g_autofree char *text = g_strdup_vprintf(format, arguments);
+    g_autofree char *clean = printable(text);
+    fprintf(stderr, "gridmill: %s\n", clean);
+}
+
+void notify(const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    print_message(format, arguments);
+    va_end(arguments);
+}
+
+int complain(int exit_status, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    print_message(format, arguments);
+    va_end(arguments);
+    return exit_status;
+}
+
+int complain_of(const gm_error *error) {
+    return complain(exit_status_for(error->status), "%s", describe_error(error));
+}

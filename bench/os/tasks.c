@@ -1,0 +1,71 @@
+#include "os/tasks.h"
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <time.h>
+
+/* NULL if the process has gone. */
+static char *read_file(pid_t pid, const char *name, size_t *size) {
+    g_autofree char *path = g_strdup_printf("/proc/%ld/%s", (long)pid, name);
+    char *text = NULL;
+    return g_file_get_contents(path, &text, size, NULL) ? g_steal_pointer(&text) : NULL;
+}
+
+static bool read_task(pid_t pid, task *found) {
+    /* The fields of `stat`, numbered as in proc(5). */
+    enum { PARENT = 4, SESSION = 6, USER = 14, SYSTEM, CHILD_USER, CHILD_SYSTEM, RESIDENT = 24 };
+    g_autofree char *text = read_file(pid, "stat", NULL);
+    char *name_end = text ? strrchr(text, ')') : NULL;
+    if (!name_end) return false;
+    uint64_t field[RESIDENT + 1];
+    char *at = name_end + strlen(") S");
+    for (size_t i = PARENT; i <= RESIDENT; i++) field[i] = strtoull(at, &at, 10);
+    *found = (task){.pid = pid,
+                    .parent = (pid_t)field[PARENT],
+                    .session = (pid_t)field[SESSION],
+                    .is_zombie = name_end[2] == 'Z',
+                    .ticks = field[USER] + field[SYSTEM] + field[CHILD_USER] + field[CHILD_SYSTEM],
+                    .pages = field[RESIDENT]};
+    return true;
+}
+
+GArray *tasks_list(void) {
+    GArray *tasks = g_array_new(false, false, sizeof(task));
+    g_autoptr(GDir) proc = g_dir_open("/proc", 0, NULL);
+    for (const char *name; proc && (name = g_dir_read_name(proc));) {
+        const pid_t pid = (pid_t)strtol(name, NULL, 10);
+        task found;
+        if (pid && read_task(pid, &found)) g_array_append_val(tasks, found);
+    }
+    return tasks;
+}
+
+bool task_has_variable(pid_t pid, const char *variable) {
+    size_t size = 0;
+    g_autofree char *environment = read_file(pid, "environ", &size);
+    return environment && memmem(environment, size, variable, strlen(variable) + 1);
+}
+
+double task_cpu_ns(pid_t pid) {
+    clockid_t clock;
+    struct timespec used;
+    if (clock_getcpuclockid(pid, &clock) || clock_gettime(clock, &used)) return 0;
+    return 1e9 * (double)used.tv_sec + (double)used.tv_nsec;
+}
+
+/* getrusage() will not do: its peak cannot be reset, and starts at that of the parent process. */
+uint64_t task_peak(pid_t pid) {
+    g_autofree char *status = read_file(pid, "status", NULL);
+    const char *line = status ? strstr(status, "VmHWM:") : NULL;
+    return line ? strtoull(line + strlen("VmHWM:"), NULL, 10) << 10 : 0;
+}
+
+uint64_t task_reset_peak(pid_t pid) {
+    g_autofree char *path = g_strdup_printf("/proc/%ld/clear_refs", (long)pid);
+    FILE *control = fopen(path, "we");
+    if (control) {
+        fputs("5", control); /* proc(5): reset the peak resident set size */
+        fclose(control);
+    }
+    return task_peak(pid);
+}

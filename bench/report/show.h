@@ -1,0 +1,19 @@
+/* Results for people. Each adds to a document, and leads with its conclusion. None shows the
+ * results' warnings. */
+#ifndef REPORT_SHOW_H
+#define REPORT_SHOW_H
+
+#include "measure/results.h"
+#include "output/document.h"
+
+/* `verbose` adds every column, who checked each row, and how each solver was built. */
+void show_bench(document *out, const results *all, bool verbose);
+void show_comparison(document *out, const results *all, bool verbose);
+void show_history(document *out, const results *all, bool verbose);
+
+/* Such as "1.50× (1.48-1.53)". An interval is shown only if the repetitions allow a 95% one. */
+const char *figure_of_ratio(estimate ratio);
+/* Such as "version 1.0.0, GNU 12.2.0, -O3". */
+const char *describe_build(build_info build);
+
+#endif

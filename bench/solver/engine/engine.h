@@ -1,0 +1,34 @@
+/* What a gridmill can do beyond the two operations of any solver. */
+#ifndef ENGINE_H
+#define ENGINE_H
+
+#include "solver/solver.h"
+
+/* Such as "auto". "all", which only solver_solve() takes, tries every kernel of this program. */
+const char *engine_kernel(const engine *self);
+/* Whether it is an executable or a revision, whose kernel --kernel chooses. */
+bool engine_is_build(const engine *self);
+/* Another solver: the same build, running that kernel. */
+solver *engine_with_kernel(const engine *self, const char *kernel);
+/* `kernel:NAME`, for a name that is known to be good. */
+solver *engine_open_own(const char *kernel);
+
+/* Times `count` passes, of at least `seconds` each, that only look at each byte of the input. */
+bool engine_time_reading(const input *in, double seconds, size_t count, double *ns, double *cpu_ns,
+                         gm_error *error);
+
+/* Sums over all the passes. */
+typedef struct engine_phases {
+    GArray *clocks; /* a gm_phase_clock for each thread; the caller frees it */
+    uint64_t minor_faults, major_faults;
+    uint64_t
+        in_turn_ns; /* of the work that one thread at a time does; 0 if the build cannot tell */
+} engine_phases;
+
+/* session_time() for a gridmill's session, which also tells where the time went. */
+bool engine_time_phases(session *loaded, double seconds, bool write_answers, timing *result,
+                        engine_phases *phases, gm_error *error);
+
+build_info this_build(void);
+
+#endif

@@ -1,0 +1,177 @@
+#include "solver/user/watch.h"
+#include <inttypes.h>
+#include <math.h>
+#include <signal.h>
+#include <string.h>
+#include <sys/resource.h>
+
+enum { PRINTED_KEPT = 4096, STOPPED_NS = 1000000000 };
+static const double look_seconds = 0.05;
+
+watch watch_start(process *child, run_limits limits) {
+    watch started = {.child = child,
+                     .limits = limits,
+                     .cpu_seconds = limits.seconds,
+                     .printed_before = child->err_total};
+    watch_renew(&started);
+    return started;
+}
+
+void watch_renew(watch *self) {
+    self->start = gm_now_ns();
+    self->looked_at = self->start;
+    self->busy_at = 0;
+}
+
+/* ---- Limits ---- */
+
+/* The limit is on processor time, so a busy machine fails nobody. Limits on the wall clock catch a
+ * process that sleeps. */
+static bool is_late(watch *self, double cpu) {
+    const uint64_t now = gm_now_ns();
+    const uint64_t unwatched = now - self->looked_at;
+    if (unwatched > STOPPED_NS) { /* as by Ctrl-Z, which is not its doing */
+        self->start += unwatched;
+        if (self->busy_at) self->busy_at = now;
+    }
+    self->looked_at = now;
+    if (!self->busy_at) self->cpu_before = cpu;
+    if (!self->busy_at || cpu > self->cpu) {
+        self->cpu = cpu;
+        self->busy_at = now;
+    }
+    const double waited = seconds_since(self->start);
+    if (fmin(self->cpu - self->cpu_before, waited) > self->cpu_seconds) return true;
+    if (seconds_since(self->busy_at) > self->limits.seconds + 1) return true;
+    return waited > 10 * (self->cpu_seconds + 1);
+}
+
+static bool is_too_large(const watch *self, uint64_t bytes) {
+    return bytes > (self->limits.memory_mib << 20) + self->spare_bytes;
+}
+
+void classify_memory_limit(run_limits limits, outcome *result) {
+    outcome_fail(result, VERDICT_MEMORY_LIMIT, "it needs more than %" PRIu64 " MiB",
+                 limits.memory_mib);
+}
+
+static void classify_time_limit(const watch *self, outcome *result) {
+    outcome_fail(result, VERDICT_TIME_LIMIT, "no answer after %g s", self->cpu_seconds);
+}
+
+static bool breaks_limit(watch *self, process_event event, outcome *result) {
+    const uint64_t printed = self->child->err_total - self->printed_before;
+    if (event == PROCESS_FLOODED || printed > self->limits.output_mib << 20) {
+        outcome_fail(result, VERDICT_OUTPUT_LIMIT, "it printed more than %" PRIu64 " MiB",
+                     self->limits.output_mib);
+        return true;
+    }
+    if (event != PROCESS_LATE) return false;
+    const process_usage usage = process_measure(self->child);
+    self->max_resident = MAX(self->max_resident, usage.resident);
+    self->is_over_memory = is_too_large(self, usage.resident);
+    if (self->is_over_memory) {
+        classify_memory_limit(self->limits, result);
+        return true;
+    }
+    if (!is_late(self, usage.cpu_seconds)) return false;
+    classify_time_limit(self, result);
+    return true;
+}
+
+process_event watch_wait(watch *self, char **line, outcome *result) {
+    for (;;) {
+        process_event event;
+        if (line)
+            event = process_read_line(self->child, look_seconds, line);
+        else
+            event = process_wait(self->child, look_seconds);
+        if (breaks_limit(self, event, result)) return PROCESS_LATE;
+        if (event != PROCESS_LATE) return event;
+    }
+}
+
+void watch_check_cost(const watch *self, outcome *result) {
+    if (result->verdict) return;
+    if (is_too_large(self, result->peak_bytes))
+        classify_memory_limit(self->limits, result);
+    else if (fmin(result->ns, result->cpu_ns) > 1e9 * self->cpu_seconds)
+        classify_time_limit(self, result);
+}
+
+/* ---- Verdicts ---- */
+
+const char *watch_prints(const watch *self) {
+    const GString *all = self->child->err;
+    return all->str + all->len - MIN(self->child->err_total - self->printed_before, all->len);
+}
+
+void classify_exit(int signal, int exit_code, outcome *result) {
+    if (result->verdict) return;
+    result->signal = signal;
+    if (result->stack_overflow)
+        outcome_fail(result, VERDICT_CRASH, "stack overflow");
+    else if (signal)
+        outcome_fail(result, VERDICT_CRASH, "%s (signal %d)", strsignal(signal), signal);
+    else
+        outcome_fail(result, VERDICT_CRASH, "it exited with status %d", exit_code);
+}
+
+static uint64_t memory_allowed(void) {
+    struct rlimit space, data;
+    getrlimit(RLIMIT_AS, &space);
+    getrlimit(RLIMIT_DATA, &data);
+    return MIN(space.rlim_cur, data.rlim_cur);
+}
+
+/* Runtimes reserve far more addresses than they use, and die at once if they are refused them. */
+bool mention_ulimit(gm_error *error) {
+    if (error->status == GM_IO_ERROR && memory_allowed() != RLIM_INFINITY)
+        g_strlcat(error->cause, "; try without `ulimit -v`", sizeof error->cause);
+    return false;
+}
+
+/* A fault counts only if the machine gave the solution all that our limits promise. */
+static bool check_host(const watch *self, const outcome *result, gm_error *error) {
+    if (result->signal == SIGKILL)
+        return fail(error, GM_NO_MEMORY,
+                    "the system killed it, as when out of memory or past `ulimit -t`");
+    if (result->signal == SIGXCPU || result->signal == SIGXFSZ)
+        return fail(error, GM_IO_ERROR, "a `ulimit` ended it: %s", strsignal(result->signal));
+
+    const bool crashed = result->verdict == VERDICT_CRASH;
+    struct rlimit stack;
+    getrlimit(RLIMIT_STACK, &stack);
+    const bool may_be_overflow =
+        result->stack_overflow || (self->hides_overflow && result->signal == SIGSEGV);
+    if (crashed && may_be_overflow && stack.rlim_max < self->limits.stack_mib << 20)
+        return fail(error, GM_IO_ERROR,
+                    "its stack overflowed, but `ulimit -s` allows only %" PRIu64
+                    " KiB of the %" PRIu64 " MiB that it is due",
+                    (uint64_t)stack.rlim_max >> 10, self->limits.stack_mib);
+
+    const uint64_t due =
+        ((self->limits.memory_mib + self->limits.stack_mib) << 20) + self->spare_bytes;
+    /* Python raises SystemError if it has no memory for a frame. */
+    const bool lacks_frame = g_strcmp0(result->exception_type, "SystemError") == 0;
+    const bool was_refused = result->verdict == VERDICT_MEMORY_LIMIT && !self->is_over_memory;
+    if ((crashed || lacks_frame || was_refused) && memory_allowed() < due)
+        return fail(error, GM_NO_MEMORY,
+                    "it failed, but `ulimit -v` or `-d` allows it only %" PRIu64
+                    " MiB, which is less than --memory-limit and its stack",
+                    memory_allowed() >> 20);
+    return true;
+}
+
+bool watch_finish(const watch *self, outcome *result, gm_error *error) {
+    if (!check_not_interrupted(error) || !check_host(self, result, error)) return false;
+    /* What a runtime says of its own stack when it runs out of memory would not help. */
+    if (result->verdict == VERDICT_MEMORY_LIMIT && self->child->signal) return true;
+    const char *prints = watch_prints(self);
+    const size_t size = strlen(prints);
+    if (size) {
+        g_free(result->printed);
+        result->printed = g_strdup(prints + size - MIN(size, PRINTED_KEPT));
+    }
+    return true;
+}

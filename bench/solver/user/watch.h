@@ -1,0 +1,45 @@
+/* Holds a user's process to its limits, and tells its faults from the machine's. */
+#ifndef WATCH_H
+#define WATCH_H
+
+#include "os/process.h"
+#include "solver/solver.h"
+
+/* One stretch of a process's work, such as a case. */
+typedef struct watch {
+    process *child;
+    run_limits limits;
+    /* These may be changed after watch_start(). */
+    double cpu_seconds;   /* allowed; at first the limit's */
+    uint64_t spare_bytes; /* of memory beyond the limit, for a runtime or the input */
+    bool hides_overflow;  /* a stack overflow might show only as a segmentation fault */
+
+    uint64_t start;
+    uint64_t max_resident; /* that all its processes were seen to have at once */
+    /* The rest is private. */
+    uint64_t printed_before;
+    double cpu_before, cpu;      /* at our first look, and at the last that saw it grow */
+    uint64_t busy_at, looked_at; /* when that was, and the last look */
+    bool is_over_memory;
+} watch;
+
+watch watch_start(process *child, run_limits limits);
+/* Gives the process its whole time again. */
+void watch_renew(watch *self);
+/* Waits for a line, or with no `line` for the end. PROCESS_LATE means that a limit's verdict is in
+ * `result`. */
+process_event watch_wait(watch *self, char **line, outcome *result);
+/* Applies the limits to the cost in `result`, since much can happen between two looks. */
+void watch_check_cost(const watch *self, outcome *result);
+/* What the process has printed meanwhile, or as much of its end as was kept. */
+const char *watch_prints(const watch *self);
+/* Completes the outcome. If the fault is the machine's, it gives an error instead of a verdict. */
+bool watch_finish(const watch *self, outcome *result, gm_error *error);
+
+/* Gives the verdict on a process that ended without an answer, unless there is one already. */
+void classify_exit(int signal, int exit_code, outcome *result);
+void classify_memory_limit(run_limits limits, outcome *result);
+/* Adds to the error of a tool that failed any `ulimit` that may be why. Returns false. */
+bool mention_ulimit(gm_error *error);
+
+#endif
