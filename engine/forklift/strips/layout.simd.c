@@ -54,7 +54,7 @@ static size_t shape(const warehouse *w, int side, strip *s) {
         return narrow;
     }
     const strip fours = cut(width, 4, 64, 2), fives = cut(width, 5, 64, 2);
-    const bool takes_fives = MOST_VECTORS >= 5 && 5 * fives.count < 4 * fours.count;
+    const bool takes_fives = 5 * fives.count < 4 * fours.count && MOST_VECTORS >= 5;
     *s = takes_fives ? fives : fours;
     return takes_fives ? 5 : 4;
 }
