@@ -58,18 +58,20 @@ static void warn_of_conditions(const measurement *self) {
 static bool time_rows(measurement *self) {
     for (row_timer *timer = self->timers; timer < self->end; timer++)
         if (self->plan->latency && timer->active && !measure_latency(self, timer)) return false;
-    const load_meter meter = load_meter_start();
-    if (!play_rounds(self)) return false;
-    const double load = load_meter_read(meter);
-    for (row_timer *timer = self->timers; timer < self->end; timer++) timer->row.other_load = load;
-    return true;
+    return play_rounds(self);
 }
 
 static bool attempt(measurement *self, const row_request *requests, size_t count, bool timed) {
     make_timers(self, requests, count);
     self->began = gm_now_ns();
     cpus_choose_first();
-    return run_trial(self) && (!timed || time_rows(self));
+    const load_meter meter = load_meter_start(); /* the rounds alone may be too brief for it */
+    if (!run_trial(self)) return false;
+    if (!timed) return true;
+    if (!time_rows(self)) return false;
+    const double load = load_meter_read(meter);
+    for (row_timer *timer = self->timers; timer < self->end; timer++) timer->row.other_load = load;
+    return true;
 }
 
 /* Starts again if warm timing or samples prove misleading. Each can do so only once. */
