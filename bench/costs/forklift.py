@@ -7,6 +7,7 @@ from refit import Bench, dot, fit_rates
 SOURCE = "engine/forklift/costs.h"
 SETS = ["portable", "sse", "avx2", "avx512"]
 KERNELS = ["frontier", "chequerboard", "strips", "tiles"]
+TOLERANCE = 1.15
 
 # For each kind of front in costs.h: a workload, and its requests for each unit of a square's side.
 # Those of a front that floods or stops at once are a fixed number.

@@ -8,6 +8,7 @@ SOURCE = "engine/light/costs.h"
 TILE_SIDES = {"sse": 16, "avx2": 32, "avx512": 64, "avx512vbmi": 64}
 SETS = list(TILE_SIDES)
 KERNELS = ["sweep", "tiles"]
+TOLERANCE = 1.10
 
 SHARED_TERMS = 5
 MARGIN = 0.92  # the sweep must win by so much, since mixing the kernels breaks up batches of tiles

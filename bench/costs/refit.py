@@ -22,7 +22,6 @@ from typing import Any, Optional, Protocol, Sequence, cast
 HERE = pathlib.Path(__file__).resolve().parent
 ROOT = HERE.parent.parent
 PROBLEMS = sorted(path.stem for path in HERE.glob("*.py") if path.stem != "refit")
-TOLERANCE = 1.15  # of auto's time over the best kernel's
 
 
 @dataclasses.dataclass
@@ -77,6 +76,7 @@ class Problem(Protocol):
     SETS: Sequence[str]  # the instruction sets that have a part of it, as GRIDMILL_CPU names them
     KERNELS: Sequence[str]  # that auto is held against
     CHECKS: Sequence[str]  # the workloads on which it is
+    TOLERANCE: float  # of auto's time over the best kernel's
 
     def fit(self, bench: Bench) -> list[str]:
         """Measures, and returns the lines of C for this instruction set."""
@@ -144,7 +144,7 @@ def check(problem: Problem, bench: Bench) -> bool:
         timings = bench.time(workload, ["auto", *problem.KERNELS])
         auto = timings.pop("auto")
         ratio, best = max((auto.over(timing), kernel) for kernel, timing in timings.items())
-        is_near = ratio <= TOLERANCE
+        is_near = ratio <= problem.TOLERANCE
         holds = holds and is_near
         figure = f"{ratio:.2f}" if is_near else f"**{ratio:.2f}**"
         print(f"| `{workload}` | {auto.chosen} | {best} | {figure} |", flush=True)
@@ -157,12 +157,11 @@ def main() -> int:
     parser.add_argument("sets", nargs="*", metavar="SET",
                         help="instruction sets, as GRIDMILL_CPU names them; by default all")
     parser.add_argument("--check", action="store_true",
-                        help=f"change nothing, and exit 1 if auto takes over {TOLERANCE} times as "
-                             "long as the best kernel")
+                        help="change nothing, and exit 1 if auto is too far behind the best kernel")
     parser.add_argument("--gridmill", default=str(ROOT / "build/release/gridmill"),
                         help="the program to time")
     parser.add_argument("--seconds", type=float, default=0.1, help="for a kernel on a workload")
-    arguments = parser.parse_args()
+    arguments = parser.parse_intermixed_args()
     problem = cast(Problem, importlib.import_module(arguments.problem))
     unknown = set(arguments.sets) - set(problem.SETS)
     if unknown and not arguments.check:
