@@ -12,9 +12,8 @@ cli_answers cli_answers_open(const cli_args *args) {
                            .keep_going = cli_given(args, "keep-going"),
                            .write = output_write,
                            .to_terminal = isatty(STDOUT_FILENO)};
-    const char *output = cli_text(args, "output", "answers");
-    if (g_str_equal(output, "json")) answers.output = CLI_JSON;
-    if (g_str_equal(output, "digest")) answers.output = CLI_DIGEST;
+    if (cli_chose(args, "output", "json")) answers.output = CLI_JSON;
+    if (cli_chose(args, "output", "digest")) answers.output = CLI_DIGEST;
     return answers;
 }
 

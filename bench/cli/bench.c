@@ -12,14 +12,9 @@ static thread_counts doubling_up_to(unsigned cores) {
 static bench_plan read_plan(const cli_args *args) {
     const unsigned cores = gm_default_threads();
     const thread_counts one_and_all = {.list = {1, cores}, .count = cores > 1 ? 2 : 1};
-    bench_plan plan = {.measuring = cli_measure_plan(args, 0.25),
-                       .threads = cli_thread_counts(args, one_and_all),
-                       .sweep_threads = cli_thread_counts(args, doubling_up_to(cores)),
-                       .times_reading = true};
-    plan.measuring.max_rounds = BENCH_MAX_ROUNDS;
-    plan.measuring.budget = cli_real(args, "budget", 0, 86400, 4);
-    plan.measuring.latency = cli_given(args, "latency");
-    return plan;
+    return (bench_plan){.threads = cli_thread_counts(args, one_and_all),
+                        .sweep_threads = cli_thread_counts(args, doubling_up_to(cores)),
+                        .times_reading = true};
 }
 
 /* Our own `auto` runs too, unless some gridmill was named, or nothing that was named loads. */
@@ -44,36 +39,30 @@ static bool check_timed(const GPtrArray *solvers, const results *all, gm_error *
                 solver_about(g_ptr_array_index(solvers, 0))->word);
 }
 
-static bool bench(const cli_args *args, const bench_plan *plan, cli_solvers *solvers, results *all,
-                  gm_error *error) {
-    if (!cli_check_out(args, all, error) || !open_solvers(args, solvers, error)) return false;
-    if (!solvers->list->len) return true;
-    g_auto(input_list) list = input_list_new(plan->threads.list[plan->threads.count - 1]);
-    if (!cli_inputs(args, 0, solvers->list, NULL, &list, error)) return false;
-    while (list.inputs->len) {
-        g_autoptr(input) in = g_ptr_array_steal_index(list.inputs, 0);
-        if (!bench_input(plan, in, all, error)) return false;
+static bool bench(cli_timing *self, const bench_plan *plan, gm_error *error) {
+    if (!cli_check_out(self->args, results_file_kind(self->all), error)) return false;
+    if (!open_solvers(self->args, &self->solvers, error)) return false;
+    if (!plan->solvers->len) return true;
+    if (!cli_add_inputs(self, plan->solvers, plan->threads, NULL, error)) return false;
+    while (self->inputs.inputs->len) {
+        g_autoptr(input) in = g_ptr_array_steal_index(self->inputs.inputs, 0);
+        if (!bench_input(plan, in, self->all, error)) return false;
     }
-    return check_timed(solvers->list, all, error);
+    return check_timed(plan->solvers, self->all, error);
 }
 
 static int run(const cli_args *args) {
     bench_plan plan = read_plan(args);
-    cli_check_inputs(args, 0);
-    g_auto(cli_solvers) solvers = cli_solvers_new(args);
-    g_autoptr(GPtrArray) faults = faults_new();
-    g_autoptr(results) all = results_new(RESULTS_BENCH);
-    plan.solvers = solvers.list;
-    plan.measuring.faults = faults;
+    const double budget = cli_real(args, "budget", 0, 86400, 4);
+    g_auto(cli_timing) self = cli_timing_new(args, 0, RESULTS_BENCH, 0.25);
+    plan.solvers = self.solvers.list;
+    plan.measuring = self.plan;
+    plan.measuring.max_rounds = BENCH_MAX_ROUNDS;
+    plan.measuring.budget = budget;
+    plan.measuring.latency = cli_given(args, "latency");
     gm_error error;
-    const bool finished = bench(args, &plan, &solvers, all, &error);
-
-    g_autoptr(document) shown = document_new();
-    if (all->rows->len && cli_prints_document(args))
-        show_bench(shown, all, cli_given(args, "verbose"));
-    document_append(shown, solvers.verdicts);
-    cli_show_faults(shown, faults, plan.measuring.limits);
-    return cli_finish_results(args, all, shown, finished ? NULL : &error, solvers.broken > 0);
+    const bool finished = bench(&self, &plan, &error);
+    return cli_finish_results(&self, show_bench, finished ? NULL : &error);
 }
 
 const cli_command cli_bench_command = {

@@ -64,6 +64,7 @@ GM_PRINTF(2) _Noreturn void cli_refuse(const cli_args *args, const char *format,
 bool cli_given(const cli_args *args, const char *name);
 /* An option with choices has been checked against them. */
 const char *cli_text(const cli_args *args, const char *name, const char *fallback);
+bool cli_chose(const cli_args *args, const char *name, const char *choice); /* if it was given */
 uint64_t cli_integer(const cli_args *args, const char *name, uint64_t min, uint64_t max,
                      uint64_t fallback);
 double cli_real(const cli_args *args, const char *name, double min, double max, double fallback);

@@ -1,6 +1,5 @@
 #include "measure/compare.h"
 #include "cli/timing.h"
-#include "measure/file.h"
 #include "measure/saved.h"
 #include "report/show.h"
 #include <string.h>
@@ -24,7 +23,8 @@ static bool load_side(const cli_args *args, comparison *self, size_t position, g
     results *saved = self->sides[position].saved = results_load(path, error);
     if (!saved) return false;
     if (saved->kind != RESULTS_BENCH)
-        return fail(error, GM_BAD_INPUT, "%s is a comparison; give a file from `bench`", path);
+        return fail(error, GM_BAD_INPUT, "%s is %s; give a file from `bench`", path,
+                    saved->standings ? "from `judge`" : "a comparison");
     if (!saved->complete) results_warn(self->all, "%s is from a run that did not finish", path);
     saved_choose(saved, cli_text(args, "kernel", NULL));
     return true;
@@ -52,51 +52,32 @@ static bool open_sides(const cli_args *args, comparison *self, cli_solvers *solv
     return true;
 }
 
-static bool compare(const cli_args *args, comparison *self, cli_solvers *solvers, gm_error *error) {
-    if (!cli_check_out(args, self->all, error) || !open_sides(args, self, solvers, error))
-        return false;
+static bool compare(cli_timing *timed, comparison *self, gm_error *error) {
+    cli_solvers *solvers = &timed->solvers;
+    if (!cli_check_out(timed->args, results_file_kind(self->all), error)) return false;
+    if (!open_sides(timed->args, self, solvers, error)) return false;
     if (solvers->broken) return true;
     if (!self->threads.count) self->threads = comparison_threads(self);
-    self->inputs->threads = self->threads.list[self->threads.count - 1];
-    gm_setting flags[CLI_MAX_OPTIONS];
-    const bool names_inputs = cli_check_inputs(args, SIDES) || cli_workload_flags(args, flags);
-    const bool needs_inputs = names_inputs || solvers->list->len == SIDES;
-    if (needs_inputs && !cli_inputs(args, SIDES, solvers->list, NULL, self->inputs, error))
+    const bool needs_inputs = cli_names_inputs(timed) || solvers->list->len == SIDES;
+    if (needs_inputs && !cli_add_inputs(timed, solvers->list, self->threads, NULL, error))
         return false;
     return comparison_run(self, error);
 }
 
-static bool has_slower_row(const results *all) {
-    for (size_t i = 0; i < all->rows->len; i++)
-        if (results_row(all, i)->change.verdict == CHANGE_SLOWER) return true;
-    return false;
-}
-
 static int run(const cli_args *args) {
-    comparison self = {.measuring = cli_measure_plan(args, 3),
-                       .threads = cli_thread_counts(args, (thread_counts){.count = 0})};
-    const double threshold = cli_real(args, "threshold", 0, 1000, 3) / 100;
-    cli_check_inputs(args, SIDES);
-    g_auto(cli_solvers) solvers = cli_solvers_new(args);
-    g_auto(input_list) list = input_list_new(1);
-    g_autoptr(GPtrArray) faults = faults_new();
-    g_autoptr(results) all = results_new(RESULTS_COMPARISON);
-    all->threshold = threshold;
-    self.all = all;
-    self.inputs = &list;
-    self.measuring.faults = faults;
+    const thread_counts threads = cli_thread_counts(args, (thread_counts){.count = 0});
+    const double threshold = cli_threshold(args);
+    g_auto(cli_timing) timed = cli_timing_new(args, SIDES, RESULTS_COMPARISON, 3);
+    timed.all->threshold = threshold;
+    comparison self = {
+        .measuring = timed.plan, .threads = threads, .inputs = &timed.inputs, .all = timed.all};
     gm_error error;
-    const bool finished = compare(args, &self, &solvers, &error);
+    const bool finished = compare(&timed, &self, &error);
     for (size_t i = 0; i < SIDES; i++) results_free(self.sides[i].saved);
 
-    g_autoptr(document) shown = document_new();
-    if (all->rows->len && cli_prints_document(args))
-        show_comparison(shown, all, cli_given(args, "verbose"));
-    document_append(shown, solvers.verdicts);
-    cli_show_faults(shown, faults, self.measuring.limits);
-    const int exit_status =
-        cli_finish_results(args, all, shown, finished ? NULL : &error, solvers.broken > 0);
-    return exit_status == EXIT_DONE && has_slower_row(all) ? EXIT_CHECK_FAILED : exit_status;
+    const int exit_status = cli_finish_results(&timed, show_comparison, finished ? NULL : &error);
+    if (exit_status != EXIT_DONE) return exit_status;
+    return results_count_changes(timed.all, CHANGE_SLOWER) ? EXIT_CHECK_FAILED : EXIT_DONE;
 }
 
 const cli_command cli_compare_command = {

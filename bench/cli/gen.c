@@ -44,7 +44,7 @@ static bool print_instance(printer *self, uint64_t number) {
 static int gen(const cli_args *args) {
     printer self = {.workload = cli_workload(args, args->operands[0]),
                     .write_part = gm_write_text_part};
-    if (g_str_equal(cli_text(args, "format", "text"), "json")) self.write_part = gm_write_json_part;
+    if (cli_chose(args, "format", "json")) self.write_part = gm_write_json_part;
     pipe_enlarge(STDOUT_FILENO);
 
     for (uint64_t number = 0; number < self.workload.count; number++)

@@ -1,25 +1,17 @@
 /* --help, from the command tables. */
 #include "cli/cli.h"
+#include "output/width.h"
 #include <string.h>
 
 enum { WIDTH = 80, HELP_COLUMN = 24 };
 
 void cli_print_entry(const char *lead, int indent, const char *text) {
-    fputs(lead, stdout);
-    int column = (int)strlen(lead);
-    bool needs_new_line = column > 0 && column >= indent;
-    g_auto(GStrv) words = g_strsplit(text, " ", 0);
-    for (char **word = words; *word; word++) {
-        if (column > indent && column + 1 + (int)strlen(*word) > WIDTH) needs_new_line = true;
-        if (needs_new_line) {
-            putchar('\n');
-            column = 0;
-            needs_new_line = false;
-        }
-        const int gap = column <= indent ? indent - column : 1;
-        column += printf("%*s%s", gap, "", *word);
+    g_auto(GStrv) lines = text_wrap(text, (size_t)(WIDTH - indent));
+    if (*lead && (int)strlen(lead) >= indent) {
+        puts(lead);
+        lead = "";
     }
-    putchar('\n');
+    for (size_t i = 0; lines[i]; i++) printf("%-*s%s\n", indent, i == 0 ? lead : "", lines[i]);
 }
 
 static void print_options(const char *title, const cli_option *option) {

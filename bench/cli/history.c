@@ -9,48 +9,39 @@ static bool check_timed(const results *all, gm_error *error) {
                 results_row(all, 0)->note);
 }
 
-static bool time_range(const cli_args *args, history *range, thread_counts threads,
-                       document *conclusion, gm_error *error) {
-    g_auto(input_list) list = input_list_new(threads.list[threads.count - 1]);
+static bool time_range(cli_timing *self, history *range, thread_counts threads, gm_error *error) {
     g_autoptr(GPtrArray) solvers = g_ptr_array_new();
     g_ptr_array_add(solvers, history_newest(range));
-    if (!cli_inputs(args, 1, solvers, NULL, &list, error)) return false;
-    if (cli_given(args, "find")) return history_find(range, &list, conclusion, error);
-    return history_time(range, &list, error);
+    if (!cli_add_inputs(self, solvers, threads, NULL, error)) return false;
+    if (cli_given(self->args, "find"))
+        return history_find(range, &self->inputs, self->conclusion, error);
+    return history_time(range, &self->inputs, error);
 }
 
 static int run(const cli_args *args) {
     history_plan plan = {.range = args->operands[0],
                          .solver = cli_text(args, "solver", NULL),
                          .kernel = cli_text(args, "kernel", NULL),
-                         .options = cli_solver_options(args),
-                         .measuring = cli_measure_plan(args, 1.5),
                          .threads = cli_thread_counts(args, ONE_THREAD)};
-    const double threshold = cli_real(args, "threshold", 0, 1000, 3) / 100;
-    cli_check_inputs(args, 1);
+    const double threshold = cli_threshold(args);
     cli_exclude(args, "solver", "kernel");
     if (cli_given(args, "find") && !cli_prints_document(args))
         cli_refuse(args, "--find prints a table and a commit; --out saves its rows");
-    g_autoptr(GPtrArray) faults = faults_new();
-    g_autoptr(results) all = results_new(RESULTS_BENCH);
-    all->threshold = threshold;
-    all->history = plan.range;
-    plan.measuring.faults = faults;
+    g_auto(cli_timing) self = cli_timing_new(args, 1, RESULTS_BENCH, 1.5);
+    self.all->threshold = threshold;
+    self.all->history = plan.range;
+    plan.options = self.solvers.options;
+    plan.measuring = self.plan;
 
     gm_error error;
-    g_autoptr(document) conclusion = document_new();
     g_autoptr(history) range = NULL;
-    if (cli_check_out(args, all, &error)) range = history_open(plan, all, &error);
-    const bool finished = range && time_range(args, range, plan.threads, conclusion, &error) &&
-                          check_timed(all, &error);
-
-    g_autoptr(document) shown = document_new();
-    if (all->rows->len && cli_prints_document(args))
-        show_history(shown, all, cli_given(args, "verbose"));
+    if (cli_check_out(args, results_file_kind(self.all), &error))
+        range = history_open(plan, self.all, &error);
+    const bool finished =
+        range && time_range(&self, range, plan.threads, &error) && check_timed(self.all, &error);
+    GPtrArray *faults = self.plan.faults;
     g_ptr_array_set_size(faults, MIN(faults->len, 1)); /* later commits mostly repeat the fault */
-    cli_show_faults(shown, faults, plan.measuring.limits);
-    document_append(shown, conclusion);
-    return cli_finish_results(args, all, shown, finished ? NULL : &error, false);
+    return cli_finish_results(&self, show_history, finished ? NULL : &error);
 }
 
 const cli_command cli_history_command = {

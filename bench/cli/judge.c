@@ -1,5 +1,6 @@
 #include "search/judge.h"
 #include "cli/solvers.h"
+#include "measure/file.h"
 #include <string.h>
 
 enum { DEFAULT_SHRINK_SECONDS = 3, MAX_SECONDS = 1000000 };
@@ -45,16 +46,16 @@ static bool add_operand(GArray *contestants, const char *operand, gm_error *erro
 }
 
 static void print_standings(const cli_args *args, const GArray *standings) {
-    const char *output = cli_text(args, "output", "table");
     g_autoptr(GString) text = g_string_new(NULL);
     g_autoptr(document) shown = document_new();
-    if (g_str_equal(output, "json")) {
+    if (cli_chose(args, "output", "json")) {
         standings_write_json(standings, text);
-    } else if (g_str_equal(output, "csv")) {
+    } else if (cli_chose(args, "output", "csv")) {
         standings_write_csv(standings, text);
     } else {
         standings_show(shown, standings);
-        document_print(shown, g_str_equal(output, "markdown") ? FORMAT_MARKDOWN : FORMAT_TEXT);
+        document_print(shown,
+                       cli_chose(args, "output", "markdown") ? FORMAT_MARKDOWN : FORMAT_TEXT);
     }
     output_write(text->str, text->len);
 }
@@ -77,7 +78,8 @@ static int exit_status_of(const GArray *standings) {
 static bool judge(const cli_args *args, const judge_plan *plan, GArray *standings,
                   gm_error *error) {
     const char *out_path = cli_text(args, "out", NULL);
-    if (out_path && !standings_check_output(out_path, error)) return false;
+    g_autoptr(results) saved = results_new(RESULTS_STANDINGS);
+    if (out_path && !file_check_output(out_path, results_file_kind(saved), error)) return false;
     g_autoptr(GArray) contestants = g_array_new(false, false, sizeof(contestant));
     for (size_t i = plan->only ? 1 : 0; i < args->operand_count; i++)
         if (!add_operand(contestants, args->operands[i], error)) return false;
@@ -91,9 +93,13 @@ static bool judge(const cli_args *args, const judge_plan *plan, GArray *standing
     if (!out_path) return true;
     const bool has_verdict =
         count_with_status(standings, EXIT_DONE) || count_with_status(standings, EXIT_CHECK_FAILED);
-    if (has_verdict) return standings_save(standings, out_path, error);
-    notify("no solver could be run, so %s is not written", out_path);
-    return true;
+    if (!has_verdict) {
+        notify("no solver could be run, so %s is not written", out_path);
+        return true;
+    }
+    saved->complete = true;
+    saved->standings = standings_to_json(standings);
+    return results_save(saved, out_path, error);
 }
 
 static int run(const cli_args *args) {

@@ -166,6 +166,10 @@ const char *cli_text(const cli_args *args, const char *name, const char *fallbac
     return args->given[position_of(args, name)].value;
 }
 
+bool cli_chose(const cli_args *args, const char *name, const char *choice) {
+    return g_str_equal(cli_text(args, name, ""), choice);
+}
+
 uint64_t cli_integer(const cli_args *args, const char *name, uint64_t min, uint64_t max,
                      uint64_t fallback) {
     const char *text = cli_text(args, name, NULL);
@@ -232,7 +236,7 @@ gm_workload cli_workload(const cli_args *args, const char *name) {
 }
 
 void cli_no_workload(const cli_args *args) {
-    for (const cli_option *option = cli_workload_options; option->name; option++)
-        if (cli_given(args, option->name))
-            cli_refuse(args, "--%s applies only to a generated workload", option->name);
+    gm_setting flags[CLI_MAX_OPTIONS];
+    if (cli_workload_flags(args, flags))
+        cli_refuse(args, "--%s applies only to a generated workload", flags[0].flag);
 }

@@ -2,16 +2,13 @@
 #include "os/process.h"
 #include "profile/stacks.h"
 #include "profile/tables.h"
-#include <signal.h>
 
 typedef struct profiling {
+    cli_timing *timed;
     profile_plan plan;
     unsigned threads;
     const char *path; /* of --out, or NULL */
-    cli_solvers solvers;
-    input_list todo;
-    results *all;
-    GArray *pairs; /* a profile_pair for each input that was profiled */
+    GArray *pairs;    /* a profile_pair for each input that was profiled */
 } profiling;
 
 static const profile_pair *pair_at(const profiling *self, size_t position) {
@@ -31,9 +28,8 @@ static const file_kind *kind_of(const char *path) {
     return &folded_stacks_kind;
 }
 
-static bool check_out(const char *path, gm_error *error) {
-    signal(SIGPIPE, SIG_IGN); /* the file is wanted even if the reader of the tables leaves */
-    if (!file_check_output(path, kind_of(path), error)) return false;
+static bool check_out(const profiling *self, gm_error *error) {
+    if (!cli_check_out(self->timed->args, kind_of(self->path), error)) return false;
     if (process_can_start("perf")) return true;
     return fail(error, GM_IO_ERROR, "--out needs perf, which is not installed");
 }
@@ -59,8 +55,7 @@ static bool save(const profiling *self, gm_error *error) {
 
 /* ---- Profiling ---- */
 
-static bool open_solvers(profiling *self, const cli_args *args, gm_error *error) {
-    cli_solvers *solvers = &self->solvers;
+static bool open_solvers(const cli_args *args, cli_solvers *solvers, gm_error *error) {
     if (!args->solver_count) return cli_add_solver(solvers, "kernel:auto", error);
     if (!cli_open_solvers(solvers, args, true, error)) return false;
     if (solvers->list->len + solvers->broken <= SIDES) return true;
@@ -68,25 +63,22 @@ static bool open_solvers(profiling *self, const cli_args *args, gm_error *error)
 }
 
 static bool profile_one(profiling *self, input *in, gm_error *error) {
-    const GPtrArray *solvers = self->solvers.list;
+    const GPtrArray *solvers = self->timed->solvers.list;
+    results *all = self->timed->all;
     row_request requests[SIDES];
     for (size_t i = 0; i < solvers->len; i++) {
-        const solver_info *about = solver_about(solvers->pdata[i]);
         if (!solver_takes(solvers->pdata[i], in->problem)) {
-            results_warn(self->all, "%s is left out: %s solves another problem", in->name,
-                         about->word);
+            results_warn(all, "%s is left out: %s solves another problem", in->name,
+                         solver_about(solvers->pdata[i])->word);
             return true;
         }
-        requests[i] = (row_request){
-            .solver = solvers->pdata[i], .label = about->label, .threads = self->threads};
+        requests[i] = (row_request){.solver = solvers->pdata[i],
+                                    .label = unique_label(solvers, i),
+                                    .threads = self->threads};
     }
-    if (solvers->len == SIDES && g_str_equal(requests[BASE].label, requests[NEW].label))
-        for (size_t i = 0; i < SIDES; i++)
-            requests[i].label = solver_about(requests[i].solver)->word;
 
     profile_pair pair = {0};
-    const bool done =
-        profile_input(&self->plan, in, requests, solvers->len, self->all, &pair, error);
+    const bool done = profile_input(&self->plan, in, requests, solvers->len, all, &pair, error);
     if (pair.count)
         g_array_append_val(self->pairs, pair);
     else
@@ -94,78 +86,63 @@ static bool profile_one(profiling *self, input *in, gm_error *error) {
     return done;
 }
 
-static bool profile_all(profiling *self, const cli_args *args, gm_error *error) {
-    if (self->path && !check_out(self->path, error)) return false;
-    if (!open_solvers(self, args, error)) return false;
-    if (self->solvers.broken) return true;
-    if (!cli_inputs(args, 0, self->solvers.list, "light-contest", &self->todo, error)) return false;
-    for (size_t i = 0; i < self->todo.inputs->len; i++)
-        if (!profile_one(self, self->todo.inputs->pdata[i], error)) return false;
+static bool profile_all(profiling *self, gm_error *error) {
+    cli_timing *timed = self->timed;
+    if (self->path && !check_out(self, error)) return false;
+    if (!open_solvers(timed->args, &timed->solvers, error)) return false;
+    if (timed->solvers.broken) return true;
+    const thread_counts threads = {.list = {self->threads}, .count = 1};
+    if (!cli_add_inputs(timed, timed->solvers.list, threads, "light-contest", error)) return false;
+    for (size_t i = 0; i < timed->inputs.inputs->len; i++)
+        if (!profile_one(self, timed->inputs.inputs->pdata[i], error)) return false;
     return true;
 }
 
-static void print_findings(profiling *self) {
+static void print_findings(const profiling *self) {
+    const cli_timing *timed = self->timed;
     g_autoptr(document) shown = document_new();
-    document_append(shown, self->solvers.verdicts);
-    for (size_t i = 0; i < self->all->rows->len; i++) {
-        const result_row *row = results_row(self->all, i);
+    document_append(shown, timed->solvers.verdicts);
+    for (size_t i = 0; i < timed->all->rows->len; i++) {
+        const result_row *row = results_row(timed->all, i);
         if (!*row->note) continue;
         document_conclusion(shown, row->failed ? TONE_BAD : TONE_NEUTRAL,
                             "%s has no profile on %s: %s", row->label, row->workload, row->note);
     }
-    cli_show_faults(shown, self->plan.measuring.faults, self->plan.measuring.limits);
+    cli_show_faults(shown, timed);
     for (size_t i = 0; i < self->pairs->len; i++) show_profile(shown, pair_at(self, i), false);
     document_print(shown, FORMAT_TEXT);
-    for (size_t i = 0; i < self->all->warnings->len; i++)
-        notify("warning: %s", (const char *)self->all->warnings->pdata[i]);
+    cli_print_warnings(timed);
 }
 
-static int profile_and_print(profiling *self, const cli_args *args) {
-    gm_error error;
-    const bool finished = profile_all(self, args, &error);
-    print_findings(self);
-    if (!finished) return complain_of(&error);
-    if (self->solvers.broken || results_have_failure(self->all)) return EXIT_CHECK_FAILED;
-    if (!self->pairs->len) return complain(EXIT_BAD_INPUT, "nothing could be profiled");
-    if (self->path && !save(self, &error)) return complain_of(&error);
-    return EXIT_DONE;
-}
-
-static profile_plan plan_of(const cli_args *args) {
-    profile_plan plan = {.measuring = {.limits = cli_solver_options(args).limits,
-                                       .seconds = cli_real(args, "seconds", 0.001, 3600, 1),
-                                       .risk = RESULTS_RISK,
-                                       .max_rounds = 1,
-                                       .fresh = cli_given(args, "fresh")},
-                         .write_answers =
-                             g_str_equal(cli_text(args, "output", "answers"), "answers"),
-                         .perf = PERF_IF_POSSIBLE};
+static perf_use perf_use_of(const cli_args *args) {
     cli_exclude(args, "out", "no-perf");
-    if (cli_given(args, "no-perf")) plan.perf = PERF_NEVER;
-    if (cli_given(args, "out")) plan.perf = PERF_REQUIRED;
-    return plan;
+    if (cli_given(args, "no-perf")) return PERF_NEVER;
+    return cli_given(args, "out") ? PERF_REQUIRED : PERF_IF_POSSIBLE;
 }
 
 static int run(const cli_args *args) {
-    cli_check_inputs(args, 0);
     profiling self = {
-        .plan = plan_of(args), .threads = cli_threads(args), .path = cli_text(args, "out", NULL)};
-    self.solvers = cli_solvers_new(args);
-    self.solvers.options.for_perf = self.plan.perf != PERF_NEVER;
-    self.plan.measuring.faults = faults_new();
-    self.todo = input_list_new(self.threads);
-    self.todo.stream = true;
-    self.all = results_new(RESULTS_BENCH);
-    self.pairs = g_array_new(false, false, sizeof(profile_pair));
-    g_array_set_clear_func(self.pairs, (GDestroyNotify)profile_pair_clear);
+        .plan = {.write_answers = !cli_chose(args, "output", "digest"), .perf = perf_use_of(args)},
+        .threads = cli_threads(args),
+        .path = cli_text(args, "out", NULL)};
+    g_auto(cli_timing) timed = cli_timing_new(args, 0, RESULTS_BENCH, 1);
+    timed.solvers.options.for_perf = self.plan.perf != PERF_NEVER;
+    timed.inputs.stream = true;
+    timed.plan.max_rounds = 1;
+    g_autoptr(GArray) pairs = g_array_new(false, false, sizeof(profile_pair));
+    g_array_set_clear_func(pairs, (GDestroyNotify)profile_pair_clear);
+    self.timed = &timed;
+    self.plan.measuring = timed.plan;
+    self.pairs = pairs;
 
-    const int exit_status = profile_and_print(&self, args);
-    g_array_unref(self.pairs);
-    results_free(self.all);
-    g_ptr_array_unref(self.plan.measuring.faults);
-    input_list_clear(&self.todo);
-    cli_solvers_clear(&self.solvers);
-    return exit_status;
+    gm_error error;
+    const bool finished = profile_all(&self, &error);
+    print_findings(&self);
+    if (!finished) return complain_of(&error);
+    if (cli_check_failed(&timed)) return EXIT_CHECK_FAILED;
+    if (!pairs->len) return complain(EXIT_BAD_INPUT, "nothing could be profiled");
+    if (self.path && !save(&self, &error)) return complain_of(&error);
+    return EXIT_DONE;
 }
 
 const cli_command cli_profile_command = {

@@ -38,9 +38,8 @@ static bool draw_from(gm_feed *feed, drawing wanted, gm_error *error) {
                         "there is no instance %" PRIu64 ": the input holds %" PRIu64
                         ", numbered from 0",
                         wanted.index, seen);
-        const bool is_wanted = seen == wanted.index && !instance.error;
-        const bool is_unfinished = feed->complete && !instance.source.pull;
-        if (is_wanted && is_unfinished) feed->complete(feed, &arena, &instance);
+        const bool is_wanted = seen == wanted.index;
+        if (is_wanted) gm_feed_complete(feed, &arena, &instance);
         if (instance.error) {
             *error = *instance.error;
             return false;
@@ -49,19 +48,10 @@ static bool draw_from(gm_feed *feed, drawing wanted, gm_error *error) {
     }
 }
 
-static int draw_generated(const gm_workload *workload, drawing wanted) {
+static int draw_feed(gm_feed *feed, drawing wanted) {
     gm_error error;
-    gm_workload_feed generator = gm_feed_workload(workload);
-    return draw_from(&generator.feed, wanted, &error) ? EXIT_DONE : complain_of(&error);
-}
-
-static int draw_file(const char *path, const gm_problem *problem, drawing wanted) {
-    gm_error error;
-    gm_reader *reader = gm_reader_open(&path, 1, (gm_reader_options){.problem = problem});
-    const bool drawn = draw_from(gm_reader_feed(reader), wanted, &error);
-    const int exit_status = drawn ? EXIT_DONE : complain_of(&error);
-    gm_reader_close(reader);
-    return exit_status;
+    if (!file_check_output(wanted.path, &frame_file_kind, &error)) return complain_of(&error);
+    return draw_from(feed, wanted, &error) ? EXIT_DONE : complain_of(&error);
 }
 
 static int run(const cli_args *args) {
@@ -82,11 +72,14 @@ static int run(const cli_args *args) {
     cli_exclude(args, "generate", "problem");
     if (!wanted.path) cli_refuse(args, "name the picture with --out FILE.png");
 
+    if (generate) {
+        gm_workload_feed generator = gm_feed_workload(&workload);
+        return draw_feed(&generator.feed, wanted);
+    }
     gm_error error;
-    if (!generate && !file_declare_input(file, &error)) return complain_of(&error);
-    if (!file_check_output(wanted.path, &frame_file_kind, &error)) return complain_of(&error);
-    if (generate) return draw_generated(&workload, wanted);
-    return draw_file(file, problem, wanted);
+    if (!file_declare_input(file, &error)) return complain_of(&error);
+    g_autoptr(gm_reader) reader = gm_reader_open(&file, 1, (gm_reader_options){.problem = problem});
+    return draw_feed(gm_reader_feed(reader), wanted);
 }
 
 static const cli_option options[] = {

@@ -9,7 +9,7 @@ static const char *quoted(const char *word) {
     const char *harmless = G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "+,-./:@_";
     if (*word && !word[strspn(word, harmless)]) return word;
     g_autofree char *text = g_shell_quote(word);
-    return keep("%s", text);
+    return g_intern_string(text);
 }
 
 /* Adds words that stay together, on a new line if they need one. */

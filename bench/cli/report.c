@@ -13,12 +13,13 @@ static bool write_report(const cli_args *args, const char *path, gm_error *error
     g_autoptr(document) standings = document_new();
     for (size_t i = 0; i < args->operand_count; i++) {
         const char *name = args->operands[i];
-        if (is_standings_file(name)) {
-            if (!standings_report(standings, name, error)) return false;
+        g_autoptr(results) run = results_load(name, error);
+        if (!run) return false;
+        if (run->kind == RESULTS_STANDINGS) {
+            if (!standings_report(standings, name, run, error)) return false;
             continue;
         }
-        const report_file file = {.name = name, .run = results_load(name, error)};
-        if (!file.run) return false;
+        const report_file file = {.name = name, .run = g_steal_pointer(&run)};
         g_array_append_val(files, file);
     }
     if (!file_check_output(path, document_file_kind(path), error)) return false;

@@ -1,4 +1,5 @@
 #include "cli/solvers.h"
+#include "output/names.h"
 #include "search/fault.h"
 #include "solver/engine/engine.h"
 
@@ -9,8 +10,7 @@ solver_options cli_solver_options(const cli_args *args) {
     limits.memory_mib = cli_integer(args, "memory-limit", 64, MAX_MIB, limits.memory_mib);
     limits.output_mib = cli_integer(args, "output-limit", 1, MAX_MIB, limits.output_mib);
     limits.stack_mib = cli_integer(args, "stack-limit", 1, MAX_MIB, limits.stack_mib);
-    return (solver_options){.limits = limits,
-                            .json = g_str_equal(cli_text(args, "format", "text"), "json")};
+    return (solver_options){.limits = limits, .json = cli_chose(args, "format", "json")};
 }
 
 cli_solvers cli_solvers_new(const cli_args *args) {
@@ -38,16 +38,11 @@ bool cli_add_solver(cli_solvers *all, const char *word, gm_error *error) {
 
 /* ---- --kernel ---- */
 
-static void list_once(GPtrArray *names, const char *name) {
-    name = g_intern_string(name);
-    if (!g_ptr_array_find(names, name, NULL)) g_ptr_array_add(names, (void *)name);
-}
-
 static void list_every_kernel(GPtrArray *names) {
-    list_once(names, "auto");
+    add_once(names, "auto");
     for (const gm_problem *const *problem = gm_problems; *problem; problem++)
         for (const gm_kernel *kernel = (*problem)->kernels; kernel->name; kernel++)
-            if (!kernel->baseline && gm_kernel_runs_here(kernel)) list_once(names, kernel->name);
+            if (!kernel->baseline && gm_kernel_runs_here(kernel)) add_once(names, kernel->name);
 }
 
 /* Each kernel of each --kernel list. */
@@ -56,12 +51,12 @@ static GPtrArray *list_kernels(const cli_args *args, bool split_all) {
     for (size_t i = 0; i < args->solver_count; i++) {
         if (!g_str_equal(args->solvers[i].flag, "kernel")) continue;
         g_auto(GStrv) listed = g_strsplit(args->solvers[i].value, ",", -1);
-        if (!*listed) list_once(names, "");
+        if (!*listed) add_once(names, "");
         for (char **name = listed; *name; name++) {
             if (split_all && g_str_equal(*name, "all"))
                 list_every_kernel(names);
             else
-                list_once(names, *name);
+                add_once(names, *name);
         }
     }
     return names;

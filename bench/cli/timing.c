@@ -1,5 +1,4 @@
 #include "cli/timing.h"
-#include "measure/file.h"
 #include "report/notes.h"
 #include "search/fault.h"
 #include <signal.h>
@@ -32,22 +31,46 @@ thread_counts cli_thread_counts(const cli_args *args, thread_counts fallback) {
                MAX_THREAD_COUNTS, GM_MAX_THREADS, text);
 }
 
-measure_plan cli_measure_plan(const cli_args *args, double seconds) {
-    return (measure_plan){.limits = cli_solver_options(args).limits,
-                          .seconds = cli_real(args, "seconds", 0.001, 3600, seconds),
-                          .risk = RESULTS_RISK,
-                          .fresh = cli_given(args, "fresh")};
+double cli_threshold(const cli_args *args) {
+    return cli_real(args, "threshold", 0, 1000, 3) / 100;
 }
 
-/* ---- Inputs ---- */
-
-bool cli_check_inputs(const cli_args *args, size_t first) {
-    const bool has_workloads = args->operand_count > first;
+cli_timing cli_timing_new(const cli_args *args, size_t first_workload, results_kind kind,
+                          double seconds) {
+    const bool has_workloads = args->operand_count > first_workload;
     const bool has_file = cli_given(args, "input"), has_suite = cli_given(args, "suite");
     const bool has_two = (has_workloads && (has_file || has_suite)) || (has_file && has_suite);
     if (has_two) cli_refuse(args, "give workloads, --input or --suite, but only one of them");
     if (has_file) cli_no_workload(args);
-    return has_workloads || has_file || has_suite;
+    measure_plan plan = {.limits = cli_solver_options(args).limits,
+                         .seconds = cli_real(args, "seconds", 0.001, 3600, seconds),
+                         .risk = RESULTS_RISK,
+                         .fresh = cli_given(args, "fresh")};
+    plan.faults = faults_new();
+    return (cli_timing){.args = args,
+                        .first_workload = first_workload,
+                        .plan = plan,
+                        .solvers = cli_solvers_new(args),
+                        .inputs = input_list_new(1),
+                        .all = results_new(kind),
+                        .conclusion = document_new()};
+}
+
+void cli_timing_clear(cli_timing *self) {
+    document_free(self->conclusion);
+    results_free(self->all);
+    g_ptr_array_unref(self->plan.faults);
+    input_list_clear(&self->inputs);
+    cli_solvers_clear(&self->solvers);
+}
+
+/* ---- Inputs ---- */
+
+bool cli_names_inputs(const cli_timing *self) {
+    const cli_args *args = self->args;
+    gm_setting flags[CLI_MAX_OPTIONS];
+    if (args->operand_count > self->first_workload || cli_workload_flags(args, flags)) return true;
+    return cli_given(args, "input") || cli_given(args, "suite");
 }
 
 static bool add_workloads(const cli_args *args, const char *name, input_list *list,
@@ -106,9 +129,12 @@ static bool takes_any(const solver *asked, const input_list *list) {
     return false;
 }
 
-bool cli_inputs(const cli_args *args, size_t first, const GPtrArray *solvers, const char *fallback,
-                input_list *list, gm_error *error) {
-    if (!add_named(args, first, list, error)) return false;
+bool cli_add_inputs(cli_timing *self, const GPtrArray *solvers, thread_counts threads,
+                    const char *fallback, gm_error *error) {
+    const cli_args *args = self->args;
+    input_list *list = &self->inputs;
+    list->threads = threads.list[threads.count - 1];
+    if (!add_named(args, self->first_workload, list, error)) return false;
     if (!list->inputs->len && !add_defaults(args, solvers, fallback, list, error)) return false;
     for (size_t i = 0; i < solvers->len; i++) {
         const solver *asked = g_ptr_array_index(solvers, i);
@@ -123,29 +149,35 @@ bool cli_inputs(const cli_args *args, size_t first, const GPtrArray *solvers, co
 
 /* ---- Output ---- */
 
-bool cli_check_out(const cli_args *args, const results *all, gm_error *error) {
+bool cli_check_out(const cli_args *args, const file_kind *kind, gm_error *error) {
     const char *path = cli_text(args, "out", NULL);
     if (!path) return true;
     signal(SIGPIPE, SIG_IGN); /* the file is wanted even if the reader of the table leaves */
-    return file_check_output(path, results_file_kind(all), error);
-}
-
-static bool prints(const cli_args *args, const char *output) {
-    return g_str_equal(cli_text(args, "output", ""), output);
+    return file_check_output(path, kind, error);
 }
 
 bool cli_prints_document(const cli_args *args) {
-    return !prints(args, "json") && !prints(args, "csv");
+    return !cli_chose(args, "output", "json") && !cli_chose(args, "output", "csv");
 }
 
-void cli_show_faults(document *out, const GPtrArray *faults, run_limits limits) {
+void cli_show_faults(document *out, const cli_timing *self) {
+    const GPtrArray *faults = self->plan.faults;
     for (size_t i = 0; i < faults->len && !interrupted(); i++) {
         const fault *found = g_ptr_array_index(faults, i);
         gm_error error;
-        if (!show_counterexample(out, found->solver, &found->instance.instance, limits,
+        if (!show_counterexample(out, found->solver, &found->instance.instance, self->plan.limits,
                                  SHRINK_SECONDS, &error))
             complain_of(&error);
     }
+}
+
+void cli_print_warnings(const cli_timing *self) {
+    for (size_t i = 0; i < self->all->warnings->len; i++)
+        notify("warning: %s", (const char *)self->all->warnings->pdata[i]);
+}
+
+bool cli_check_failed(const cli_timing *self) {
+    return self->solvers.broken || results_have_failure(self->all);
 }
 
 static const char *partial_name(const char *path) {
@@ -157,9 +189,7 @@ static const char *partial_name(const char *path) {
 static bool save(const char *path, const results *all, bool is_sound, gm_error *error) {
     const bool goes_beside = !is_sound && file_has_content(path);
     const char *target = goes_beside ? partial_name(path) : path;
-    g_autoptr(GString) text = g_string_new(NULL);
-    results_write_json(all, text);
-    if (!file_save(target, results_file_kind(all), text->str, text->len, error)) return false;
+    if (!results_save(all, target, error)) return false;
     if (goes_beside)
         notify("%s is kept, and this run's rows are in %s", path, target);
     else if (!all->complete)
@@ -183,18 +213,25 @@ static void print_for_scripts(const cli_args *args, const results *all, document
     if (text->len) notify("%s", g_strchomp(text->str));
     if (!all->rows->len) return;
     g_string_truncate(text, 0);
-    if (prints(args, "json"))
+    if (cli_chose(args, "output", "json"))
         results_write_json(all, text);
     else
         results_write_csv(all, text);
     output_write(text->str, text->len);
 }
 
-int cli_finish_results(const cli_args *args, results *all, document *shown, const gm_error *error,
-                       bool has_broken_solver) {
+int cli_finish_results(cli_timing *self, results_view *view, const gm_error *error) {
+    const cli_args *args = self->args;
+    results *all = self->all;
+    g_autoptr(document) shown = document_new();
+    if (all->rows->len && cli_prints_document(args)) view(shown, all, cli_given(args, "verbose"));
+    document_append(shown, self->solvers.verdicts);
+    cli_show_faults(shown, self);
+    document_append(shown, self->conclusion);
     progress_clear();
+
     all->complete = !error;
-    const bool check_failed = has_broken_solver || results_have_failure(all);
+    const bool check_failed = cli_check_failed(self);
     int exit_status = check_failed ? EXIT_CHECK_FAILED : EXIT_DONE;
     const char *path = cli_text(args, "out", NULL);
     const bool is_sound = all->complete && !check_failed;
@@ -202,13 +239,12 @@ int cli_finish_results(const cli_args *args, results *all, document *shown, cons
     if (path && all->rows->len && !save(path, all, is_sound, &unsaved))
         exit_status = complain_of(&unsaved);
 
-    if (prints(args, "markdown"))
+    if (cli_chose(args, "output", "markdown"))
         print_markdown(all, shown, error);
     else if (cli_prints_document(args))
         document_print(shown, FORMAT_TEXT);
     else
         print_for_scripts(args, all, shown);
-    for (size_t i = 0; i < all->warnings->len; i++)
-        notify("warning: %s", (const char *)g_ptr_array_index(all->warnings, i));
+    cli_print_warnings(self);
     return error ? complain_of(error) : exit_status;
 }

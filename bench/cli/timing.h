@@ -3,6 +3,7 @@
 #define CLI_TIMING_H
 
 #include "cli/solvers.h"
+#include "measure/file.h"
 #include "measure/measure.h"
 
 /* clang-format off */
@@ -19,28 +20,49 @@
 
 /* --threads as a list, or the fallback. */
 thread_counts cli_thread_counts(const cli_args *args, thread_counts fallback);
-/* Refuses an unclear choice among workloads, which are the operands from `first` on, --input and
- * --suite. Returns whether any of them was given. */
-bool cli_check_inputs(const cli_args *args, size_t first);
-/* Adds what they name. If they name nothing, a solution gets the contest workload of each problem
- * that it may solve. Without a solution it is the workload `fallback`, or with NULL the quick
- * suite. */
-bool cli_inputs(const cli_args *args, size_t first, const GPtrArray *solvers, const char *fallback,
-                input_list *list, gm_error *error);
+/* --threshold as a fraction. */
+double cli_threshold(const cli_args *args);
 
-/* What the options say of measuring. `seconds` is the default of --seconds. */
-measure_plan cli_measure_plan(const cli_args *args, double seconds);
+/* What such a command holds while it runs. */
+typedef struct cli_timing {
+    const cli_args *args;
+    size_t first_workload; /* among the operands */
+    measure_plan plan;     /* as the options have it, with a list for faults */
+    cli_solvers solvers;
+    input_list inputs;
+    results *all;
+    document *conclusion; /* shown last */
+} cli_timing;
 
-/* Refuses an --out that could not take these results, before the long work. */
-bool cli_check_out(const cli_args *args, const results *all, gm_error *error);
+/* Refuses bad values, and an unclear choice among workloads, --input and --suite. `seconds` is the
+ * default of --seconds. */
+cli_timing cli_timing_new(const cli_args *args, size_t first_workload, results_kind kind,
+                          double seconds);
+void cli_timing_clear(cli_timing *self);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(cli_timing, cli_timing_clear)
+
+/* Whether a workload, a workload flag, --input or --suite was given. */
+bool cli_names_inputs(const cli_timing *self);
+/* Adds the inputs that are named, each with enough instances for the most threads. If none is, a
+ * solution among `solvers` gets the contest workload of each problem that it may solve. Without a
+ * solution it is the workload `fallback`, or with NULL the quick suite. */
+bool cli_add_inputs(cli_timing *self, const GPtrArray *solvers, thread_counts threads,
+                    const char *fallback, gm_error *error);
+
+/* Refuses, before the long work, an --out that could not take a file of this kind. */
+bool cli_check_out(const cli_args *args, const file_kind *kind, gm_error *error);
 /* Whether --output is for people. */
 bool cli_prints_document(const cli_args *args);
 /* Shrinks and shows what the solvers failed on. */
-void cli_show_faults(document *out, const GPtrArray *faults, run_limits limits);
-/* Prints `shown` and the warnings, or JSON or CSV, and saves --out, even after a failure. `error`
- * is NULL if there was none. Beside JSON or CSV, `shown` goes to standard error. Returns the exit
- * status. */
-int cli_finish_results(const cli_args *args, results *all, document *shown, const gm_error *error,
-                       bool has_broken_solver);
+void cli_show_faults(document *out, const cli_timing *self);
+/* On standard error. */
+void cli_print_warnings(const cli_timing *self);
+bool cli_check_failed(const cli_timing *self);
+
+typedef void results_view(document *out, const results *all, bool verbose);
+
+/* Prints the view, the faults and the warnings, or JSON or CSV, and saves --out, even after a
+ * failure. `error` is NULL if there was none. Returns the exit status. */
+int cli_finish_results(cli_timing *self, results_view *view, const gm_error *error);
 
 #endif

@@ -32,32 +32,12 @@ static bool was_dropped_earlier(const row_chooser *self, const char *label) {
 }
 
 static void add_rows(row_chooser *self, row_request request, thread_counts threads) {
-    if (was_dropped_earlier(self, request.label)) return;
-    for (size_t i = 0; i < threads.count; i++) {
-        request.threads = threads.list[i];
-        g_array_append_val(self->requests, request);
-    }
-}
-
-/* Two files may share a name, and a solver may be given twice. */
-static const char *label_of(const row_chooser *self, size_t position) {
-    const solver_info *own = solver_about(solver_at(self, position));
-    const char *label = own->label;
-    size_t number = 1;
-    for (size_t i = 0; i < self->plan->solvers->len; i++) {
-        const solver_info *other = solver_about(solver_at(self, i));
-        if (!g_str_equal(other->label, own->label)) continue;
-        if (!g_str_equal(other->word, own->word))
-            label = own->word;
-        else if (i < position)
-            number++;
-    }
-    return number > 1 ? keep("%s #%zu", label, number) : label;
+    if (!was_dropped_earlier(self, request.label)) requests_add(self->requests, request, threads);
 }
 
 static void add_solver(row_chooser *self, size_t position) {
     const row_request request = {.solver = solver_at(self, position),
-                                 .label = label_of(self, position)};
+                                 .label = unique_label(self->plan->solvers, position)};
     if (solver_takes(request.solver, self->input->problem)) add_rows(self, request, self->threads);
 }
 

@@ -30,11 +30,6 @@ static result_row *add_pair(results *all, result_row base, result_row next, doub
     return NULL;
 }
 
-static void take_warnings(results *all, const results *from) {
-    for (size_t i = 0; i < from->warnings->len; i++)
-        results_warn(all, "%s", (const char *)g_ptr_array_index(from->warnings, i));
-}
-
 /* ---- Two solvers ---- */
 
 static bool both_take(const comparison *self, const input *in) {
@@ -53,7 +48,7 @@ static bool compare_on(comparison *self, const measure_plan *plan, input *in, gm
                                         .threads = self->threads.list[i]};
         g_autoptr(results) timed = results_new(RESULTS_BENCH);
         const bool measured = measure(plan, in, requests, SIDES, timed, error);
-        take_warnings(self->all, timed);
+        results_take_warnings(self->all, timed);
         if (!measured) return false;
         const result_row *base = results_row(timed, BASE), *next = results_row(timed, NEW);
         const uint64_t threads = MAX(base->threads, next->threads);
@@ -125,7 +120,7 @@ static bool adopt_workloads(comparison *self, const results *saved, gm_error *er
         if (gm_workload_parse(&workload, row->workload, error) != GM_OK)
             return fail(error, GM_BAD_INPUT, "'%s' is no workload: name the file with --input",
                         row->workload);
-        input *in = input_of_workload(workload, self->inputs->threads);
+        input *in = input_of_workload(workload, self->threads.list[self->threads.count - 1]);
         in->sweep = row->sweep;
         if (!inputs_add(self->inputs, in, error)) return false;
     }
@@ -193,7 +188,7 @@ static bool compare_runs(comparison *self, gm_error *error) {
         solver *live = self->sides[i].solver;
         if (live && !time_like(self, live, runs[SIDES - 1 - i], timed, error)) return false;
     }
-    take_warnings(self->all, timed);
+    results_take_warnings(self->all, timed);
     self->all->machine = runs[NEW]->machine;
     pair_runs(self->all, runs);
     return true;
@@ -206,13 +201,6 @@ static void warn_if_unlike(results *all, const char *what, const char *base, con
         results_warn(all, "the %s differ: %s, then %s", what, base, next);
 }
 
-static size_t count_verdicts(const results *all, change_verdict sought) {
-    size_t count = 0;
-    for (size_t i = NEW; i < all->rows->len; i += SIDES)
-        if (results_row(all, i)->change.verdict == sought) count++;
-    return count;
-}
-
 bool comparison_run(comparison *self, gm_error *error) {
     results *all = self->all;
     all->paired = self->sides[BASE].solver && self->sides[NEW].solver;
@@ -222,14 +210,15 @@ bool comparison_run(comparison *self, gm_error *error) {
     const build_info base = all->sides[BASE].build, next = all->sides[NEW].build;
     warn_if_unlike(all, "compilers", base.compiler, next.compiler);
     warn_if_unlike(all, "compiler flags", base.flags, next.flags);
-    const size_t pairs = all->rows->len / SIDES, noisy = count_verdicts(all, CHANGE_TOO_NOISY);
+    const size_t pairs = all->rows->len / SIDES,
+                 noisy = results_count_changes(all, CHANGE_TOO_NOISY);
     if (noisy)
         results_warn(all, "too noisy to tell in %zu of %zu rows; %s may settle it", noisy, pairs,
                      all->paired ? "more --seconds" : "comparing two live sides");
     if (!pairs)
         return fail(error, GM_BAD_INPUT, "the sides have no timed row in common%s",
                     all->paired ? "" : "; --kernel picks a file's rows by name");
-    if (count_verdicts(all, CHANGE_NOT_COMPARABLE) == pairs)
+    if (results_count_changes(all, CHANGE_NOT_COMPARABLE) == pairs)
         return fail(error, GM_BAD_INPUT, "nothing could be compared: %s",
                     results_row(all, NEW)->change.note);
     return true;

@@ -1,5 +1,6 @@
 /* Result files: Google Benchmark's "context" and "benchmarks", and our own keys beside them. */
 #include "measure/file.h"
+#include "output/record.h"
 #include <inttypes.h>
 #include <string.h>
 
@@ -14,7 +15,7 @@ typedef struct row_pair {
     result_row base, next;
 } row_pair;
 
-static const char *const kind_names[] = {"bench", "comparison", NULL};
+static const char *const kind_names[] = {"bench", "comparison", "standings", NULL};
 static const char *const side_keys[SIDES] = {"base", "new"};
 
 #define BOTH(name) .key = (name), .csv = (name)
@@ -25,11 +26,15 @@ static const char *const side_keys[SIDES] = {"base", "new"};
 static const column context_columns[] = {
     {COLUMN(CHOICE, results, kind), .key = "kind", .choices = kind_names},
     {COLUMN(TEXT, results, date), .key = "date"},
-    {COLUMN(FLAG, results, complete), .key = "complete"},
     {COLUMN(TEXT, results, machine.cpu), .key = "cpu"},
     {COLUMN(TEXT, results, machine.generation), .key = "cpu_generation", .optional = true},
-    {COLUMN(COUNT, results, machine.cores), .key = "num_cpus"},
     {COLUMN(TEXT, results, machine.system), .key = "system"},
+    {0}};
+
+/* The rest of the context, which standings need not have. */
+static const column timing_columns[] = {
+    {COLUMN(COUNT, results, machine.cores), .key = "num_cpus"},
+    {COLUMN(FLAG, results, complete), .key = "complete"},
     {COLUMN(TEXT, results, history), .key = "history", .optional = true},
     {COLUMN(REAL, results, threshold), .key = "threshold", .optional = true},
     {0}};
@@ -43,7 +48,7 @@ static const column build_columns[] = {
     {0}};
 
 /* Scripts may count on the order of CSV's columns, so new ones go last. */
-const column row_columns[] = {
+static const column row_columns[] = {
     {ROW(TEXT, workload), BOTH("workload")},
     {ROW(TEXT, sweep.flag), BOTH("sweep_flag"), .optional = true},
     {ROW(TEXT, sweep.value), BOTH("sweep_value"), .optional = true},
@@ -203,17 +208,22 @@ static void add_comparison(json_t *file, const results *all) {
 void results_write_json(const results *all, GString *out) {
     json_t *context = json_pack("{si}", "gridmill_format", RESULTS_FORMAT);
     record_to_json(context_columns, all, context);
+    record_to_json(timing_columns, all, context);
     record_to_json(build_columns, &all->build, context);
     json_t *warnings = json_array();
     for (size_t i = 0; i < all->warnings->len; i++)
         json_array_append_new(warnings, json_string(g_ptr_array_index(all->warnings, i)));
     json_auto_t *file = json_pack("{so so}", "context", context, "warnings", warnings);
-    if (all->kind == RESULTS_BENCH)
-        add_bench(file, all);
-    else
-        add_comparison(file, all);
-    g_autofree char *text = json_dumps(file, JSON_INDENT(1) | JSON_REAL_PRECISION(9));
-    g_string_append_printf(out, "%s\n", text);
+    if (all->kind == RESULTS_BENCH) add_bench(file, all);
+    if (all->kind == RESULTS_COMPARISON) add_comparison(file, all);
+    if (all->kind == RESULTS_STANDINGS) json_object_set(file, "standings", all->standings);
+    append_json(out, file, JSON_INDENT(1) | JSON_REAL_PRECISION(9));
+}
+
+bool results_save(const results *all, const char *path, gm_error *error) {
+    g_autoptr(GString) text = g_string_new(NULL);
+    results_write_json(all, text);
+    return file_save(path, results_file_kind(all), text->str, text->len, error);
 }
 
 /* Bounds that are no 95% interval are left empty. */
@@ -354,8 +364,10 @@ static bool read_context(results *all, const json_t *file, gm_error *error) {
         return fail(error, GM_BAD_INPUT, "its format, %lld, needs a newer gridmill",
                     (long long)format);
     all->machine.generation = "";
-    all->build = row_blank().build;
-    return record_from_json(context_columns, all, context, error) &&
+    all->build = unknown_build;
+    if (!record_from_json(context_columns, all, context, error)) return false;
+    if (all->kind == RESULTS_STANDINGS) return true;
+    return record_from_json(timing_columns, all, context, error) &&
            record_from_json(build_columns, &all->build, context, error);
 }
 
@@ -372,7 +384,9 @@ static bool read_text(results *all, const char *text, size_t size, gm_error *err
     const bool has_warnings = json_object_get(file, "warnings") != NULL;
     if (has_warnings && !read_list(all, file, "warnings", read_warning, error)) return false;
     if (all->kind == RESULTS_BENCH) return read_bench(all, file, error);
-    return read_comparison(all, file, error);
+    if (all->kind == RESULTS_COMPARISON) return read_comparison(all, file, error);
+    all->standings = json_incref(json_object_get(file, "standings"));
+    return json_array_size(all->standings) || fail(error, GM_BAD_INPUT, "it holds no standings");
 }
 
 results *results_load(const char *path, gm_error *error) {
@@ -392,7 +406,7 @@ static const file_kind *kind_of_text(const char *text, size_t size) {
     return read_text(all, text, size, &ignored) ? results_file_kind(all) : NULL;
 }
 
-static const file_kind bench_file, history_file, comparison_file;
+static const file_kind bench_file, history_file, comparison_file, standings_file;
 
 static bool is_bench(const char *text, size_t size) {
     return kind_of_text(text, size) == &bench_file;
@@ -406,12 +420,19 @@ static bool is_comparison(const char *text, size_t size) {
     return kind_of_text(text, size) == &comparison_file;
 }
 
+static bool is_standings(const char *text, size_t size) {
+    return kind_of_text(text, size) == &standings_file;
+}
+
 static const file_kind bench_file = {.name = "a result file of `bench`", .matches = is_bench};
 static const file_kind history_file = {.name = "a result file of `history`", .matches = is_history};
 static const file_kind comparison_file = {.name = "a result file of `compare`",
                                           .matches = is_comparison};
+static const file_kind standings_file = {.name = "a file of the judge's standings",
+                                         .matches = is_standings};
 
 const file_kind *results_file_kind(const results *all) {
     if (all->kind == RESULTS_COMPARISON) return &comparison_file;
+    if (all->kind == RESULTS_STANDINGS) return &standings_file;
     return *all->history ? &history_file : &bench_file;
 }

@@ -3,12 +3,10 @@
 #define RESULTS_FILE_H
 
 #include "measure/results.h"
-#include "output/record.h"
-
-extern const column row_columns[]; /* of a result_row */
 
 /* GM_BAD_INPUT unless `path` is a result file of a format that we know. */
 results *results_load(const char *path, gm_error *error);
+bool results_save(const results *all, const char *path, gm_error *error);
 void results_write_json(const results *all, GString *out);
 void results_write_csv(const results *all, GString *out);
 /* What their file is, and so what it may replace. */

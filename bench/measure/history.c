@@ -124,12 +124,9 @@ static bool time_commits(const history *self, commit *const *commits, size_t cou
                          thread_counts threads, results *rows, gm_error *error) {
     g_autoptr(GArray) requests = g_array_new(false, false, sizeof(row_request));
     for (size_t i = 0; i < count; i++) {
-        row_request request = {.solver = commits[i]->solver, .label = commits[i]->short_hash};
-        if (!request.solver || !solver_takes(request.solver, in->problem)) continue;
-        for (size_t k = 0; k < threads.count; k++) {
-            request.threads = threads.list[k];
-            g_array_append_val(requests, request);
-        }
+        const row_request request = {.solver = commits[i]->solver, .label = commits[i]->short_hash};
+        if (request.solver && solver_takes(request.solver, in->problem))
+            requests_add(requests, request, threads);
     }
     measure_plan plan = self->plan.measuring;
     plan.risk = RESULTS_RISK / (double)MAX(requests->len, 1);
@@ -215,8 +212,8 @@ static bool compare_ends(bisection *self, const input_list *list, gm_error *erro
         if (!time_steps(self, (commit *[]){self->low, self->high}, 2, in, threads, &step, error))
             return false;
         if (step.repetitions) self->has_timed = true;
-        const bool is_clear = step.verdict == CHANGE_FASTER || step.verdict == CHANGE_SLOWER;
-        if (!is_clear || fabs(log(step.ratio.value)) <= fabs(self->change)) continue;
+        if (!change_is_clear(step.verdict)) continue;
+        if (fabs(log(step.ratio.value)) <= fabs(self->change)) continue;
         self->change = log(step.ratio.value);
         self->input = in;
         self->threads = threads;
@@ -268,8 +265,8 @@ static void conclude(const bisection *self, document *out) {
         document_paragraph(out, "No single step is clear: the change is gradual, or needs more "
                                 "--seconds. This is the likeliest.");
     document_conclusion(out, TONE_NEUTRAL,
-                        "On %s, this commit takes %s× the time of the one before:",
-                        self->input->name, figure_of(step.ratio.value));
+                        "On %s, this commit takes %s the time of the one before:",
+                        self->input->name, figure_of_factor(step.ratio.value));
     document_code(out, "%s %s", self->high->hash, self->high->subject);
 }
 

@@ -10,7 +10,54 @@ GPtrArray *faults_new(void) {
     return g_ptr_array_new_with_free_func(free_fault);
 }
 
+/* ---- Requests ---- */
+
+void requests_add(GArray *requests, row_request request, thread_counts threads) {
+    for (size_t i = 0; i < threads.count; i++) {
+        request.threads = threads.list[i];
+        g_array_append_val(requests, request);
+    }
+}
+
+/* Two files may share a name, and a solver may be given twice. */
+const char *unique_label(const GPtrArray *solvers, size_t position) {
+    const solver_info *own = solver_about(solvers->pdata[position]);
+    const char *label = own->label;
+    size_t number = 1;
+    for (size_t i = 0; i < solvers->len; i++) {
+        const solver_info *other = solver_about(solvers->pdata[i]);
+        if (!g_str_equal(other->label, own->label)) continue;
+        if (!g_str_equal(other->word, own->word))
+            label = own->word;
+        else if (i < position)
+            number++;
+    }
+    return number > 1 ? keep("%s #%zu", label, number) : label;
+}
+
 /* ---- Timers ---- */
+
+/* No stage of measuring asks what kind of solver it has: all that differs is decided here. */
+static row_terms terms_for(const measurement *self, row_request request) {
+    const solver_info *info = solver_about(request.solver);
+    row_terms terms = {.sampling = SAMPLE_SHARED};
+    if (info->role == ROLE_SOLUTION) {
+        terms.tries_small_cases = terms.may_wait = terms.may_ignore_threads = true;
+        terms.is_excused = self->input->from_suite && self->input->beyond_contest;
+        if (terms.is_excused) terms.budget = self->plan->budget;
+    } else if (info->role == ROLE_BASELINE) {
+        terms.budget = self->plan->budget;
+        if (!self->plan->same_sample) terms.sampling = SAMPLE_OWN;
+    } else if (!self->plan->same_sample) {
+        terms.sampling = SAMPLE_ALL;
+    }
+    /* A process costs as much to start for a few instances as for all, so a sample is unfair. */
+    if (info->method == METHOD_BATCH) terms.sampling = SAMPLE_ALL;
+    if (self->takes_whole && !request.is_extra) terms.sampling = SAMPLE_ALL;
+    terms.keeps_state = !self->fresh && info->method != info->fresh_method;
+    terms.jit_seconds = self->fresh ? 0 : info->jit_seconds;
+    return terms;
+}
 
 static row_timer timer_for(const measurement *self, row_request request) {
     const solver_info *info = solver_about(request.solver);
@@ -22,7 +69,8 @@ static row_timer timer_for(const measurement *self, row_request request) {
     row.threads = request.threads;
     row.method = self->fresh ? info->fresh_method : info->method;
     row.paired = true;
-    return (row_timer){.request = request, .row = row, .active = true};
+    return (row_timer){
+        .request = request, .terms = terms_for(self, request), .row = row, .active = true};
 }
 
 static void free_timers(measurement *self) {
@@ -55,52 +103,47 @@ static void warn_of_conditions(const measurement *self) {
 
 /* ---- Measuring ---- */
 
-static bool time_rows(measurement *self) {
-    for (row_timer *timer = self->timers; timer < self->end; timer++)
-        if (self->plan->latency && timer->active && !measure_latency(self, timer)) return false;
-    return play_rounds(self);
-}
-
-static bool attempt(measurement *self, const row_request *requests, size_t count, bool timed) {
-    make_timers(self, requests, count);
+static bool attempt(measurement *self) {
     self->began = gm_now_ns();
     cpus_choose_first();
     const load_meter meter = load_meter_start(); /* the rounds alone may be too brief for it */
     if (!run_trial(self)) return false;
-    if (!timed) return true;
-    if (!time_rows(self)) return false;
+    if (self->only_trial) return true;
+    for (row_timer *timer = self->timers; timer < self->end; timer++)
+        if (self->plan->latency && timer->active && !measure_latency(self, timer)) return false;
+    if (!play_rounds(self)) return false;
     const double load = load_meter_read(meter);
     for (row_timer *timer = self->timers; timer < self->end; timer++) timer->row.other_load = load;
     return true;
 }
 
-/* Starts again if warm timing or samples prove misleading. Each can do so only once. */
-static bool attempt_until_sound(measurement *self, const row_request *requests, size_t count,
-                                bool timed) {
-    for (;;) {
-        if (attempt(self, requests, count, timed)) {
-            if (samples_were_fair(self)) return true;
-            self->takes_whole = true;
-        } else {
-            if (!self->needs_fresh) return false;
-            results_warn(self->all,
-                         "%s. So solutions are timed from fresh state. To have it timed warm, "
-                         "reset its globals at the start of each call, and free what it allocates",
-                         g_steal_pointer(&self->needs_fresh));
-            self->fresh = true;
-        }
+/* Gives up warm timing or samples if they proved misleading, as each can only once. Returns whether
+ * that calls for another attempt. */
+static bool revise_method(measurement *self) {
+    if (self->needs_fresh) {
+        results_warn(self->all,
+                     "%s. So solutions are timed from fresh state. To have it timed warm, "
+                     "reset its globals at the start of each call, and free what it allocates",
+                     g_steal_pointer(&self->needs_fresh));
+        self->fresh = true;
+        return true;
     }
+    if (samples_were_fair(self)) return false;
+    self->takes_whole = true;
+    return true;
 }
 
 /* Leaves the timers for the caller to free. */
-static bool run(measurement *self, input *in, const row_request *requests, size_t count,
-                bool timed) {
+static bool run(measurement *self, input *in, const row_request *requests, size_t count) {
     enum { BYTES_A_CELL = 4 }; /* the block, and what a kernel needs beside it */
     if (!checker_answer_input(in, self->error)) return false;
     self->input = in;
     self->fresh = self->plan->fresh;
     self->one_at_a_time = count * in->cells * BYTES_A_CELL > memory_available() / 2;
-    if (!attempt_until_sound(self, requests, count, timed)) return false;
+    do {
+        make_timers(self, requests, count);
+        if (!attempt(self)) return false;
+    } while (revise_method(self));
     if (!input_check_unchanged(in, self->error)) return false;
     warn_of_conditions(self);
     for (row_timer *timer = self->timers; timer < self->end; timer++) {
@@ -113,15 +156,15 @@ static bool run(measurement *self, input *in, const row_request *requests, size_
 bool measure(const measure_plan *plan, input *in, const row_request *requests, size_t count,
              results *all, gm_error *error) {
     measurement self = {.plan = plan, .all = all, .error = error};
-    const bool done = !count || run(&self, in, requests, count, true);
+    const bool done = !count || run(&self, in, requests, count);
     free_timers(&self);
     return done;
 }
 
 bool measure_prepare(const measure_plan *plan, input *in, row_request request, input **sample,
                      results *all, gm_error *error) {
-    measurement self = {.plan = plan, .all = all, .error = error};
-    bool done = run(&self, in, &request, 1, false);
+    measurement self = {.plan = plan, .all = all, .error = error, .only_trial = true};
+    bool done = run(&self, in, &request, 1);
     if (done && self.timers->active) {
         *sample = input_sample(in, self.timers->sample_size, 0, error);
         done = *sample != NULL;

@@ -22,13 +22,17 @@ typedef struct row_request {
     bool is_extra; /* a baseline that we added: it gets no more than its share of the time */
 } row_request;
 
+/* Adds the request to an array of them, once for each number of threads. */
+void requests_add(GArray *requests, row_request request, thread_counts threads);
+/* A label for the solver at that position which no other in the list gets. */
+const char *unique_label(const GPtrArray *solvers, size_t position);
+
 typedef struct measure_plan {
     run_limits limits;
     double seconds; /* of timing a row */
     double risk;    /* that an interval misses: there are enough rounds for it */
     size_t max_rounds;
-    double
-        budget; /* the longest that an instance may take an extra row, or a solution in a suite */
+    double budget;    /* the longest that an instance may take a baseline, or an excused row */
     bool same_sample; /* kernels too are timed on the sample of the slowest row */
     bool fresh;
     bool latency;

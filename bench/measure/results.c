@@ -1,4 +1,5 @@
 #include "measure/results.h"
+#include "output/names.h"
 #include "solver/engine/engine.h"
 #include <math.h>
 #include <stdarg.h>
@@ -33,6 +34,7 @@ void results_free(results *all) {
     if (!all) return;
     g_ptr_array_unref(all->rows);
     g_ptr_array_unref(all->warnings);
+    json_decref(all->standings);
     g_free(all);
 }
 
@@ -42,8 +44,12 @@ void results_warn(results *all, const char *format, ...) {
     g_autofree char *text = g_strdup_vprintf(format, arguments);
     va_end(arguments);
     g_autofree char *clean = printable(text);
-    const char *kept = g_intern_string(clean);
-    if (!g_ptr_array_find(all->warnings, kept, NULL)) g_ptr_array_add(all->warnings, (void *)kept);
+    add_once(all->warnings, clean);
+}
+
+void results_take_warnings(results *all, const results *from) {
+    for (size_t i = 0; i < from->warnings->len; i++)
+        add_once(all->warnings, from->warnings->pdata[i]);
 }
 
 result_row *results_add(results *all, const result_row *row) {
@@ -62,12 +68,19 @@ size_t results_input_rows(const results *all, size_t first) {
     return end - first;
 }
 
-bool results_have_failure(const results *all) {
+size_t results_count_changes(const results *all, change_verdict sought) {
+    size_t count = 0;
     for (size_t i = 0; i < all->rows->len; i++) {
-        const result_row *row = results_row(all, i);
-        if (row->failed || row->change.verdict == CHANGE_WRONG) return true;
+        const row_change change = results_row(all, i)->change;
+        if (change.base && change.verdict == sought) count++;
     }
-    return false;
+    return count;
+}
+
+bool results_have_failure(const results *all) {
+    for (size_t i = 0; i < all->rows->len; i++)
+        if (results_row(all, i)->failed) return true;
+    return results_count_changes(all, CHANGE_WRONG) > 0;
 }
 
 static const result_row *previous_timed(const results *all, size_t first, size_t position) {
@@ -140,6 +153,10 @@ bool row_is_timed(const result_row *row) {
     return row->ns_per_cell.value > 0;
 }
 
+bool row_lost_turns(const result_row *row, double share) {
+    return row->never_waits && row->ns_per_cell.value > (1 + share) * row->cpu_ns_per_cell;
+}
+
 /* A little load is always there. More either takes the row's own CPUs, or crowds the caches and
  * cores that they share with the others. */
 bool row_met_load(const result_row *row, machine_info machine) {
@@ -147,9 +164,7 @@ bool row_met_load(const result_row *row, machine_info machine) {
     const double spare_cores = (double)machine.cores - (double)row->threads;
     const bool was_crowded = row->other_load > little * (double)machine.cores;
     const bool lacked_cores = row->other_load > fmax(spare_cores, 0) + little;
-    const bool was_preempted =
-        row->never_waits && row->ns_per_cell.value > (1 + little) * row->cpu_ns_per_cell;
-    return was_crowded || lacked_cores || was_preempted;
+    return was_crowded || lacked_cores || row_lost_turns(row, little);
 }
 
 /* ---- Two rows ---- */
@@ -187,6 +202,10 @@ change_verdict change_of(estimate ratio, double threshold) {
     if (ratio.high < 1 && ratio.value < below) return CHANGE_FASTER;
     if (ratio.low >= below && ratio.high <= above) return CHANGE_NONE;
     return CHANGE_TOO_NOISY;
+}
+
+bool change_is_clear(change_verdict finding) {
+    return finding == CHANGE_FASTER || finding == CHANGE_SLOWER;
 }
 
 row_change row_change_from(const result_row *row, const result_row *base, double risk,

@@ -10,6 +10,7 @@
 #include "measure/stats.h"
 #include "os/machine.h"
 #include "solver/solver.h"
+#include <jansson.h>
 
 #define RESULTS_RISK 0.05 /* intervals are 95% ones */
 
@@ -90,7 +91,7 @@ typedef struct compare_side {
     build_info build;
 } compare_side;
 
-typedef enum results_kind { RESULTS_BENCH, RESULTS_COMPARISON } results_kind;
+typedef enum results_kind { RESULTS_BENCH, RESULTS_COMPARISON, RESULTS_STANDINGS } results_kind;
 
 typedef struct results {
     results_kind kind;
@@ -107,11 +108,14 @@ typedef struct results {
     const char *history;       /* the range of commits that the rows are of, or "" */
     compare_side sides[SIDES]; /* of a comparison, */
     bool paired;               /* and whether both were live */
+    json_t *standings;         /* the judge's, which take the place of rows; or NULL */
 } results;
 
 /* Names by value, as files have them. Each list ends with NULL. */
-extern const char *const group_names[], *const role_names[], *const method_names[],
-                                                                 *const change_names[];
+extern const char *const group_names[];
+extern const char *const role_names[];
+extern const char *const method_names[];
+extern const char *const change_names[];
 
 /* No rows yet; this machine, this build and now. */
 results *results_new(results_kind kind);
@@ -121,6 +125,7 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(results, results_free)
 
 /* Adds a warning, unless it has that one. */
 GM_PRINTF(2) void results_warn(results *all, const char *format, ...);
+void results_take_warnings(results *all, const results *from);
 /* Adds a copy of the row, and returns that. */
 result_row *results_add(results *all, const result_row *row);
 
@@ -130,6 +135,7 @@ static inline result_row *results_row(const results *all, size_t position) {
 
 /* How many rows, from `first` on, are of the same workload and group. */
 size_t results_input_rows(const results *all, size_t first);
+size_t results_count_changes(const results *all, change_verdict sought);
 bool results_have_failure(const results *all);
 /* Gives each row of a history its change from the last commit before it that was timed. */
 void results_find_steps(results *all);
@@ -140,6 +146,8 @@ result_row row_blank(void);
 result_row row_for(const input *in);
 void row_summarise(result_row *row);
 bool row_is_timed(const result_row *row);
+/* Whether other programs' turns on its CPU added more than this share to its time. */
+bool row_lost_turns(const result_row *row, double share);
 /* Whether other programs are known to have taken enough of the machine to slow it. */
 bool row_met_load(const result_row *row, machine_info machine);
 
@@ -154,6 +162,7 @@ estimate row_ratio(const result_row *row, const result_row *base, double risk);
 estimate row_speedup(const result_row *row, const result_row *base);
 /* A ratio earns a verdict only if it is beyond `threshold`, and its interval is clear of 1. */
 change_verdict change_of(estimate ratio, double threshold);
+bool change_is_clear(change_verdict finding); /* faster or slower */
 row_change row_change_from(const result_row *row, const result_row *base, double risk,
                            double threshold);
 

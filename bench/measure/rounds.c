@@ -32,7 +32,7 @@ static bool take_turn(measurement *self, row_timer *timer, size_t turn, double s
     timer->cpu[turn] = fmax(got->cpu_ns, 1) / (double)timer->sample->cells;
     row->passes = timer->last.passes;
     row->peak_bytes = MAX(row->peak_bytes, got->peak_bytes);
-    const bool is_seen_busy = row->role != ROLE_SOLUTION || got->cpu_ns > 0.9 * got->ns;
+    const bool is_seen_busy = !timer->terms.may_wait || got->cpu_ns > 0.9 * got->ns;
     if (row->threads == 1 && is_seen_busy) row->never_waits = true;
     return true;
 }
@@ -163,7 +163,7 @@ bool play_rounds(measurement *self) {
         const double time_used = seconds_since(self->began) / seconds;
         const double rounds_used = (double)round / (double)self->plan->max_rounds;
         const double done = fmax(time_used, rounds_used);
-        if (round >= needed && done >= 1) return true;
+        if (self->needs_fresh || (round >= needed && done >= 1)) return true;
         progress_bar(fmin(done, (double)round / (double)needed), self->input->name);
         if (!play_round(self, rows, round, plan)) return false;
     }

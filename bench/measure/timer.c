@@ -2,23 +2,10 @@
 #include "measure/timer.h"
 #include "check/checker.h"
 
-static const solver_info *info_of(const row_timer *timer) {
-    return solver_about(timer->request.solver);
-}
-
 static run_limits limits_of(const measurement *self, const row_timer *timer) {
     run_limits limits = self->plan->limits;
     limits.cores = timer->request.threads;
     return limits;
-}
-
-bool timer_is_beyond_contest(const measurement *self, const row_timer *timer) {
-    return timer->row.role == ROLE_SOLUTION && self->input->from_suite &&
-           self->input->beyond_contest;
-}
-
-bool timer_is_warm_solution(const row_timer *timer) {
-    return timer->row.method != info_of(timer)->fresh_method;
 }
 
 /* ---- Verdicts ---- */
@@ -54,6 +41,11 @@ static void blame(measurement *self, row_timer *timer, const char *cause, owned_
     g_ptr_array_add(self->plan->faults, found);
 }
 
+void abandon_warm_timing(measurement *self, const char *reason) {
+    self->needs_fresh = reason;
+    for (row_timer *timer = self->timers; timer < self->end; timer++) timer->active = false;
+}
+
 /* Many right solutions never reset their globals. So one that fails warm gets the same sample from
  * fresh state, and only a verdict from there counts. */
 static bool retry_fresh(measurement *self, row_timer *timer) {
@@ -63,22 +55,23 @@ static bool retry_fresh(measurement *self, row_timer *timer) {
     g_autoptr(session) fresh = session_open(timer->request.solver, plan);
     if (!session_time(fresh, 0, &timer->last, self->error)) return false;
     if (timer->last.outcome.verdict) return true;
-    self->needs_fresh = keep("%s is right from fresh state, but not when it is called again and "
-                             "again in one process (%s)",
-                             timer->row.solver, warm_fault);
-    return false;
+    abandon_warm_timing(self, keep("%s is right from fresh state, but not when it is called again "
+                                   "and again in one process (%s)",
+                                   timer->row.solver, warm_fault));
+    return true;
 }
 
 static bool take_fault(measurement *self, row_timer *timer) {
     const timing *last = &timer->last;
-    if (timer_is_warm_solution(timer) && !retry_fresh(self, timer)) return false;
+    if (timer->terms.keeps_state && !retry_fresh(self, timer)) return false;
+    if (!timer->active) return true;
     g_auto(owned_instance) failed = {0};
     const bool has_position = last->position != NO_POSITION;
     if (has_position && !input_instance_at(timer->sample, last->position, &failed, self->error))
         return false;
 
     const char *cause = describe(&last->outcome);
-    if (timer_is_beyond_contest(self, timer)) {
+    if (timer->terms.is_excused) {
         drop(timer, keep("beyond the contest's limits: %s", cause));
         return true;
     }

@@ -7,8 +7,27 @@
 enum { MAX_TURNS = STATS_MAX_SAMPLES };
 enum { MIN_ROUNDS = 7 }; /* with fewer, two saved runs of the full suite could give no verdict */
 
+typedef enum sampling {
+    SAMPLE_ALL,   /* every instance */
+    SAMPLE_OWN,   /* as many as suit its speed */
+    SAMPLE_SHARED /* those of the slowest such row, with which it is compared */
+} sampling;
+
+/* How a row is measured. */
+typedef struct row_terms {
+    sampling sampling;
+    double budget;          /* if set, the seconds after which to give up on one instance */
+    double jit_seconds;     /* that its runtime needs to warm up */
+    bool is_excused;        /* it need not manage these instances, which the user did not ask for */
+    bool tries_small_cases; /* the judge's, first */
+    bool keeps_state;       /* from call to call, which timing it from fresh state would prevent */
+    bool may_wait;          /* so time off the CPU need not have gone to other programs */
+    bool may_ignore_threads; /* so it is no news if fewer run than were asked for */
+} row_terms;
+
 typedef struct row_timer {
     row_request request;
+    row_terms terms;
     result_row row;
     bool active;       /* it is still being timed */
     bool is_duplicate; /* of an earlier row, and so left out */
@@ -33,11 +52,10 @@ typedef struct measurement {
     row_timer *timers, *end;
     uint64_t began; /* the trial counts towards the plan's seconds */
     bool fresh;
-    bool takes_whole;   /* no row is timed on a sample */
-    bool one_at_a_time; /* memory does not hold a block for every row */
-    /* Set, with the reason, when a solution cannot be timed warm. That ends this
-     * measurement, which is then made again. */
-    const char *needs_fresh;
+    bool takes_whole;        /* no row is timed on a sample */
+    bool one_at_a_time;      /* memory does not hold a block for every row */
+    bool only_trial;         /* no row gets times */
+    const char *needs_fresh; /* the reason given to abandon_warm_timing(), or NULL */
 } measurement;
 
 /* ---- timer.c. A function that meets a verdict makes the timer inactive, and returns true. ---- */
@@ -57,11 +75,8 @@ bool timer_time(measurement *self, row_timer *timer, double seconds);
 void timer_close(row_timer *timer);
 /* Tries a solution on the judge's small cases. */
 bool timer_try_small_cases(measurement *self, row_timer *timer);
-/* A solution need only keep to the contest's limits, unless the user asked for more. */
-bool timer_is_beyond_contest(const measurement *self, const row_timer *timer);
-
-/* Whether it is timed warm, and could be timed fresh instead. */
-bool timer_is_warm_solution(const row_timer *timer);
+/* Makes every timer inactive, so that this attempt ends. The next is from fresh state. */
+void abandon_warm_timing(measurement *self, const char *reason);
 
 /* ---- The stages, in order ---- */
 

@@ -24,13 +24,9 @@ static bool warm_up_roughly(measurement *self, row_timer *timer, double jit_seco
     return timer_time(self, timer, jit_seconds / 8);
 }
 
-static double jit_seconds_of(const measurement *self, const row_timer *timer) {
-    return self->fresh ? 0 : solver_about(timer->request.solver)->jit_seconds;
-}
-
 /* Starts a session, and learns what that and a pass take. */
 static bool try_sample(measurement *self, row_timer *timer, timer_setup setup) {
-    const double jit_seconds = jit_seconds_of(self, timer);
+    const double jit_seconds = timer->terms.jit_seconds;
     const uint64_t opened = gm_now_ns();
     if (!timer_open(self, timer, setup) || !warm_up_roughly(self, timer, jit_seconds)) return false;
     if (!timer->active) return true;
@@ -39,68 +35,52 @@ static bool try_sample(measurement *self, row_timer *timer, timer_setup setup) {
     timer->pass_seconds = timer->last.outcome.ns / 1e9;
     /* A JIT compiler's threads may take most of any one pass, so there the mean is better. */
     if (jit_seconds > 0) return true;
-    const bool may_cache = timer->row.role == ROLE_SOLUTION && timer_is_warm_solution(timer);
-    if (timer->pass_seconds >= LONG_PASS && !may_cache) return true;
+    if (timer->pass_seconds >= LONG_PASS && !timer->terms.keeps_state) return true;
     const uint64_t again = gm_now_ns();
     if (!timer_time(self, timer, 0)) return false;
     timer->pass_seconds = seconds_since(again);
     return true;
 }
 
-static double budget_of(const measurement *self, const row_timer *timer) {
-    const bool is_optional =
-        timer->row.role == ROLE_BASELINE || timer_is_beyond_contest(self, timer);
-    return is_optional ? self->plan->budget : 0;
-}
-
 /* A solution that remembers its answers would be timed on looking them up. `set_up_ns` is the most
  * that its first call may have spent on what it does only once. */
-static bool check_not_caching(measurement *self, const row_timer *timer, double set_up_ns) {
+static bool seems_to_cache(const row_timer *timer, double set_up_ns) {
     enum { SUSPECT_GAIN = 10 };
-    if (timer->row.role != ROLE_SOLUTION || !timer_is_warm_solution(timer)) return true;
-    const double cold_ns = 1e9 * (COLD_SECONDS + 2 * jit_seconds_of(self, timer));
+    if (!timer->terms.keeps_state) return false;
+    const double cold_ns = 1e9 * (COLD_SECONDS + 2 * timer->terms.jit_seconds);
     const double unseen_ns = timer->first_pass_ns - set_up_ns - cold_ns;
-    if (unseen_ns <= SUSPECT_GAIN * outcome_own_ns(&timer->last.outcome)) return true;
-    self->needs_fresh =
-        keep("%s is far faster on an instance that it has seen before", timer->row.solver);
-    return false;
+    return unseen_ns > SUSPECT_GAIN * outcome_own_ns(&timer->last.outcome);
 }
 
 /* Finds how many instances make a short pass, so that the rows can take many turns. It grows in
  * steps, because a few instances say little about the speed of many. */
 static bool fit_sample(measurement *self, row_timer *timer) {
     const measure_plan *plan = self->plan;
-    const bool will_speed_up = jit_seconds_of(self, timer) > 0;
+    const bool will_speed_up = timer->terms.jit_seconds > 0;
     const double shortest = will_speed_up ? JIT_GAIN * SHORTEST_PASS : SHORTEST_PASS;
     const double seconds =
         fmax(plan->seconds / (double)plan->max_rounds / PASSES_A_ROUND, shortest);
     const uint64_t threads = timer->request.threads;
-    timer_setup setup = {.sample_size = threads, .budget = budget_of(self, timer)};
+    timer_setup setup = {.sample_size = threads, .budget = timer->terms.budget};
     double set_up_ns = INFINITY;
     for (;;) {
         if (!try_sample(self, timer, setup)) return false;
         if (!timer->active) return true;
         set_up_ns = fmin(set_up_ns, timer->first_pass_ns);
-        if (!check_not_caching(self, timer, set_up_ns)) return false;
+        if (seems_to_cache(timer, set_up_ns)) {
+            abandon_warm_timing(
+                self,
+                keep("%s is far faster on an instance that it has seen before", timer->row.solver));
+            return true;
+        }
         if (timer->sample_size == self->input->count) return true;
         const double growth = fmin(seconds / timer->pass_seconds, MAX_GROWTH);
         if (growth < 1.5) return true;
         setup.sample_size =
             gm_ceil_div((uint64_t)ceil(growth * (double)timer->sample_size), threads);
         setup.sample_size *= threads;
-        if (!timer_is_beyond_contest(self, timer)) setup.budget = 0;
+        if (!timer->terms.is_excused) setup.budget = 0;
     }
-}
-
-/* A process costs as much to start for a few instances as for all, so a sample would be unfair. */
-static bool takes_all(const measurement *self, const row_timer *timer) {
-    if (timer->row.method == METHOD_BATCH) return true;
-    if (self->takes_whole) return !timer->request.is_extra;
-    return timer->row.role == ROLE_ENGINE && !self->plan->same_sample;
-}
-
-static bool shares_sample(const measurement *self, const row_timer *timer) {
-    return !takes_all(self, timer) && (self->plan->same_sample || timer->row.role == ROLE_SOLUTION);
 }
 
 /* ---- Checks ---- */
@@ -120,10 +100,10 @@ static bool try_row(measurement *self, row_timer *timer) {
         timer->is_duplicate = true;
         return true;
     }
-    const bool needs_small_cases = timer->row.role == ROLE_SOLUTION && !earlier;
+    const bool needs_small_cases = timer->terms.tries_small_cases && !earlier;
     if (needs_small_cases && !timer_try_small_cases(self, timer)) return false;
     if (!timer->active) return true;
-    if (takes_all(self, timer))
+    if (timer->terms.sampling == SAMPLE_ALL)
         return try_sample(self, timer, (timer_setup){.sample_size = self->input->count});
     return fit_sample(self, timer);
 }
@@ -184,11 +164,10 @@ static void describe_sample(const measurement *self, row_timer *timer) {
     row->reference_on = reference_share(self->input);
 }
 
-/* Where fewer threads ran than were asked for, an earlier row may be the very same. Most solutions
- * have only one thread, so that is no news. */
+/* Where fewer threads ran than were asked for, an earlier row may be the very same. */
 static void note_threads(measurement *self, row_timer *timer) {
     if (timer->row.threads == timer->request.threads) return;
-    if (timer->row.role != ROLE_SOLUTION)
+    if (!timer->terms.may_ignore_threads)
         results_warn(self->all,
                      "%s: %u threads were asked for, but only %" PRIu64 " ran: the instances are "
                      "too few to share, or OMP_THREAD_LIMIT is set",
@@ -205,19 +184,20 @@ static void note_threads(measurement *self, row_timer *timer) {
 static uint64_t shared_sample_size(const measurement *self) {
     uint64_t size = self->input->count;
     for (const row_timer *timer = self->timers; timer < self->end; timer++)
-        if (timer->active && shares_sample(self, timer)) size = MIN(size, timer->sample_size);
+        if (timer->active && timer->terms.sampling == SAMPLE_SHARED)
+            size = MIN(size, timer->sample_size);
     return size;
 }
 
 /* A far faster solver keeps its own sample, since the CPU would memorise so few instances. */
-static bool should_shrink(const measurement *self, const row_timer *timer, uint64_t shared_size) {
-    if (!shares_sample(self, timer) || timer->sample_size == shared_size) return false;
+static bool should_shrink(const row_timer *timer, uint64_t shared_size) {
+    if (timer->terms.sampling != SAMPLE_SHARED || timer->sample_size == shared_size) return false;
     const double share = (double)shared_size / (double)timer->sample_size;
     return share * timer->pass_seconds >= SHORTEST_PASS / 2;
 }
 
 static bool settle_row(measurement *self, row_timer *timer, uint64_t shared_size) {
-    const bool must_shrink = should_shrink(self, timer, shared_size);
+    const bool must_shrink = should_shrink(timer, shared_size);
     if (must_shrink && !try_sample(self, timer, (timer_setup){.sample_size = shared_size}))
         return false;
     if (must_shrink && timer->active) describe_sample(self, timer);
@@ -226,7 +206,7 @@ static bool settle_row(measurement *self, row_timer *timer, uint64_t shared_size
 
 bool run_trial(measurement *self) {
     for (row_timer *timer = self->timers; timer < self->end; timer++) {
-        if (!try_row(self, timer)) return false;
+        if (timer->active && !try_row(self, timer)) return false;
         if (timer->active) describe_sample(self, timer);
         if (timer->active) note_threads(self, timer);
         const bool may_stand_apart = timer->active && timer->request.is_extra;

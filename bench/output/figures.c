@@ -6,7 +6,7 @@ const char *figure_of_count(uint64_t n) {
     g_autoptr(GString) digits = g_string_new(NULL);
     g_string_printf(digits, "%" PRIu64, n);
     for (gssize at = (gssize)digits->len - 3; at > 0; at -= 3) g_string_insert_c(digits, at, ',');
-    return keep("%s", digits->str);
+    return g_intern_string(digits->str);
 }
 
 const char *figure_of(double value) {

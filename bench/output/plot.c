@@ -6,6 +6,7 @@
 #include "output/plot.h"
 #include "os/process.h"
 #include "output/figures.h"
+#include "output/names.h"
 #include "output/width.h"
 #include <math.h>
 #include <stdarg.h>
@@ -52,9 +53,7 @@ void plot_free(plot *chart) {
 
 static const char *add_name(GPtrArray *names, const char *text) {
     g_autofree char *clean = printable(text);
-    const char *name = g_intern_string(clean);
-    if (!g_ptr_array_find(names, name, NULL)) g_ptr_array_add(names, (void *)name);
-    return name;
+    return add_once(names, clean);
 }
 
 static bool fits_axis(double value) {

@@ -58,6 +58,12 @@ json_t *record_to_json(const column *columns, const void *record, json_t *object
     return object;
 }
 
+void append_json(GString *out, const json_t *value, size_t flags) {
+    g_autofree char *text = json_dumps(value, flags);
+    if (!text) out_of_memory();
+    g_string_append_printf(out, "%s\n", text);
+}
+
 static bool read_choice(const char *text, const char *const *choices, unsigned *choice) {
     for (unsigned i = 0; choices[i]; i++)
         if (g_str_equal(text, choices[i])) {
@@ -71,7 +77,7 @@ static bool member_from_json(const column *field, void *member, const json_t *va
     const char *text = json_string_value(value);
     switch (field->type) {
     case COLUMN_TEXT:
-        if (text) *(const char **)member = keep("%s", text);
+        if (text) *(const char **)member = g_intern_string(text);
         return text != NULL;
     case COLUMN_FLAG:
         *(bool *)member = json_is_true(value);
@@ -125,7 +131,6 @@ void record_to_csv(const column *columns, const void *record, table *grid) {
 static const char *figure_for(const column *field, const void *member) {
     if (!was_measured(field, member)) return "";
     const double value = number_in(field, member);
-    if (field->unit == UNIT_NS) return figure_of_time(value);
     if (field->unit == UNIT_SECONDS) return figure_of_time(value * 1e9);
     if (field->unit == UNIT_BYTES) return figure_of_bytes(value);
     if (field->type == COLUMN_COUNT) return figure_of_count(*(const uint64_t *)member);

@@ -16,7 +16,7 @@ typedef enum column_type {
 } column_type;
 
 /* How a table shows a number. CSV and JSON have it plain. */
-typedef enum column_unit { UNIT_NONE, UNIT_NS, UNIT_SECONDS, UNIT_BYTES } column_unit;
+typedef enum column_unit { UNIT_NONE, UNIT_SECONDS, UNIT_BYTES } column_unit;
 
 /* A column appears wherever it has a name. In CSV and tables a number that is 0 was not measured,
  * and is left empty, unless `shows_zero` is set. */
@@ -36,6 +36,8 @@ typedef struct column {
 
 /* Adds the keys to `object`, and returns it. */
 json_t *record_to_json(const column *columns, const void *record, json_t *object);
+/* Appends the value and a newline. `flags` are those of json_dumps(). */
+void append_json(GString *out, const json_t *value, size_t flags);
 /* Other keys are ignored. The strings last as long as the program. */
 bool record_from_json(const column *columns, void *record, const json_t *object, gm_error *error);
 /* Both add cells to the last row of `grid`. */

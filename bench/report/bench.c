@@ -38,22 +38,19 @@ static bool has_line(row_list peers, const result_row *row, bool survey) {
 
 static const result_row *find_fastest(row_list peers) {
     const result_row *best = NULL;
-    EACH_ROW (row, peers) {
-        if (row->role == ROLE_READ || !leads_solver(peers, row)) continue;
-        if (!best || row_speedup(row, best).value > 1) best = row;
-    }
+    EACH_ROW (row, peers)
+        if (row->role != ROLE_READ && leads_solver(peers, row)) best = faster_of(best, row);
     return best;
 }
 
 static const char *describe_thread_gains(row_list peers, const result_row *first) {
-    g_autoptr(GString) text = g_string_new(NULL);
+    g_autoptr(GPtrArray) gains = g_ptr_array_new();
     EACH_ROW (row, peers) {
         if (with_fewer_threads(peers, row) != first) continue;
-        g_string_append_printf(text, "%s%s%s on %" PRIu64, text->len ? ", " : "",
-                               figure_of_factor(row_speedup(row, first).value),
-                               method_mark(row, first), row->threads);
+        const char *gain = figure_of_factor(row_speedup(row, first).value);
+        add_once(gains, keep("%s%s on %" PRIu64, gain, method_mark(row, first), row->threads));
     }
-    return keep("%s", text->str);
+    return list_names(gains);
 }
 
 static void add_figures(table *grid, row_list peers, const result_row *row) {
@@ -210,7 +207,5 @@ void show_bench(document *out, const results *all, bool verbose) {
     show_methods(out, all);
     show_latency(out, all);
     show_growth(out, all, verbose);
-    const char *verification = describe_verification(all);
-    if (*verification) document_paragraph(out, "%s", verification);
-    if (verbose) show_origin(out, all);
+    show_ending(out, all, verbose);
 }

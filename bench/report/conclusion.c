@@ -1,18 +1,12 @@
 /* What a benchmark comes to, in a sentence or two. */
 #include "output/figures.h"
 #include "report/bench.h"
+#include "report/notes.h"
 #include "report/words.h"
 #include <math.h>
 
 static const char *subject_for(const char *label) {
     return g_str_equal(label, "auto") ? "gridmill" : label;
-}
-
-static void show_failures(document *out, const results *all) {
-    g_autoptr(GPtrArray) failed = g_ptr_array_new();
-    EACH_ROW (row, rows_in(all->rows))
-        if (row->failed) add_once(failed, row->label);
-    if (failed->len) document_conclusion(out, TONE_BAD, "%s FAILED.", join_names(failed));
 }
 
 /* The solvers that the user most wants to hear of: their own if they have several, and baselines
@@ -37,10 +31,11 @@ typedef struct duel {
     bool is_clear; /* on some input */
 } duel;
 
+/* However few the repetitions are: a slow reference may have only one. */
 static bool is_clear(estimate gain) {
-    const double negligible = 1.03; /* the layout of the code alone can do as much */
-    if (gain.low > 1) return gain.value > negligible;
-    return gain.high < 1 && gain.value < 1 / negligible;
+    const double negligible = 0.03; /* the layout of the code alone can do as much */
+    gain.sure = true;
+    return change_is_clear(change_of(gain, negligible));
 }
 
 static duel duel_of(const results *all, const char *label, const char *base_label) {
@@ -105,7 +100,7 @@ static const result_row *winner_of(row_list peers, const GPtrArray *contenders) 
         const result_row *row = find_solver(peers, contenders->pdata[i]);
         if (!row) continue;
         timed++;
-        if (!best || row_speedup(row, best).value > 1) best = row;
+        best = faster_of(best, row);
     }
     return timed > 1 ? best : NULL;
 }

@@ -70,7 +70,7 @@ static input_sweep place_by_size(const result_row *row) {
     g_autofree char *series = g_regex_replace_literal(sizing, row->workload, -1, 0, "", 0, NULL);
     return (input_sweep){.flag = "size",
                          .value = keep("%" PRIu64 "x%" PRIu64, row->rows, row->cols),
-                         .series = keep("%s", series)};
+                         .series = g_intern_string(series)};
 }
 
 static bool varies(const sweep *along) {

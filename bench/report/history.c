@@ -33,11 +33,7 @@ static void show_step(document *out, const results *all, const result_row *row, 
 }
 
 void show_history_conclusion(document *out, const results *all) {
-    g_autoptr(GPtrArray) failed = g_ptr_array_new();
-    EACH_ROW (row, rows_in(all->rows))
-        if (row->failed) add_once(failed, row->label);
-    if (failed->len) document_conclusion(out, TONE_BAD, "%s FAILED.", join_names(failed));
-
+    show_failures(out, all);
     const result_row *slower = largest_step(all, CHANGE_SLOWER);
     const result_row *faster = largest_step(all, CHANGE_FASTER);
     if (slower) show_step(out, all, slower, TONE_BAD);
@@ -91,9 +87,7 @@ static void add_commit(table *grid, const result_row *row, bool names_threads, b
 }
 
 void show_history_tables(document *out, const results *all, bool verbose) {
-    bool names_threads = verbose;
-    EACH_ROW (row, rows_in(all->rows))
-        if (row->threads > 1) names_threads = true;
+    const bool names_threads = verbose || most_threads(all) > 1;
     EACH_INPUT (peers, all) {
         table *grid = table_new();
         if (verbose) table_allow_wide(grid);
@@ -108,7 +102,5 @@ void show_history_tables(document *out, const results *all, bool verbose) {
 void show_history(document *out, const results *all, bool verbose) {
     show_history_conclusion(out, all);
     show_history_tables(out, all, verbose);
-    const char *verification = describe_verification(all);
-    if (*verification) document_paragraph(out, "%s", verification);
-    if (verbose) show_origin(out, all);
+    show_ending(out, all, verbose);
 }

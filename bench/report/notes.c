@@ -1,5 +1,4 @@
 #include "report/notes.h"
-#include "report/show.h"
 #include "report/words.h"
 #include <string.h>
 
@@ -50,16 +49,13 @@ static bool mixes_methods(const results *all) {
     return false;
 }
 
-/* Ratios by processor time then no longer follow from the times beside them. */
-static bool lost_turns(const result_row *row) {
-    const bool has_cpu_time = has_time(row) && row->never_waits && row->cpu_ns_per_cell > 0;
-    return has_cpu_time && row->ns_per_cell.value > 1.1 * row->cpu_ns_per_cell;
-}
-
+/* A saved comparison has no processor times. */
 static void show_clocks(document *out, const results *all) {
+    const double noticeable = 0.1;
     bool any = false;
     EACH_ROW (row, rows_in(all->rows))
-        if (lost_turns(row)) any = true;
+        if (has_time(row) && row->cpu_ns_per_cell > 0 && row_lost_turns(row, noticeable))
+            any = true;
     if (any)
         document_paragraph(
             out, "Other programs took turns on the CPU. The times include those turns, but "
@@ -90,6 +86,13 @@ void show_methods(document *out, const results *all) {
 }
 
 /* ---- Rows without times ---- */
+
+void show_failures(document *out, const results *all) {
+    g_autoptr(GPtrArray) failed = g_ptr_array_new();
+    EACH_ROW (row, rows_in(all->rows))
+        if (row->failed) add_once(failed, row->label);
+    if (failed->len) document_conclusion(out, TONE_BAD, "%s FAILED.", join_names(failed));
+}
 
 /* Rows that have the same one share a sentence. */
 static const char *note_of(const result_row *row) {
@@ -206,4 +209,10 @@ void show_origin(document *out, const results *all) {
         if (!g_str_equal(build, ours))
             document_item(out, "%s: %s", names_for(rows, build_of, build, label_of), build);
     }
+}
+
+void show_ending(document *out, const results *all, bool verbose) {
+    const char *sentences = describe_verification(all);
+    if (*sentences) document_paragraph(out, "%s", sentences);
+    if (verbose) show_origin(out, all);
 }

@@ -3,7 +3,6 @@
 #include "report/changes.h"
 #include "report/notes.h"
 #include "report/sections.h"
-#include "report/show.h"
 #include "report/words.h"
 #include <inttypes.h>
 
@@ -194,8 +193,7 @@ static size_t join_files(const report_file *files, size_t count) {
     for (; joined < count && continues_run(files->run, files[joined].run); joined++) {
         const results *next = files[joined].run;
         EACH_ROW (row, rows_in(next->rows)) results_add(files->run, row);
-        for (size_t i = 0; i < next->warnings->len; i++)
-            results_warn(files->run, "%s", (const char *)next->warnings->pdata[i]);
+        results_take_warnings(files->run, next);
     }
     return joined;
 }

@@ -26,6 +26,12 @@ bool has_group(const results *all, input_group group) {
     return false;
 }
 
+uint64_t most_threads(const results *all) {
+    uint64_t most = 1;
+    EACH_ROW (row, rows_in(all->rows)) most = MAX(most, row->threads);
+    return most;
+}
+
 bool is_under_test(const result_row *row) {
     return row->role == ROLE_ENGINE || row->role == ROLE_SOLUTION;
 }
@@ -49,6 +55,10 @@ const result_row *find_role(row_list peers, solver_role role) {
 const result_row *find_reference(row_list peers) {
     const result_row *row = find_solver(peers, "reference");
     return row && row->role == ROLE_BASELINE ? row : NULL;
+}
+
+const result_row *faster_of(const result_row *best, const result_row *row) {
+    return !best || row_speedup(row, best).value > 1 ? row : best;
 }
 
 bool leads_solver(row_list peers, const result_row *row) {

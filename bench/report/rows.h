@@ -25,6 +25,8 @@ row_list rows_in(const GPtrArray *rows);
 row_list next_input(const results *all, row_list peers);
 size_t count_inputs(const results *all);
 bool has_group(const results *all, input_group group);
+/* That any row has; at least 1. */
+uint64_t most_threads(const results *all);
 
 /* Whether it is of a solver that the run is about, and neither a baseline nor mere reading. */
 bool is_under_test(const result_row *row);
@@ -35,6 +37,8 @@ const result_row *find_solver(row_list peers, const char *label);
 const result_row *find_role(row_list peers, solver_role role);
 const result_row *find_reference(row_list peers);
 
+/* The faster of two timed rows, the first of which may be NULL. */
+const result_row *faster_of(const result_row *best, const result_row *row);
 /* Whether it is its solver's first timed row. */
 bool leads_solver(row_list peers, const result_row *row);
 /* Whether the timed rows under test are of more than one solver. */

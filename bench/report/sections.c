@@ -4,7 +4,6 @@
 #include "report/changes.h"
 #include "report/curves.h"
 #include "report/words.h"
-#include <inttypes.h>
 #include <math.h>
 
 void report_section(const report_part *part, const char *title) {
@@ -205,11 +204,6 @@ void report_threads(const report_part *part) {
 
 /* ---- Changes ---- */
 
-static const char *name_with_threads(const result_row *row) {
-    if (row->threads <= 1) return name_of_input(row);
-    return keep("%s on %" PRIu64 " threads", name_of_input(row), row->threads);
-}
-
 void report_history(const report_part *part) {
     plot *chart =
         plot_new((plot_style){.value_title = "time / time of the first commit: below 1 is faster",
@@ -221,7 +215,7 @@ void report_history(const report_part *part) {
         const char *commit = keep("%.7s%s %s", row->label, method_mark(row, oldest), row->subject);
         const estimate ratio =
             row == oldest ? (estimate){.value = 1} : row_ratio(row, oldest, RESULTS_RISK);
-        add_estimate(chart, name_with_threads(row), commit, 0, ratio);
+        add_estimate(chart, with_threads(name_of_input(row), row), commit, 0, ratio);
     }
     report_section(part, keep("History of %s", part->run->history));
     document_paragraph(part->out, "The oldest commit comes first.");
@@ -236,7 +230,7 @@ void report_comparison(const report_part *part) {
     EACH_ROW (row, rows_in(part->run->rows)) {
         if (!has_ratio(row)) continue;
         const result_row *base = row->change.base;
-        const char *series = name_with_threads(row);
+        const char *series = with_threads(name_of_input(row), row);
         if (!has_one_pair(part->run)) series = keep("%s: %s", series, row->label);
         add_estimate(ratios, series, marked_name("new/base", row, base), 0, row->change.ratio);
         add_value(times, series, "base", base->ns_per_cell.value);

@@ -11,9 +11,4 @@ void show_bench(document *out, const results *all, bool verbose);
 void show_comparison(document *out, const results *all, bool verbose);
 void show_history(document *out, const results *all, bool verbose);
 
-/* Such as "1.50× (1.48-1.53)". An interval is shown only if the repetitions allow a 95% one. */
-const char *figure_of_ratio(estimate ratio);
-/* Such as "version 1.0.0, GNU 12.2.0, -O3". */
-const char *describe_build(build_info build);
-
 #endif

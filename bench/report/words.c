@@ -1,25 +1,8 @@
 #include "report/words.h"
 #include "output/figures.h"
-#include "report/show.h"
 #include <inttypes.h>
 #include <math.h>
 #include <string.h>
-
-/* ---- Lists ---- */
-
-void add_once(GPtrArray *names, const char *name) {
-    if (!g_ptr_array_find_with_equal_func(names, name, g_str_equal, NULL))
-        g_ptr_array_add(names, (void *)name);
-}
-
-const char *join_names(const GPtrArray *names) {
-    g_autoptr(GString) text = g_string_new(NULL);
-    for (size_t i = 0; i < names->len; i++) {
-        if (i > 0) g_string_append(text, i + 1 < names->len ? ", " : " and ");
-        g_string_append(text, names->pdata[i]);
-    }
-    return keep("%s", text->str);
-}
 
 /* ---- Rows ---- */
 
@@ -32,10 +15,14 @@ const char *name_of_input(const result_row *row) {
     return row->workload;
 }
 
+const char *with_threads(const char *name, const result_row *row) {
+    if (row->threads <= 1) return name;
+    return keep("%s on %" PRIu64 " threads", name, row->threads);
+}
+
 const char *name_of_row(const result_row *row) {
     if (row->role == ROLE_READ) return "reading only";
-    if (row->threads <= 1) return row->label;
-    return keep("%s on %" PRIu64 " threads", row->label, row->threads);
+    return with_threads(row->label, row);
 }
 
 /* Of the rows that know it, the one that solved the most instances tells best. */
@@ -69,11 +56,10 @@ const char *describe_build(build_info build) {
                                     {"", build.compiler},
                                     {"", build.flags},
                                     {"instruction set ", build.instruction_set}};
-    g_autoptr(GString) text = g_string_new(NULL);
-    for (size_t i = 0; i < G_N_ELEMENTS(parts); i++)
-        if (*parts[i][1])
-            g_string_append_printf(text, "%s%s%s", text->len ? ", " : "", parts[i][0], parts[i][1]);
-    return keep("%s", text->str);
+    g_autoptr(GPtrArray) known = g_ptr_array_new();
+    for (size_t i = 0; i < GM_COUNT(parts); i++)
+        if (*parts[i][1]) add_once(known, keep("%s%s", parts[i][0], parts[i][1]));
+    return list_names(known);
 }
 
 const char *figure_of_row_time(const result_row *row) {
@@ -124,9 +110,4 @@ void table_ratio(table *grid, const char *heading, double ratio, const result_ro
 
 const char *figure_of_interval(estimate ratio) {
     return ratio.sure ? keep("%s-%s", figure_of(ratio.low), figure_of(ratio.high)) : "";
-}
-
-const char *figure_of_ratio(estimate ratio) {
-    const char *factor = figure_of_factor(ratio.value);
-    return ratio.sure ? keep("%s (%s)", factor, figure_of_interval(ratio)) : factor;
 }

@@ -3,23 +3,21 @@
 #define REPORT_WORDS_H
 
 #include "output/document.h"
+#include "output/names.h"
 #include "report/rows.h"
-
-/* ---- Lists ---- */
-
-/* Adds a name that lasts, unless the list has it. */
-void add_once(GPtrArray *names, const char *name);
-/* "a, b and c". */
-const char *join_names(const GPtrArray *names);
 
 /* ---- Rows ---- */
 
 const char *name_of_input(const result_row *row);
-/* Its solver, with its threads if it has several. */
+/* The name, and the row's threads if it has several. */
+const char *with_threads(const char *name, const result_row *row);
+/* The same for its solver. */
 const char *name_of_row(const result_row *row);
 /* Such as "light-small: 1,000 instances of 8×8". */
 const char *describe_input(row_list peers);
 const char *describe_machine(machine_info machine);
+/* Such as "version 1.0.0, GNU 12.2.0, -O3". */
+const char *describe_build(build_info build);
 /* Of one instance; or of a cell, where a saved comparison knows no more. "" if it is not timed. */
 const char *figure_of_row_time(const result_row *row);
 

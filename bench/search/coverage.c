@@ -1,5 +1,6 @@
 /* What a stress run reached, and what it did not. */
 #include "output/figures.h"
+#include "output/names.h"
 #include "search/stress.h"
 #include "solver/engine/engine.h"
 #include "solver/engine/run_modes.h"
@@ -25,11 +26,12 @@ static void add_row(table *grid, const gm_problem *problem, const coverage *cove
 }
 
 static void show_kernels(document *out, const gm_problem *problem) {
-    g_autoptr(GString) names = g_string_new(NULL);
-    for (const gm_kernel *kernel = problem->kernels; kernel->name; kernel++)
-        g_string_append_printf(names, "%s%s, ", kernel->name,
-                               gm_kernel_runs_here(kernel) ? "" : " (skipped on this CPU)");
-    document_item(out, "Kernels of %s: %sauto.", problem->name, names->str);
+    g_autoptr(GPtrArray) names = g_ptr_array_new();
+    for (const gm_kernel *kernel = problem->kernels; kernel->name; kernel++) {
+        const char *skipped = gm_kernel_runs_here(kernel) ? "" : " (skipped on this CPU)";
+        add_once(names, keep("%s%s", kernel->name, skipped));
+    }
+    document_item(out, "Kernels of %s: %s, auto.", problem->name, list_names(names));
 }
 
 static void show_gaps(document *out, const stress_plan *plan, const gm_problem *problem,

@@ -65,7 +65,7 @@ void show_picture(document *out, text_picture picture) {
 static const char *excerpt(const char *answer, size_t focus) {
     if (!*answer) return "nothing";
     const size_t length = strlen(answer);
-    if (length <= ANSWER_WIDTH) return keep("%s", answer);
+    if (length <= ANSWER_WIDTH) return g_intern_string(answer);
     size_t start = focus - MIN(focus, ANSWER_WIDTH / 3);
     while (start > 0 && answer[start - 1] != ',') start--;
     return keep("%s%.*s%s", start > 0 ? "[...," : "", ANSWER_WIDTH, answer + start,
@@ -82,7 +82,7 @@ static const char *last_lines(const char *printed) {
             *g_utf8_offset_to_pointer(lines[i], PRINTED_WIDTH) = '\0';
         g_string_append_printf(last, "%s\n", lines[i]);
     }
-    return keep("%s", g_strchomp(last->str));
+    return g_intern_string(g_strchomp(last->str));
 }
 
 evidence evidence_of(const outcome *result) {

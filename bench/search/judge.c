@@ -26,7 +26,7 @@ typedef struct attempt {
 static void note_verdict(standing *row, const outcome *result) {
     g_autofree char *description = outcome_describe(result);
     row->verdict = verdict_name(result->verdict);
-    row->detail = keep("%s", description);
+    row->detail = g_intern_string(description);
     row->seen = evidence_of(result);
     row->exit_status = EXIT_CHECK_FAILED;
 }
@@ -35,7 +35,7 @@ static void note_verdict(standing *row, const outcome *result) {
 static void note_error(standing *row, const gm_error *error) {
     if (row->exit_status == EXIT_CHECK_FAILED) return;
     row->verdict = NOT_RUN;
-    row->detail = keep("%s", error->cause);
+    row->detail = g_intern_string(error->cause);
     row->exit_status = exit_status_for(error->status);
 }
 
@@ -51,7 +51,7 @@ static bool note_failure(attempt *self, const gm_instance *instance, outcome *re
     note_verdict(self->row, &fault.result);
     if (is_shown_whole(&fault.input.instance)) {
         g_autofree char *line = instance_as_json(&fault.input.instance);
-        self->row->counterexample = keep("%s", g_strchomp(line));
+        self->row->counterexample = g_intern_string(g_strchomp(line));
     }
     return finished;
 }
@@ -204,7 +204,7 @@ bool contestants_add_folder(GArray *contestants, const char *folder, gm_error *e
     for (size_t i = 0; i < paths->len; i++) {
         const char *path = paths->pdata[i];
         if (g_file_test(path, G_FILE_TEST_IS_REGULAR) && source_holds_solution(path)) {
-            const contestant entry = {.word = keep("%s", path), .from_folder = true};
+            const contestant entry = {.word = g_intern_string(path), .from_folder = true};
             g_array_append_val(contestants, entry);
         }
         const bool is_subfolder =

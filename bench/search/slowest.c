@@ -236,7 +236,7 @@ static void add_time(table *grid, const char *name, double ns, double typical_ns
     table_add_row(grid);
     table_text(grid, "input", "%s", name);
     table_number(grid, "time", "%s", figure_of_time(ns));
-    table_number(grid, "vs typical", "%s×", figure_of(ns / typical_ns));
+    table_number(grid, "vs typical", "%s", figure_of_factor(ns / typical_ns));
 }
 
 static void show_times(document *out, const slowest *found) {
@@ -251,9 +251,9 @@ void show_slowest(document *out, const char *name, const slowest *found, double 
     const gm_instance *instance = &found->input.instance;
     const bool is_timed = found->typical_ns > 0;
     if (is_timed)
-        document_conclusion(out, TONE_NEUTRAL,
-                            "%s takes %s on the slowest input found, %s× a typical one.", name,
-                            figure_of_time(found->ns), figure_of(found->ns / found->typical_ns));
+        document_conclusion(
+            out, TONE_NEUTRAL, "%s takes %s on the slowest input found, %s a typical one.", name,
+            figure_of_time(found->ns), figure_of_factor(found->ns / found->typical_ns));
     document_paragraph(out, "The slowest of %s inputs tried in %.1f s is %s.",
                        figure_of_count(found->tried), seconds, describe_size(instance));
     if (is_timed) show_times(out, found);

@@ -1,12 +1,8 @@
-/* The judge's results: ranked, for people, as CSV and JSON, and in a file. */
+/* The judge's results: ranked, for people, and as CSV and JSON. */
 #include "search/standings.h"
-#include "os/machine.h"
+#include "output/names.h"
 #include "output/record.h"
 #include <inttypes.h>
-#include <stdlib.h>
-#include <string.h>
-
-enum { FILE_FORMAT = 1 };
 
 #define STANDING(kind, member) COLUMN(kind, standing, member), .key = #member
 #define IN_CSV(kind, member) STANDING(kind, member), .csv = #member
@@ -92,15 +88,13 @@ void standings_rank(GArray *standings) {
 /* ---- For people ---- */
 
 static void show_conclusion(document *out, const GArray *standings) {
-    g_autoptr(GHashTable) all = g_hash_table_new(g_str_hash, g_str_equal);
-    g_autoptr(GHashTable) refused = g_hash_table_new(g_str_hash, g_str_equal);
+    g_autoptr(GPtrArray) all = g_ptr_array_new(), refused = g_ptr_array_new();
     for (size_t i = 0; i < standings->len; i++) {
         const standing *row = row_at(standings, i);
-        g_hash_table_add(all, (void *)row->solver);
-        if (!row->rank) g_hash_table_add(refused, (void *)row->solver);
+        add_once(all, row->solver);
+        if (!row->rank) add_once(refused, row->solver);
     }
-    const unsigned count = g_hash_table_size(all);
-    const unsigned accepted = count - g_hash_table_size(refused);
+    const unsigned count = all->len, accepted = count - refused->len;
     const tone mood = accepted == count ? TONE_GOOD : TONE_BAD;
     if (count == 1)
         document_conclusion(out, mood, "%s is %saccepted.", row_at(standings, 0)->solver,
@@ -165,121 +159,43 @@ void standings_write_csv(const GArray *standings, GString *out) {
     table_write_csv(grid, out);
 }
 
-static json_t *standing_to_json(const standing *row) {
-    json_t *object = record_to_json(columns, row, json_object());
-    if (*row->counterexample)
-        json_object_set_new(object, "counterexample", json_loads(row->counterexample, 0, NULL));
-    return object;
-}
-
-/* Releases `value`. */
-static void write_json(json_t *value, size_t flags, GString *out) {
-    g_autofree char *text = json_dumps(value, flags);
-    if (!text) out_of_memory();
-    g_string_append_printf(out, "%s\n", text);
-    json_decref(value);
+json_t *standings_to_json(const GArray *standings) {
+    json_t *list = json_array();
+    for (size_t i = 0; i < standings->len; i++) {
+        const standing *row = row_at(standings, i);
+        json_t *object = record_to_json(columns, row, json_object());
+        if (*row->counterexample)
+            json_object_set_new(object, "counterexample", json_loads(row->counterexample, 0, NULL));
+        json_array_append_new(list, object);
+    }
+    return list;
 }
 
 void standings_write_json(const GArray *standings, GString *out) {
-    for (size_t i = 0; i < standings->len; i++)
-        write_json(standing_to_json(row_at(standings, i)), 0, out);
+    json_auto_t *list = standings_to_json(standings);
+    for (size_t i = 0; i < standings->len; i++) append_json(out, json_array_get(list, i), 0);
 }
 
-/* ---- The file ---- */
+/* ---- In a report ---- */
 
-typedef struct file_context {
-    uint64_t gridmill_format;
-    const char *kind, *date, *cpu, *system;
-} file_context;
-
-#define CONTEXT(kind, member) COLUMN(kind, file_context, member), .key = #member
-
-static const column context_columns[] = {{CONTEXT(COUNT, gridmill_format)},
-                                         {CONTEXT(TEXT, kind)},
-                                         {CONTEXT(TEXT, date)},
-                                         {CONTEXT(TEXT, cpu)},
-                                         {CONTEXT(TEXT, system)},
-                                         {0}};
-
-static bool holds_standings(const char *content, size_t size) {
-    json_t *file = json_loadb(content, size, 0, NULL);
-    const json_t *kind = json_object_get(json_object_get(file, "context"), "kind");
-    const bool holds = g_strcmp0(json_string_value(kind), "standings") == 0;
-    json_decref(file);
-    return holds;
-}
-
-static const file_kind standings_kind = {.name = "a file of the judge's standings",
-                                         .matches = holds_standings};
-
-bool standings_check_output(const char *path, gm_error *error) {
-    return file_check_output(path, &standings_kind, error);
-}
-
-bool standings_save(const GArray *standings, const char *path, gm_error *error) {
-    g_autoptr(GDateTime) now = g_date_time_new_now_utc();
-    g_autofree char *date = g_date_time_format(now, "%Y-%m-%dT%H:%M:%SZ");
-    const machine_info machine = this_machine();
-    const file_context context = {.gridmill_format = FILE_FORMAT,
-                                  .kind = "standings",
-                                  .date = date,
-                                  .cpu = machine.cpu,
-                                  .system = machine.system};
-    json_t *rows = json_array();
-    for (size_t i = 0; i < standings->len; i++)
-        json_array_append_new(rows, standing_to_json(row_at(standings, i)));
-    json_t *file =
-        json_pack("{so so}", "context", record_to_json(context_columns, &context, json_object()),
-                  "standings", rows);
-    g_autoptr(GString) text = g_string_new(NULL);
-    write_json(file, JSON_INDENT(2), text);
-    return file_save(path, &standings_kind, text->str, text->len, error);
-}
-
-static bool standing_from_json(standing *row, const json_t *object, gm_error *error) {
-    *row = standing_new("");
-    const json_t *example = json_object_get(object, "counterexample");
-    g_autofree char *text = json_dumps(example, 0);
-    if (text) row->counterexample = keep("%s", text);
-    return record_from_json(columns, row, object, error);
-}
-
-static bool read_file(const json_t *file, file_context *context, GArray *standings,
-                      gm_error *error) {
-    if (!record_from_json(context_columns, context, json_object_get(file, "context"), error))
-        return false;
-    if (context->gridmill_format > FILE_FORMAT)
-        return fail(error, GM_BAD_INPUT, "it has format %" PRIu64 ", which needs a newer gridmill",
-                    context->gridmill_format);
-    const json_t *rows = json_object_get(file, "standings");
-    if (!json_array_size(rows)) return fail(error, GM_BAD_INPUT, "it holds no standings");
-    g_array_set_size(standings, (unsigned)json_array_size(rows));
-    for (size_t i = 0; i < standings->len; i++)
-        if (!standing_from_json(row_at(standings, i), json_array_get(rows, i), error)) return false;
+static bool add_from_json(GArray *standings, const json_t *object, gm_error *error) {
+    standing row = standing_new("");
+    if (!record_from_json(columns, &row, object, error)) return false;
+    g_autofree char *example = json_dumps(json_object_get(object, "counterexample"), 0);
+    if (example) row.counterexample = g_intern_string(example);
+    g_array_append_val(standings, row);
     return true;
 }
 
-/* A pipe could be read only once, so it is left to the reader of the other result files. */
-bool is_standings_file(const char *path) {
-    g_autofree char *content = NULL;
-    size_t size;
-    if (!file_has_content(path) || !g_file_get_contents(path, &content, &size, NULL)) return false;
-    return holds_standings(content, size);
-}
-
-bool standings_report(document *out, const char *path, gm_error *error) {
-    g_autoptr(GString) content = file_load(path, error);
-    if (!content) return false;
-    json_t *file = json_loadb(content->str, content->len, 0, NULL);
-    file_context context = {0};
-    g_autoptr(GArray) standings = g_array_new(false, true, sizeof(standing));
-    const bool was_read = read_file(file, &context, standings, error);
-    json_decref(file);
-    if (!was_read) return fail_in(error, path, GM_BAD_INPUT, "%s", error->cause);
+bool standings_report(document *out, const char *path, const results *saved, gm_error *error) {
+    g_autoptr(GArray) standings = g_array_new(false, false, sizeof(standing));
+    for (size_t i = 0; i < json_array_size(saved->standings); i++)
+        if (!add_from_json(standings, json_array_get(saved->standings, i), error))
+            return fail_in(error, path, GM_BAD_INPUT, "%s", error->cause);
 
     document_heading(out, 2, "Standings in %s", path);
     standings_show(out, standings);
-    document_paragraph(out, "Judged at %s on %s, under %s.", context.date, context.cpu,
-                       context.system);
+    document_paragraph(out, "Judged at %s on %s, under %s.", saved->date, saved->machine.cpu,
+                       saved->machine.system);
     return true;
 }

@@ -2,6 +2,7 @@
 #ifndef STANDINGS_H
 #define STANDINGS_H
 
+#include "measure/results.h"
 #include "search/fault.h"
 
 #define NOT_RUN "not run" /* the verdict where we could not try a solver */
@@ -34,16 +35,10 @@ void standings_show(document *out, const GArray *standings);
 void standings_write_csv(const GArray *standings, GString *out);
 /* A line for each. */
 void standings_write_json(const GArray *standings, GString *out);
+/* The same as a list, which a result file holds. */
+json_t *standings_to_json(const GArray *standings);
 
-/* ---- The file of `judge --out` ---- */
-
-/* Refuses, before the judging, a path that standings_save() would refuse. */
-bool standings_check_output(const char *path, gm_error *error);
-
-bool standings_save(const GArray *standings, const char *path, gm_error *error);
-/* Whether `path` is such a file. */
-bool is_standings_file(const char *path);
-/* Adds what it holds to a report. */
-bool standings_report(document *out, const char *path, gm_error *error);
+/* Adds those that were loaded from `path` to a report. */
+bool standings_report(document *out, const char *path, const results *saved, gm_error *error);
 
 #endif

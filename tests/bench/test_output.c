@@ -152,7 +152,7 @@ static void csv_guards_against_formulas(void **state) {
 typedef struct example {
     const char *name;
     uint64_t seed, digest, bytes;
-    double ns;
+    double s;
     unsigned side;
 } example;
 
@@ -162,17 +162,17 @@ static const column example_columns[] = {
     {COLUMN(SEED, example, seed), .key = "seed"},
     {COLUMN(DIGEST, example, digest), .key = "digest"},
     {COLUMN(COUNT, example, bytes), .key = "bytes", .csv = "bytes", .optional = true},
-    {COLUMN(REAL, example, ns), .key = "ns", .csv = "ns", .heading = "time", .unit = UNIT_NS},
+    {COLUMN(REAL, example, s), .key = "s", .csv = "s", .heading = "time", .unit = UNIT_SECONDS},
     {COLUMN(CHOICE, example, side), .key = "side", .choices = side_names},
     {0}};
 
 static void one_list_of_columns_feeds_every_format(void **state) {
     (void)state;
-    const example given = {.name = "a", .seed = UINT64_MAX, .digest = 255, .ns = 1500.5, .side = 1};
+    const example given = {.name = "a", .seed = UINT64_MAX, .digest = 255, .s = 0.125, .side = 1};
     json_t *object = record_to_json(example_columns, &given, json_object());
     g_autofree char *text = json_dumps(object, JSON_COMPACT);
     assert_string_equal(text, "{\"name\":\"a\",\"seed\":\"18446744073709551615\",\"digest\":"
-                              "\"00000000000000ff\",\"bytes\":0,\"ns\":1500.5,\"side\":\"right\"}");
+                              "\"00000000000000ff\",\"bytes\":0,\"s\":0.125,\"side\":\"right\"}");
 
     gm_error error;
     example read = {.bytes = 7};
@@ -189,14 +189,14 @@ static void one_list_of_columns_feeds_every_format(void **state) {
     table_add_row(sheet);
     record_to_csv(example_columns, &given, sheet);
     table_write_csv(sheet, csv);
-    assert_string_equal(csv->str, "label,bytes,ns\na,,1500.5\n");
+    assert_string_equal(csv->str, "label,bytes,s\na,,0.125\n");
 
     g_autoptr(document) page = document_new();
     table *grid = table_new();
     table_add_row(grid);
     record_to_table(example_columns, &given, grid);
     document_table(page, grid);
-    assert_written(page, FORMAT_TEXT, "who     time\na    1.50 µs\n");
+    assert_written(page, FORMAT_TEXT, "who    time\na    125 ms\n");
 }
 
 int main(void) {

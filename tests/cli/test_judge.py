@@ -109,6 +109,16 @@ class FolderTest(SearchTest):
         for text in "1 of 3 solvers", "club/ann/main.c", "compile error", "expected", "actual":
             self.assertIn(text, page)
 
+    def test_standings_are_reported_from_a_pipe_and_with_the_least_context(self):
+        self.gridmill("judge", "forklift", "kernel:auto", "--out", "x.json")
+        saved = json.loads((self.folder / "x.json").read_text())
+        context = {"gridmill_format": 1, "kind": "standings", "date": "noon", "cpu": "Z80",
+                   "system": "CP/M"}
+        self.gridmill("report", "-", "--out", "x.md",
+                      stdin=json.dumps({"context": context, "standings": saved["standings"]}))
+        self.assertIn("Judged at noon on Z80, under CP/M", (self.folder / "x.md").read_text())
+        self.assertIn("is from `judge`", self.gridmill("compare", "x.json", ".", status=2).stderr)
+
     def test_standings_replace_only_standings_and_only_with_a_verdict(self):
         self.gridmill("judge", "forklift", "kernel:auto", "--out", "club/README.md", status=2)
         for kernel in "auto", "plain":

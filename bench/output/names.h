@@ -1,0 +1,14 @@
+/* Lists of names, each of which stands once. All their texts last as long as the program. */
+#ifndef NAMES_H
+#define NAMES_H
+
+#include "os/program.h"
+
+/* Adds the name, unless the list has it. Returns the list's own copy. */
+const char *add_once(GPtrArray *names, const char *name);
+/* "a, b, c". */
+const char *list_names(const GPtrArray *names);
+/* "a, b and c". */
+const char *join_names(const GPtrArray *names);
+
+#endif
