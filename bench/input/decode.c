@@ -65,9 +65,12 @@ static gm_status refuse_half_character(const char *encoding, gm_error *error) {
 }
 
 gm_status gm_decode(const char *bytes, size_t size, gm_buffer *text, gm_error *error) {
-    if (!size || is_utf8(bytes, size, true))
+    const char *valid_end;
+    if (!size || g_utf8_validate_len(bytes, size, &valid_end))
         return gm_buffer_append(text, bytes, size) ? GM_OK : gm_fail_memory(error);
-    const char *encoding = detect_encoding(bytes, size);
+    /* Detection takes seconds for a megabyte. */
+    const size_t sample = MIN(size, (size_t)(valid_end - bytes) + SAMPLE_BYTES);
+    const char *encoding = detect_encoding(bytes, sample);
     GIConv converter = NULL;
     if (open_converter(encoding, &converter, error)) return error->status;
     const size_t left_over = convert(converter, bytes, size, text);

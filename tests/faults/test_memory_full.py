@@ -64,8 +64,10 @@ class Memory(FaultTest):
         for line in EXACT + TIMED + hungry:
             sound, statuses = self.sound(line), set()
             for limit in 14, 16, 20, 28, 48, 256:
-                outcome = self.attempt(line, preexec_fn=lambda: resource.setrlimit(
-                    resource.RLIMIT_AS, (limit * MIB, limit * MIB)))
+                # Threads race to reserve 64 MiB each for malloc, which would make the need vary.
+                outcome = self.attempt(
+                    line, environment={"MALLOC_ARENA_MAX": "1"},
+                    preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_AS, (limit * MIB,) * 2))
                 if "error while loading shared libraries" in outcome.stderr:
                     continue
                 statuses.add(outcome.status)

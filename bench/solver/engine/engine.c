@@ -117,13 +117,14 @@ static bool claims_executable(const char *target) {
     const char *path = path_of(target);
     if (!process_can_start(path) || language_of_name(target)) return false;
     if (!strchr(path, '/')) return true;
-    if (source_holds_solution(path)) return false; /* which must run confined */
     char start[4] = "";
     FILE *file = fopen(path, "re");
     if (!file) return false;
     const bool has_start = fread(start, sizeof start, 1, file) == 1;
     fclose(file);
-    return has_start && (memcmp(start, "\177ELF", 4) == 0 || memcmp(start, "#!", 2) == 0);
+    if (!has_start) return false;
+    if (memcmp(start, "\177ELF", 4) == 0) return true;
+    return memcmp(start, "#!", 2) == 0 && !source_holds_solution(path); /* that must be confined */
 }
 
 static bool open_executable(solver *self, const char *target, outcome *loading, gm_error *error) {
