@@ -24,6 +24,22 @@ static bool warm_up_roughly(measurement *self, row_timer *timer, double jit_seco
     return timer_time(self, timer, jit_seconds / 8);
 }
 
+/* A pass may only seem long because another program took a turn. The sample would then stay so
+ * small that the CPU memorised it, so a long pass with little processor time is made again. */
+static bool time_quickest_pass(measurement *self, row_timer *timer) {
+    const uint64_t first_start = gm_now_ns();
+    timer->pass_seconds = INFINITY;
+    bool is_in_doubt;
+    do {
+        const uint64_t start = gm_now_ns();
+        if (!timer_time(self, timer, 0)) return false;
+        timer->pass_seconds = fmin(timer->pass_seconds, seconds_since(start));
+        const double busy_seconds = timer->last.outcome.cpu_ns / 1e9;
+        is_in_doubt = timer->pass_seconds > SHORTEST_PASS / 2 && busy_seconds < SHORTEST_PASS / 2;
+    } while (timer->active && is_in_doubt && seconds_since(first_start) < LONG_PASS);
+    return true;
+}
+
 /* Starts a session, and learns what that and a pass take. */
 static bool try_sample(measurement *self, row_timer *timer, timer_setup setup) {
     const double jit_seconds = timer->terms.jit_seconds;
@@ -36,10 +52,7 @@ static bool try_sample(measurement *self, row_timer *timer, timer_setup setup) {
     /* A JIT compiler's threads may take most of any one pass, so there the mean is better. */
     if (jit_seconds > 0) return true;
     if (timer->pass_seconds >= LONG_PASS && !timer->terms.keeps_state) return true;
-    const uint64_t again = gm_now_ns();
-    if (!timer_time(self, timer, 0)) return false;
-    timer->pass_seconds = seconds_since(again);
-    return true;
+    return time_quickest_pass(self, timer);
 }
 
 /* A solution that remembers its answers would be timed on looking them up. `set_up_ns` is the most

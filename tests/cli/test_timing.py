@@ -127,6 +127,10 @@ class AllThatWasAsked(TimingTest):
         self.assertEqual(rows["slow-when-large.c"]["instances"], 1)
         self.assertGreater(rows["right.c"]["instances"], 1)
 
+    def test_a_stall_does_not_leave_a_sample_that_it_could_memorise(self):
+        rows, _ = self.bench("forklift", "--size", "9x9", *BRIEF, "--solver", "stalls-early.c")
+        self.assertGreater(rows["stalls-early.c"]["instances"], 1)
+
     def test_one_slow_instance_of_many_counts(self):
         self.warehouses("in.txt", ("50x50", 400))
         with open(self.folder / "in.txt", "a") as file:
