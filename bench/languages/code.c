@@ -1,6 +1,6 @@
 #include "languages/code.h"
-#include "languages/pattern.h"
 #include "languages/syntax.h"
+#include "os/pattern.h"
 #include <string.h>
 
 static passage *passage_at(const code *self, unsigned line) {
@@ -66,7 +66,8 @@ static void choose_definition(code *self, const char *path, unsigned line) {
         g_array_append_val(self->definitions, at);
         const bool is_picked = !self->chosen && item_end(&self->text, at) >= line;
         const bool replaces = by_line[at].has_signature || !by_line[self->chosen].has_signature;
-        if (line ? is_picked : replaces) self->chosen = at;
+        const bool is_meant = line ? is_picked : replaces;
+        if (is_meant) self->chosen = at;
     }
     if (self->chosen) self->language = by_line[self->chosen].language;
 }

@@ -1,5 +1,5 @@
 #include "languages/syntax.h"
-#include "languages/pattern.h"
+#include "os/pattern.h"
 #include <string.h>
 
 #define TRIPLE_QUOTED "\"\"\"[\\s\\S]*?\"\"\"|'''[\\s\\S]*?'''"
@@ -77,9 +77,8 @@ void apply_edits(const language *row, GString *text) {
     for (const edit *each = row->edits; each < row->edits + GM_COUNT(row->edits); each++) {
         g_autofree char *masked = syntax_mask(row, text->str);
         range found;
-        if (!pattern_find(each->pattern, masked, 0, &found)) continue;
-        g_string_erase(text, (gssize)found.start, (gssize)(found.end - found.start));
-        g_string_insert(text, (gssize)found.start, each->replacement);
+        if (pattern_find(each->pattern, masked, 0, &found))
+            range_replace(text, found, each->replacement);
     }
     if (row->header) g_string_prepend(text, row->header);
 }

@@ -1,7 +1,7 @@
 #include "languages/text.h"
 #include "input/decode.h"
-#include "languages/pattern.h"
 #include "os/files.h"
+#include "os/pattern.h"
 #include <jansson.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -59,8 +59,8 @@ static void find_fences(text_file *text) {
         const char *after = line + column + strlen(opener);
         g_autofree char *tag = pattern_extract("^[ {.]*([\\w#+]*)", after);
         const bool is_quoted = pattern_matches("^\\s*>", line);
-        const unsigned first = ++at;
-        for (; at <= text->count; at++) {
+        const unsigned first = at + 1;
+        for (at = first; at <= text->count; at++) {
             if (is_quoted) blank_match("^[\\s>]*>", text->lines[at]);
             if (closes_fence(text->lines[at], opener, column)) break;
         }
@@ -120,12 +120,8 @@ static void append_cell(GString *out, const json_t *source) {
     if (json_is_string(source)) g_string_append(out, json_string_value(source));
     for (size_t i = 0; json_is_string(json_array_get(source, i)); i++)
         g_string_append(out, json_string_value(json_array_get(source, i)));
-    for (size_t i = 0; i < GM_COUNT(magics); i++) {
-        for (range found; pattern_find(magics[i].pattern, out->str, start, &found);) {
-            g_string_erase(out, (gssize)found.start, (gssize)(found.end - found.start));
-            g_string_insert(out, (gssize)found.start, magics[i].replacement);
-        }
-    }
+    for (size_t i = 0; i < GM_COUNT(magics); i++)
+        pattern_replace(magics[i].pattern, out, start, magics[i].replacement);
 }
 
 /* Jupyter saves each line of a cell on a line of its own, so the code can keep the file's numbers.

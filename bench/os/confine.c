@@ -74,8 +74,7 @@ static scmp_filter_ctx make_build_filter(void) {
     return filter;
 }
 
-/* Landlock does not guard a file's attributes, and a filter cannot see paths. So none may change.
- */
+/* Landlock does not guard files' attributes, and a filter sees no paths. So none may change. */
 static scmp_filter_ctx make_run_filter(void) {
     static const int new_calls[] = {CALL_FCHMODAT2, CALL_SETXATTRAT, CALL_REMOVEXATTRAT,
                                     CALL_FILE_SETATTR};
@@ -148,8 +147,11 @@ static bool drop_capabilities(void) {
     struct __user_cap_header_struct header = {.version = _LINUX_CAPABILITY_VERSION_3};
     struct __user_cap_data_struct held[_LINUX_CAPABILITY_U32S_3] = {0};
     struct __user_cap_data_struct kept[_LINUX_CAPABILITY_U32S_3] = {0};
-    /* Or each exec would offer them to root again, and reset its personality. Others may not. */
-    for (int each = 0; each == CAP_DAC_OVERRIDE || prctl(PR_CAPBSET_DROP, each) == 0;) each++;
+    /* Or each exec would offer them to root again, and reset its personality. */
+    for (int each = 0;; each++) {
+        if (each == CAP_DAC_OVERRIDE) continue;
+        if (prctl(PR_CAPBSET_DROP, each) != 0) break; /* past the last, or we are not root */
+    }
     if (syscall(SYS_capget, &header, held) != 0) return false;
     kept[0].permitted = held[0].permitted & CAP_TO_MASK(CAP_DAC_OVERRIDE);
     kept[0].effective = kept[0].permitted;

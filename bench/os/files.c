@@ -91,6 +91,11 @@ GString *file_load(const char *path, gm_error *error) {
     return read_file(path, SIZE_MAX, error);
 }
 
+char *system_file_read(const char *path, size_t *size) {
+    char *text = NULL;
+    return g_file_get_contents(path, &text, size, NULL) ? text : g_strdup("");
+}
+
 /* ---- Writing ---- */
 
 /* Where an output goes. A regular file is drafted beside its target, and renamed when whole. */

@@ -13,6 +13,8 @@
 bool file_declare_input(const char *path, gm_error *error);
 /* Declares an input and reads it whole. NULL, with GM_BAD_INPUT, if it cannot be opened. */
 GString *file_load(const char *path, gm_error *error);
+/* A file of /proc or /sys, to be freed; "" if it cannot be read. `size` may be NULL. */
+char *system_file_read(const char *path, size_t *size);
 
 /* ---- Outputs ---- */
 
@@ -37,7 +39,7 @@ bool file_sync(int file);
 
 /* Makes a folder, and those that lead to it. */
 bool folder_make(const char *path, gm_error *error);
-/* The absolute path, to be freed, of a new private folder in $TMPDIR. */
+/* The absolute path, to be freed, of a new private folder in $TMPDIR. Calls interrupts_catch(). */
 char *folder_make_temporary(gm_error *error);
 /* Removes a folder and all that it holds, following no links. */
 void folder_remove(const char *path);

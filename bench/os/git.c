@@ -1,4 +1,5 @@
 #include "os/git.h"
+#include "os/files.h"
 
 const char *git_run(const char *folder, char *const *environment, const char *const *arguments,
                     gm_error *error) {
@@ -18,4 +19,20 @@ const char *git_run(const char *folder, char *const *environment, const char *co
     }
     if (error->status == GM_IO_ERROR && process_can_start("git")) error->status = GM_BAD_INPUT;
     return NULL;
+}
+
+const char *git_find_commit(const char *top, const char *revision, gm_error *error) {
+    const char *name = keep("%s^{commit}", revision);
+    return git_run(top, NULL, PROCESS_WORDS("rev-parse", "--verify", "--end-of-options", name),
+                   error);
+}
+
+bool git_write_files(const char *top, char *const *environment, const char *tree,
+                     const char *folder, const char *index, gm_error *error) {
+    if (!folder_make(folder, error)) return false;
+    g_auto(GStrv) indexed = environment ? g_strdupv((char **)environment) : g_get_environ();
+    indexed = g_environ_setenv(indexed, "GIT_INDEX_FILE", index, true);
+    const char *const *arguments = PROCESS_WORDS("--work-tree", folder, "read-tree",
+                                                 "--no-recurse-submodules", "--reset", "-u", tree);
+    return git_run(top, indexed, arguments, error) != NULL;
 }

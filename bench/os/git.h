@@ -5,8 +5,14 @@
 #include "os/process.h"
 
 /* Runs git in `folder` with those arguments. Returns what it printed, less the last newline, or
- * NULL. If git itself says no, that is bad input. `environment` may be NULL. */
+ * NULL. If git itself says no, that is bad input. `environment` may be NULL for ours. */
 const char *git_run(const char *folder, char *const *environment, const char *const *arguments,
                     gm_error *error);
+/* The full hash of the commit that a revision names. Fails likewise. */
+const char *git_find_commit(const char *top, const char *revision, gm_error *error);
+/* Makes `folder` hold the files of a commit or tree. `index` is a file of our own, by which git
+ * rewrites only what differs from the last time, and writes nothing in the repository. */
+bool git_write_files(const char *top, char *const *environment, const char *tree,
+                     const char *folder, const char *index, gm_error *error);
 
 #endif

@@ -1,4 +1,6 @@
 #include "os/machine.h"
+#include "os/files.h"
+#include "os/pattern.h"
 #include <math.h>
 #include <sched.h>
 #include <stdlib.h>
@@ -6,29 +8,13 @@
 #include <sys/utsname.h>
 #include <unistd.h>
 
-/* Gives "" for a file that cannot be read. */
-static char *read_text(const char *path) {
-    char *text = NULL;
-    return g_file_get_contents(path, &text, NULL, NULL) ? text : g_strdup("");
-}
-
-/* What the pattern's first group matches, in any line of the text; or "". */
-static const char *find_line(const char *pattern, const char *text) {
-    g_autoptr(GRegex) regex = g_regex_new(pattern, G_REGEX_MULTILINE | G_REGEX_RAW, 0, NULL);
-    g_autoptr(GMatchInfo) match = NULL;
-    if (!regex) out_of_memory();
-    if (!g_regex_match(regex, text, 0, &match)) return "";
-    g_autofree char *value = g_match_info_fetch(match, 1);
-    return g_intern_string(value);
-}
-
 machine_info this_machine(void) {
     struct utsname host = {0};
     uname(&host);
-    g_autofree char *cpus = read_text("/proc/cpuinfo");
-    const char *name = find_line("^model name\\s*: (.+)", cpus);
-    const char *family = find_line("^cpu family\\s*: (.+)", cpus);
-    const char *model = find_line("^model\\s*: (.+)", cpus);
+    g_autofree char *cpus = system_file_read("/proc/cpuinfo", NULL);
+    const char *name = pattern_keep("^model name\\s*: (.+)", cpus);
+    const char *family = pattern_keep("^cpu family\\s*: (.+)", cpus);
+    const char *model = pattern_keep("^model\\s*: (.+)", cpus);
     return (machine_info){.cpu = *name ? name : keep("%s", host.machine),
                           .generation = *family ? keep("family %s, model %s", family, model) : "",
                           .system = keep("%s %s %s", host.sysname, host.release, host.machine),
@@ -44,7 +30,7 @@ static uint64_t cgroup_limit(const char *mount, const char *cgroup, const char *
     for (char *slash; (slash = strrchr(folder, '/'));) {
         *slash = '\0';
         g_autofree char *path = g_strdup_printf("%s%s/%s", mount, folder, name);
-        g_autofree char *text = read_text(path);
+        g_autofree char *text = system_file_read(path, NULL);
         const uint64_t limit = strtoull(text, NULL, 10); /* 0 for "max" */
         if (limit) least = MIN(least, limit);
     }
@@ -54,11 +40,12 @@ static uint64_t cgroup_limit(const char *mount, const char *cgroup, const char *
 uint64_t memory_available(void) {
     static uint64_t bytes;
     if (bytes) return bytes;
-    g_autofree char *cgroups = read_text("/proc/self/cgroup");
+    g_autofree char *cgroups = system_file_read("/proc/self/cgroup", NULL);
     const uint64_t version2 =
-        cgroup_limit("/sys/fs/cgroup", find_line("^0::(.*)", cgroups), "memory.max");
-    const uint64_t version1 = cgroup_limit(
-        "/sys/fs/cgroup/memory", find_line("^\\d+:memory:(.*)", cgroups), "memory.limit_in_bytes");
+        cgroup_limit("/sys/fs/cgroup", pattern_keep("^0::(.*)", cgroups), "memory.max");
+    const uint64_t version1 =
+        cgroup_limit("/sys/fs/cgroup/memory", pattern_keep("^\\d+:memory:(.*)", cgroups),
+                     "memory.limit_in_bytes");
     const uint64_t installed = (uint64_t)sysconf(_SC_PHYS_PAGES) * (uint64_t)sysconf(_SC_PAGESIZE);
     bytes = gm_min(installed, gm_min(version1, version2));
     return bytes;
@@ -73,8 +60,7 @@ static void remember_cpus(void) {
     sched_getaffinity(0, sizeof our_cpus, &our_cpus);
 }
 
-/* This runs before any library starts. Where it does not, the set is empty and nothing is pinned.
- */
+/* This runs before any library starts. Where it does not, nothing is ever pinned. */
 __attribute__((section(".preinit_array"), used)) static void (*at_start)(void) = remember_cpus;
 
 void cpus_choose_first(void) {
@@ -102,7 +88,7 @@ double cpu_ns_of(const struct rusage *usage) {
 /* What all programs have had of our CPUs since the machine started. A hypervisor counts as one. */
 static double busy_seconds(void) {
     enum { USER, NICE, SYSTEM, IDLE, IO_WAIT, IRQ, SOFT_IRQ, STOLEN, COLUMNS };
-    g_autofree char *text = read_text("/proc/stat");
+    g_autofree char *text = system_file_read("/proc/stat", NULL);
     uint64_t ticks = 0;
     for (char *at = text; (at = strstr(at, "\ncpu"));) {
         const long cpu = strtol(at + strlen("\ncpu"), &at, 10);

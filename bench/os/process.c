@@ -17,7 +17,7 @@
 #define SYS_pidfd_open 434
 #endif
 
-enum { CHUNK = 1 << 16, TICK_MS = 20, GRACE_MS = 500, LAST_WORDS = 200, READ = 0, WRITE = 1 };
+enum { CHUNK = 1 << 16, TICK_MS = 20, GRACE_MS = 500, MAX_LAST_WORDS = 200, READ = 0, WRITE = 1 };
 
 static unsigned running; /* children started and not yet closed */
 
@@ -272,17 +272,18 @@ bool process_succeeded(const process *child) {
     return child->ended && !child->exit_code && !child->signal;
 }
 
-/* ": " and the last whole lines that fit in an error, or "". */
-static char *last_words(const process *child) {
-    g_autofree char *all = g_strchomp(g_strdup(child->err->str));
+bool process_could_not_run(const process *child) {
+    enum { CANNOT_RUN = 126, NOT_FOUND = 127 };
+    return child->exit_code == CANNOT_RUN || child->exit_code == NOT_FOUND;
+}
+
+char *last_words(const char *text) {
+    g_autofree char *all = g_strchomp(g_strdup(text));
     const size_t size = strlen(all);
-    const char *words = all;
-    if (size > LAST_WORDS) {
-        words = all + size - LAST_WORDS;
-        const char *newline = strchr(words, '\n');
-        if (newline) words = newline + 1;
-    }
-    return g_strconcat(*words ? ": " : "", words, NULL);
+    if (size <= MAX_LAST_WORDS) return g_steal_pointer(&all);
+    const char *words = all + size - MAX_LAST_WORDS;
+    const char *newline = strchr(words, '\n');
+    return g_strdup(newline ? newline + 1 : words);
 }
 
 bool process_fail(const process *child, process_event event, gm_error *error) {
@@ -290,10 +291,16 @@ bool process_fail(const process *child, process_event event, gm_error *error) {
     if (event == PROCESS_INTERRUPTED) return fail(error, GM_STOPPED, "interrupted");
     if (event == PROCESS_LATE) return fail(error, GM_IO_ERROR, "%s took too long", name);
     if (event != PROCESS_ENDED) return fail(error, GM_IO_ERROR, "%s wrote too much", name);
-    g_autofree char *words = last_words(child);
-    if (child->signal)
-        return fail(error, GM_IO_ERROR, "%s was killed by signal %d%s", name, child->signal, words);
-    return fail(error, GM_IO_ERROR, "%s exited with status %d%s", name, child->exit_code, words);
+    g_autofree char *words = last_words(child->err->str);
+    const char *how = child->signal ? "was killed by signal" : "exited with status";
+    return fail(error, GM_IO_ERROR, "%s %s %d%s%s", name, how,
+                child->signal ? child->signal : child->exit_code, *words ? ": " : "", words);
+}
+
+bool process_finish(process *child, gm_error *error) {
+    const process_event event = process_wait(child, 0);
+    if (event == PROCESS_ENDED && process_succeeded(child)) return true;
+    return process_fail(child, event, error);
 }
 
 void process_close(process *child) {
@@ -315,8 +322,7 @@ void process_close(process *child) {
 bool process_run(const process_options *options, GString *out, gm_error *error) {
     g_autoptr(process) child = process_start(options, error);
     if (!child) return false;
-    const process_event event = process_wait(child, 0);
+    const bool succeeded = process_finish(child, error);
     if (out) g_string_append_len(out, child->out->str, (gssize)child->out->len);
-    if (event == PROCESS_ENDED && process_succeeded(child)) return true;
-    return process_fail(child, event, error);
+    return succeeded;
 }

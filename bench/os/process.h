@@ -76,8 +76,14 @@ process_event process_read_line(process *child, double seconds, char **line);
 process_event process_wait(process *child, double seconds);
 /* Whether it has ended with status 0. */
 bool process_succeeded(const process *child);
+/* Whether it has ended as a shell or the loader does for a missing program or library. */
+bool process_could_not_run(const process *child);
+/* The last whole lines of a program's messages that fit in an error. Free them. */
+char *last_words(const char *text);
 /* Fills `error` with what an unwelcome event means, and the child's last words. Returns false. */
 bool process_fail(const process *child, process_event event, gm_error *error);
+/* Waits for its end, which is an error unless it succeeds. */
+bool process_finish(process *child, gm_error *error);
 /* Ends the child and all that it started, and frees it. Takes NULL. */
 void process_close(process *child);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(process, process_close)

@@ -1,21 +1,21 @@
 #include "os/tasks.h"
+#include "os/files.h"
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <time.h>
 
-/* NULL if the process has gone. */
+/* "" if the process has gone. */
 static char *read_file(pid_t pid, const char *name, size_t *size) {
     g_autofree char *path = g_strdup_printf("/proc/%ld/%s", (long)pid, name);
-    char *text = NULL;
-    return g_file_get_contents(path, &text, size, NULL) ? g_steal_pointer(&text) : NULL;
+    return system_file_read(path, size);
 }
 
 static bool read_task(pid_t pid, task *found) {
     /* The fields of `stat`, numbered as in proc(5). */
     enum { PARENT = 4, SESSION = 6, USER = 14, SYSTEM, CHILD_USER, CHILD_SYSTEM, RESIDENT = 24 };
     g_autofree char *text = read_file(pid, "stat", NULL);
-    char *name_end = text ? strrchr(text, ')') : NULL;
+    char *name_end = strrchr(text, ')');
     if (!name_end) return false;
     uint64_t field[RESIDENT + 1];
     char *at = name_end + strlen(") S");
@@ -43,7 +43,7 @@ GArray *tasks_list(void) {
 bool task_has_variable(pid_t pid, const char *variable) {
     size_t size = 0;
     g_autofree char *environment = read_file(pid, "environ", &size);
-    return environment && memmem(environment, size, variable, strlen(variable) + 1);
+    return memmem(environment, size, variable, strlen(variable) + 1) != NULL;
 }
 
 double task_cpu_ns(pid_t pid) {
@@ -56,8 +56,12 @@ double task_cpu_ns(pid_t pid) {
 /* getrusage() will not do: its peak cannot be reset, and starts at that of the parent process. */
 uint64_t task_peak(pid_t pid) {
     g_autofree char *status = read_file(pid, "status", NULL);
-    const char *line = status ? strstr(status, "VmHWM:") : NULL;
+    const char *line = strstr(status, "VmHWM:");
     return line ? strtoull(line + strlen("VmHWM:"), NULL, 10) << 10 : 0;
+}
+
+uint64_t task_peak_above(pid_t pid, uint64_t base) {
+    return gm_max(task_peak(pid), base) - base;
 }
 
 uint64_t task_reset_peak(pid_t pid) {

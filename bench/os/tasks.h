@@ -20,6 +20,8 @@ bool task_has_variable(pid_t pid, const char *variable);
 double task_cpu_ns(pid_t pid);
 /* Its peak resident bytes, or 0 if it has gone. */
 uint64_t task_peak(pid_t pid);
+/* By how much that exceeds `base`, if at all. */
+uint64_t task_peak_above(pid_t pid, uint64_t base);
 /* Lowers the peak to what is in use now, and returns that. */
 uint64_t task_reset_peak(pid_t pid);
 

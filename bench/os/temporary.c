@@ -18,6 +18,7 @@ bool folder_make(const char *path, gm_error *error) {
 }
 
 char *folder_make_temporary(gm_error *error) {
+    interrupts_catch(); /* before there is a folder to leave behind */
     /* A child may work in another folder, so the path is absolute. */
     g_autofree char *parent = realpath(g_get_tmp_dir(), NULL);
     g_autofree char *path =

@@ -1,34 +1,31 @@
 /* Documents as files, and how we know such a file again. */
+#include "os/pattern.h"
 #include "output/writers.h"
 #include <string.h>
 
 /* ---- Kinds of file. Those that 1.1.0 wrote have no mark, and are known by how they start. ---- */
 
-static bool starts_like(const char *pattern, const char *content) {
-    return g_regex_match_simple(pattern, content, G_REGEX_RAW | G_REGEX_ANCHORED, 0);
-}
-
 static bool is_our_html(const char *content, size_t size) {
     (void)size;
     return g_str_has_prefix(content, "<!DOCTYPE html>\n" GENERATED_MARK) ||
-           starts_like("<!DOCTYPE html>\n(.*\n){4}<title>gridmill results</title>\n<style>\n"
-                       "body \\{ max-width: ",
-                       content);
+           pattern_matches("\\A<!DOCTYPE html>\n(.*\n){4}<title>gridmill results</title>\n<style>\n"
+                           "body \\{ max-width: ",
+                           content);
 }
 
 static bool is_our_markdown(const char *content, size_t size) {
     (void)size;
     return g_str_has_prefix(content, GENERATED_MARK) ||
-           starts_like("# gridmill results\n\n(## .*\n\n)?From .*, measured at ", content);
+           pattern_matches("\\A# gridmill results\n\n(## .*\n\n)?From .*, measured at ", content);
 }
 
 /* gnuplot by itself writes an XML declaration first, and nothing before the canvas's id. */
 static bool is_our_svg(const char *content, size_t size) {
     (void)size;
     return g_str_has_prefix(content, GENERATED_MARK) ||
-           starts_like("<svg\\s[^>]*>\\s*<title>Gnuplot</title>\\s*<desc>.*</desc>\\s*"
-                       "<g id=\"[a-z0-9-]+-gnuplot_canvas\">",
-                       content);
+           pattern_matches("\\A<svg\\s[^>]*>\\s*<title>Gnuplot</title>\\s*<desc>.*</desc>\\s*"
+                           "<g id=\"[a-z0-9-]+-gnuplot_canvas\">",
+                           content);
 }
 
 static const file_kind html_kind = {.name = "a web page that gridmill wrote",

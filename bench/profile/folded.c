@@ -1,3 +1,4 @@
+#include "os/pattern.h"
 #include "profile/stacks.h"
 #include <inttypes.h>
 #include <string.h>
@@ -32,9 +33,8 @@ void write_folded_stacks(const profile_pair *pair, GString *out) {
 /* Every line ends in a count. So may a list of names and scores, but that shows no call. */
 static bool holds_stacks(const char *content, size_t size) {
     if (strlen(content) != size || !g_str_has_suffix(content, "\n")) return false;
-    const GRegexCompileFlags flags = G_REGEX_RAW | G_REGEX_MULTILINE;
-    const bool has_other_line = g_regex_match_simple("^(?!.+ \\d+$)", content, flags, 0);
-    const bool has_call = g_regex_match_simple("\\S;[^\\d\\s]", content, flags, 0);
+    const bool has_other_line = pattern_matches("^(?!.+ \\d+$)", content);
+    const bool has_call = pattern_matches("\\S;[^\\d\\s]", content);
     return has_call && !has_other_line;
 }
 

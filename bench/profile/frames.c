@@ -1,6 +1,7 @@
 /* This reads DWARF through libdw. perf could ask GNU addr2line, but that names a C++ file's inlined
  * static functions after their callers. */
 #include "profile/frames.h"
+#include "os/pattern.h"
 #include <dwarf.h>
 #include <elfutils/libdw.h>
 #include <fcntl.h>
@@ -17,53 +18,41 @@ struct symbolizer {
 
 /* ---- Names ---- */
 
-static bool matches(const char *pattern, const char *text) {
-    return g_regex_match_simple(pattern, text, G_REGEX_RAW, 0);
-}
-
 static code_owner owner_of_file(const char *path) {
-    if (matches("/gridmill-[^/]+-\\w{6}/(call|serve)\\.\\w+$|/gridmill_serve\\.go$", path))
+    if (pattern_matches("/gridmill-[^/]+-\\w{6}/(call|serve)\\.\\w+$|/gridmill_serve\\.go$", path))
         return OWNER_STUB;
-    if (matches("^/lib|^/usr/(local/)?(lib|include|share)|/include/c\\+\\+/|/sysroot/|"
-                "/lib/(gcc|clang|python[\\d.]+)/|/go-?[\\d.]*/src/|"
-                "^node:|^<frozen ",
-                path))
+    if (pattern_matches("^/lib|^/usr/(local/)?(lib|include|share)|/include/c\\+\\+/|/sysroot/|"
+                        "/lib/(gcc|clang|python[\\d.]+)/|/go-?[\\d.]*/src/|"
+                        "^node:|^<frozen ",
+                        path))
         return OWNER_LIBRARY;
     return OWNER_USER;
 }
 
-static const char *without(const char *pattern, const char *text) {
-    g_autoptr(GRegex) regex = g_regex_new(pattern, G_REGEX_RAW, 0, NULL);
-    g_autofree char *rest = g_regex_replace_literal(regex, text, -1, 0, "", 0, NULL);
-    return g_intern_string(rest ? rest : text);
-}
-
 /* The same function should have the same name in two builds, and in a narrow table. */
 static const char *short_name(const char *name) {
-    name =
-        without("@.*|__cxx11::|(\\.(constprop|isra|part|cold|llvm|lto_priv|abi0)[.\\d]*)+$", name);
-    return without("(?<=\\w)(?<!operator)(<(?:[^<>]++|(?1))*>)", name);
+    name = pattern_remove(
+        "@.*|__cxx11::|(?:\\.(?:constprop|isra|part|cold|llvm|lto_priv|abi0)[.\\d]*)+$", name);
+    return pattern_remove("(?<=\\w)(?<!operator)(<(?:[^<>]++|(?1))*>)", name);
 }
 
 /* Each runtime names functions in its own way. What fits none of these is the runtime's own code,
  * such as "Interpreter". */
 static void read_runtime_name(frame *named, const char *symbol) {
-    g_autoptr(GRegex) forms =
-        g_regex_new("^(?|py::(?:[^:]*<locals>\\.)?([^:]*):(.*)"    /* py::flood:/a/b.py */
-                    "|\\w+:[*~^+]?'?(.*?) (/.*|node:.*):\\d+:\\d+" /* JS:*flood /a/b.js:4:18 */
-                    "|\\S+ (\\S+)\\(.*\\)())$",                    /* int Solution.flood(char[]) */
-                    G_REGEX_RAW, 0, NULL);
-    g_autoptr(GMatchInfo) match = NULL;
+    /* As in "py::flood:/a/b.py", "JS:*flood /a/b.js:4:18" and "int Solution.flood(char[])". */
+    static const char functions[] = "^(?|py::(?:[^:]*<locals>\\.)?([^:]*):.*"
+                                    "|\\w+:[*~^+]?'?(.*?) (?:/|node:).*:\\d+:\\d+"
+                                    "|\\S+ (\\S+)\\(.*\\))$";
+    static const char sources[] = "^(?|py::[^:]*:(.*)|\\w+:.*? ((?:/|node:).*):\\d+:\\d+)$";
     named->is_named_by_runtime = true;
     named->owner = OWNER_LIBRARY;
-    if (!g_regex_match(forms, symbol, 0, &match)) return;
-    g_autofree char *function = g_match_info_fetch(match, 1);
-    g_autofree char *source = g_match_info_fetch(match, 2);
+    g_autofree char *function = pattern_extract(functions, symbol);
+    if (!function) return;
     named->function = g_intern_string(*function ? function : "(anonymous)");
-    named->source = g_intern_string(source);
-    named->owner = owner_of_file(source);
-    if (matches("^(java|jdk|sun|kotlin)\\.", function)) named->owner = OWNER_LIBRARY;
-    if (matches("^gridmill\\.Serve", function)) named->owner = OWNER_STUB;
+    named->source = pattern_keep(sources, symbol);
+    named->owner = owner_of_file(named->source);
+    if (pattern_matches("^(java|jdk|sun|kotlin)\\.", function)) named->owner = OWNER_LIBRARY;
+    if (pattern_matches("^gridmill\\.Serve", function)) named->owner = OWNER_STUB;
 }
 
 static frame frame_of_symbol(code_address address) {
@@ -72,7 +61,7 @@ static frame frame_of_symbol(code_address address) {
                    .source = "",
                    .owner = owner_of_file(address.object)};
     const bool is_unknown = g_str_equal(address.symbol, "[unknown]");
-    if (matches("^/tmp/perf-\\d+\\.map$", address.object))
+    if (pattern_matches("^/tmp/perf-\\d+\\.map$", address.object))
         read_runtime_name(&named, address.symbol);
     else if (is_unknown && address.object[0] == '/')
         named.function = keep("[%s]", basename(address.object));

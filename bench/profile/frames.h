@@ -1,5 +1,4 @@
-/* From the addresses in a call stack to functions and lines, by the code's debugging information.
- */
+/* From the addresses in a call stack to functions and lines, by debugging information. */
 #ifndef FRAMES_H
 #define FRAMES_H
 

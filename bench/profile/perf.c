@@ -32,7 +32,6 @@ static const char *processes_of(perf_plan plan) {
 recording *recording_start(perf_plan plan, gm_error *error) {
     g_autoptr(recording) self = g_new0(recording, 1);
     self->frame_pointers = plan.frame_pointers;
-    interrupts_catch(); /* before there is a folder to leave behind */
     self->folder = folder_make_temporary(error);
     if (!self->folder) return NULL;
     /* perf's usual 8 KiB of stack end short of main() in most samples; this is its most. */
@@ -54,9 +53,7 @@ recording *recording_start(perf_plan plan, gm_error *error) {
 }
 
 bool recording_stop(recording *self, gm_error *error) {
-    const process_event event = process_wait(self->perf, 0);
-    if (event == PROCESS_ENDED && process_succeeded(self->perf)) return true;
-    return process_fail(self->perf, event, error);
+    return process_finish(self->perf, error);
 }
 
 /* Reads "\t offset symbol (object)", in place. Either name may hold " (" too, but only an object

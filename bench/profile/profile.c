@@ -26,13 +26,6 @@ static void note_verdict(const profile_run *run, const outcome *result) {
     run->row->note = g_intern_string(cause);
 }
 
-static bool time_passes(const profile_run *run, double seconds, timing *timed,
-                        engine_phases *phases, gm_error *error) {
-    if (!solver_engine(run->solver)) return session_time(run->session, seconds, timed, error);
-    return engine_time_phases(run->session, seconds, run->plan->write_answers, timed, phases,
-                              error);
-}
-
 static bool warm_up_and_time(const profile_run *run, counter meters[COUNTED_EVENTS],
                              gm_error *error) {
     profile *out = run->out;
@@ -42,8 +35,7 @@ static bool warm_up_and_time(const profile_run *run, counter meters[COUNTED_EVEN
     if (run->row->failed) return true;
 
     for (size_t i = 0; i < COUNTED_EVENTS; i++) out->events[i].count = -counter_read(&meters[i]);
-    if (!time_passes(run, run->plan->measuring.seconds, &out->timed, &out->phases, error))
-        return false;
+    if (!session_time(run->session, run->plan->measuring.seconds, &out->timed, error)) return false;
     for (size_t i = 0; i < COUNTED_EVENTS; i++) out->events[i].count += counter_read(&meters[i]);
     note_verdict(run, &out->timed.outcome);
     return true;
@@ -77,18 +69,10 @@ static bool time_with_counters(const profile_run *run, gm_error *error) {
  * odd rate does not beat with anything periodic. */
 static unsigned sampling_rate(const profile *self, double seconds) {
     double rate = USUAL_RATE;
-    const bool process_a_call = self->method == METHOD_FRESH || self->method == METHOD_PROCESS;
-    if (process_a_call)
+    if (method_starts_each_call(self->method))
         rate = CLAMP(SAMPLES_A_PROCESS * 1e9 / profile_cpu_ns(self), rate, MAX_RATE);
     const double thread_seconds = MAX(seconds, self->timed.outcome.ns / 1e9) * self->timed.threads;
     return (unsigned)MIN(rate, MAX_SAMPLES / thread_seconds) | 1;
-}
-
-/* NULL for a gridmill or a command. */
-static const language *language_of(const solver_info *about) {
-    for (const language *row = languages; row->name; row++)
-        if (g_str_equal(row->name, about->language)) return row;
-    return about->object ? &shared_library : NULL;
 }
 
 /* perf can unwind neither what a JIT compiler makes nor Go, but both keep frame pointers. */
@@ -98,7 +82,7 @@ static bool has_frame_pointers(const language *row) {
 }
 
 static sampled_code code_of(const solver_info *about, timing_method method) {
-    const language *row = language_of(about);
+    const language *row = about->stub;
     if (!row) return (sampled_code){0};
     const bool starts_for_each_call = row->serves_one_case && method == METHOD_FRESH;
     sampled_code code = {.is_called = true,
@@ -129,17 +113,15 @@ static bool take_samples(profile_run *run, gm_error *error) {
     const double seconds = run->plan->measuring.seconds;
     profile *out = run->out;
     const sampled_code code = code_of(about, out->method);
-    if (code.is_named_by_runtime && !language_of(about)->perf_flags)
+    if (code.is_named_by_runtime && !about->stub->perf_flags)
         return fail(error, GM_BAD_INPUT, "perf cannot name the functions of %s", about->language);
     const perf_plan plan = {.process = out->timed.process,
                             .rate = sampling_rate(out, seconds),
-                            .frame_pointers = has_frame_pointers(language_of(about))};
+                            .frame_pointers = has_frame_pointers(about->stub)};
     g_autoptr(recording) recorded = recording_start(plan, error);
     if (!recorded) return false;
     g_auto(timing) timed = {0};
-    engine_phases phases = {0};
-    if (!time_passes(run, seconds, &timed, &phases, error)) return false;
-    g_clear_pointer(&phases.clocks, g_array_unref);
+    if (!session_time(run->session, seconds, &timed, error)) return false;
     note_verdict(run, &timed.outcome);
     if (run->row->failed) return true;
     if (!recording_stop(recorded, error)) return false;
@@ -163,10 +145,9 @@ static bool sample_if_wanted(profile_run *run, gm_error *error) {
 /* ---- One solver, or two ---- */
 
 static bool profile_solver(profile_run *run, session_plan plan, gm_error *error) {
-    const solver_info *about = solver_about(run->solver);
     const input *in = plan.input;
     *run->out = (profile){.row = run->row,
-                          .method = plan.fresh ? about->fresh_method : about->method,
+                          .method = solver_method(run->solver, plan.fresh),
                           .instances = in->count,
                           .cells = in->cells,
                           .digest = in->key.digest,
@@ -186,7 +167,10 @@ bool profile_input(const profile_plan *plan, input *in, const row_request *reque
                    results *all, profile_pair *out, gm_error *error) {
     const size_t first_row = all->rows->len;
     g_autoptr(input) smallest = NULL;
-    session_plan shared = {.limits = plan->measuring.limits, .fresh = plan->measuring.fresh};
+    session_plan shared = {.limits = plan->measuring.limits,
+                           .fresh = plan->measuring.fresh,
+                           .phases = true,
+                           .write_answers = plan->write_answers};
     for (size_t i = 0; i < count; i++) {
         g_autoptr(input) sample = NULL;
         if (!measure_prepare(&plan->measuring, in, requests[i], &sample, all, error)) return false;
@@ -214,7 +198,6 @@ bool profile_input(const profile_plan *plan, input *in, const row_request *reque
 void profile_pair_clear(profile_pair *self) {
     for (profile *side = self->sides; side < self->sides + SIDES; side++) {
         timing_clear(&side->timed);
-        g_clear_pointer(&side->phases.clocks, g_array_unref);
         samples_free(side->samples);
     }
 }

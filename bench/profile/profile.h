@@ -4,7 +4,6 @@
 
 #include "measure/measure.h"
 #include "profile/samples.h"
-#include "solver/engine/engine.h"
 
 typedef enum perf_use { PERF_NEVER, PERF_IF_POSSIBLE, PERF_REQUIRED } perf_use;
 
@@ -29,7 +28,6 @@ typedef struct profile {
     uint64_t instances, cells, digest; /* of one pass */
     bool is_generated;
     timing timed;
-    engine_phases phases; /* without clocks unless it is a gridmill */
     counted_event events[COUNTED_EVENTS];
     samples *samples;       /* or NULL, */
     const char *no_samples; /* and then why, unless none were wanted */

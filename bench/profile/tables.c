@@ -94,7 +94,8 @@ static double busy_ns(const gm_phase_clock *clock) {
 static void add_phase(table *grid, const profile *self, const char *name, double ns) {
     const double cells = (double)self->cells * (double)self->timed.passes;
     table_add_row(grid);
-    table_number(grid, "share", "%.1f%%", 100 * ns / (wall_ns(self) * self->phases.clocks->len));
+    table_number(grid, "share", "%.1f%%",
+                 100 * ns / (wall_ns(self) * self->timed.phases.clocks->len));
     table_number(grid, "time", "%s", figure_of_time(ns / solved_instances(self)));
     table_number(grid, "ns/cell", "%.3f", ns / cells);
     table_text(grid, "phase", "%s", name);
@@ -107,7 +108,7 @@ static void show_phases(document *out, const profile *self) {
                                           [GM_PHASE_SOLVE] = "solve",
                                           [GM_PHASE_FINISH] = "finish",
                                           [GM_PHASE_WRITE] = "write"};
-    const GArray *clocks = self->phases.clocks;
+    const GArray *clocks = self->timed.phases.clocks;
     table *grid = table_new();
     double idle_ns = wall_ns(self) * clocks->len;
     for (gm_phase phase = GM_PHASE_READ; phase < GM_PHASES; phase++) {
@@ -122,7 +123,7 @@ static void show_phases(document *out, const profile *self) {
 }
 
 static void show_threads(document *out, const profile *self) {
-    const GArray *clocks = self->phases.clocks;
+    const GArray *clocks = self->timed.phases.clocks;
     if (clocks->len < 2) return;
     g_autoptr(GString) shares = g_string_new(NULL);
     for (size_t i = 0; i < clocks->len; i++) {
@@ -134,12 +135,12 @@ static void show_threads(document *out, const profile *self) {
 
 /* Amdahl's law. The threads' busy time stands for the time that one thread would need. */
 static void show_serial_share(document *out, const profile *self) {
-    const GArray *clocks = self->phases.clocks;
-    if (!self->phases.in_turn_ns) return;
+    const GArray *clocks = self->timed.phases.clocks;
+    if (!self->timed.phases.in_turn_ns) return;
     double all_ns = 0;
     for (size_t i = 0; i < clocks->len; i++)
         all_ns += busy_ns(&g_array_index(clocks, gm_phase_clock, i));
-    const double share = (double)self->phases.in_turn_ns / all_ns;
+    const double share = (double)self->timed.phases.in_turn_ns / all_ns;
     document_item(out,
                   "Serial share: %s%% of the work runs on one thread at a time. So no number of "
                   "cores could gain more than %s× (computed, not measured).",
@@ -151,10 +152,10 @@ static void show_serial_share(document *out, const profile *self) {
 static void show_memory(document *out, const profile *self) {
     const uint64_t peak = self->timed.outcome.peak_bytes;
     if (peak) document_item(out, "Peak memory: %s.", figure_of_bytes((double)peak));
-    if (self->phases.clocks)
+    if (self->timed.phases.clocks)
         document_item(out, "Page faults: %s minor, %s major.",
-                      figure_of_count(self->phases.minor_faults),
-                      figure_of_count(self->phases.major_faults));
+                      figure_of_count(self->timed.phases.minor_faults),
+                      figure_of_count(self->timed.phases.major_faults));
 }
 
 static void show_counters(document *out, const profile *self) {
@@ -186,14 +187,14 @@ static void show_method(document *out, const profile *self) {
                   figure_of_count(self->instances), plural(self->instances),
                   figure_of_count(timed->passes), plural(timed->passes), methods[self->method],
                   timed->threads, plural(timed->threads));
-    if (self->phases.clocks) document_item(out, "Kernels: %s.", timed->kernels);
+    if (self->timed.phases.clocks) document_item(out, "Kernels: %s.", timed->kernels);
     document_item(out, "Checked by %s; digest %016" PRIx64 ".", self->row->checked_by,
                   self->digest);
     if (*build.compiler) document_item(out, "Built by %s %s", build.compiler, build.flags);
 }
 
 static void show_details(document *out, const profile *self) {
-    if (self->phases.clocks) {
+    if (self->timed.phases.clocks) {
         show_phases(out, self);
         show_threads(out, self);
         show_serial_share(out, self);

@@ -45,6 +45,14 @@ extern const solver_kind kernel_kind, command_kind, batch_kind, library_kind, ex
 /* A solver of that kind that is yet to be opened. It takes over the settings. */
 solver *solver_new(const solver_kind *kind, const char *word, GStrv settings,
                    solver_options options);
+/* Makes a pass, or as many as fit in `seconds`, and adds them and their cost to `result`. */
+typedef bool pass_maker(session *self, double seconds, timing *result, gm_error *error);
+/* For a kind's `time`: repeats that until the time is up, and leaves the mean of one pass. */
+bool session_repeat(session *self, pass_maker *make_passes, double seconds, timing *result,
+                    gm_error *error);
+/* Adds the cost of a call or a pass, and takes over the rest of its outcome. */
+void timing_add(timing *result, outcome *got);
+
 /* Names the solver as the place of an error that has none. Returns false. */
 bool solver_fail(const solver *self, gm_error *error);
 /* Adds the solver's settings to an environment, as g_environ_setenv() adds one. */

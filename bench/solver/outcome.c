@@ -1,4 +1,5 @@
 #include "solver/outcome.h"
+#include <signal.h>
 #include <stdarg.h>
 #include <stdlib.h>
 #include <string.h>
@@ -26,6 +27,28 @@ void outcome_fail(outcome *result, verdict kind, const char *format, ...) {
     g_free(result->detail);
     result->detail = detail;
     result->verdict = kind;
+}
+
+/* ---- Deaths ---- */
+
+void outcome_crash(outcome *result, int signal, int exit_code) {
+    if (result->verdict) return;
+    result->signal = signal;
+    if (result->stack_overflow)
+        outcome_fail(result, VERDICT_CRASH, "stack overflow");
+    else if (signal)
+        outcome_fail(result, VERDICT_CRASH, "%s (signal %d)", strsignal(signal), signal);
+    else
+        outcome_fail(result, VERDICT_CRASH, "it exited with status %d", exit_code);
+}
+
+bool check_not_killed(int signal, gm_error *error) {
+    if (signal == SIGKILL)
+        return fail(error, GM_NO_MEMORY,
+                    "the system killed it, as when out of memory or past `ulimit -t`");
+    if (signal == SIGXCPU || signal == SIGXFSZ)
+        return fail(error, GM_IO_ERROR, "a `ulimit` ended it: %s", strsignal(signal));
+    return true;
 }
 
 /* ---- Answers ---- */

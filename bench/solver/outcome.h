@@ -44,6 +44,10 @@ void outcome_move(outcome *to, outcome *from);
 
 /* Sets the verdict, and replaces the detail. */
 GM_PRINTF(3) void outcome_fail(outcome *result, verdict kind, const char *format, ...);
+/* Gives the verdict on a process that ended without an answer, unless there is one already. */
+void outcome_crash(outcome *result, int signal, int exit_code);
+/* Fails if `signal` is one by which the system ends a process, which is then not at fault. */
+bool check_not_killed(int signal, gm_error *error);
 /* Judges an answer by `instance->expected`. A list's commas and kind of bracket are free. */
 void outcome_check_answer(outcome *result, const gm_instance *instance, const char *answer);
 

@@ -8,15 +8,14 @@
 void timing_clear(timing *result) {
     outcome_clear(&result->outcome);
     if (result->each_ns) g_array_unref(result->each_ns);
+    if (result->phases.clocks) g_array_unref(result->phases.clocks);
     *result = (timing){.position = NO_POSITION};
 }
 
 session *session_open(solver *self, session_plan plan) {
     if (plan.budget > 0) plan.limits.seconds = plan.budget;
     session *opened = g_new(session, 1);
-    *opened = (session){.solver = self,
-                        .plan = plan,
-                        .method = plan.fresh ? self->info.fresh_method : self->info.method};
+    *opened = (session){.solver = self, .plan = plan, .method = solver_method(self, plan.fresh)};
     return opened;
 }
 
@@ -26,46 +25,55 @@ void session_close(session *self) {
     g_free(self);
 }
 
-/* ---- From fresh state: a pass is one solver_solve() after another ---- */
+/* ---- Passes ---- */
 
-typedef struct fresh_passes {
-    const session *session;
-    timing *result;
-    uint64_t position;
-    double ns, cpu_ns;
-    uint64_t peak_bytes;
-} fresh_passes;
+void timing_add(timing *result, outcome *got) {
+    got->ns += result->outcome.ns;
+    got->cpu_ns += result->outcome.cpu_ns;
+    got->peak_bytes = MAX(got->peak_bytes, result->outcome.peak_bytes);
+    outcome_move(&result->outcome, got);
+}
 
-static bool call_fresh(void *context, const gm_instance *instance, gm_error *error) {
-    fresh_passes *self = context;
-    const session_plan *plan = &self->session->plan;
-    outcome *got = &self->result->outcome;
-    if (got->verdict) return true;
-    if (!solver_solve(self->session->solver, instance, plan->limits, got, error)) return false;
-    if (got->verdict) self->result->position = self->position;
-    if (plan->each) g_array_index(self->result->each_ns, double, self->position) = got->ns;
-    self->position++;
-    self->ns += got->ns;
-    self->cpu_ns += got->cpu_ns;
-    self->peak_bytes = MAX(self->peak_bytes, got->peak_bytes);
+bool session_repeat(session *self, pass_maker *make_passes, double seconds, timing *result,
+                    gm_error *error) {
+    if (self->plan.each) {
+        result->each_ns = g_array_new(false, true, sizeof(double));
+        g_array_set_size(result->each_ns, self->plan.input->count);
+    }
+    const uint64_t start = gm_now_ns();
+    do {
+        if (!make_passes(self, seconds - seconds_since(start), result, error)) return false;
+    } while (!result->outcome.verdict && seconds_since(start) < seconds);
+    result->outcome.ns /= (double)result->passes;
+    result->outcome.cpu_ns /= (double)result->passes;
     return true;
 }
 
-static bool time_fresh(const session *self, double seconds, timing *result, gm_error *error) {
-    const input *in = self->plan.input;
-    fresh_passes passes = {.session = self, .result = result};
-    if (self->plan.each)
-        result->each_ns = g_array_set_size(g_array_new(false, true, sizeof(double)), in->count);
-    const uint64_t start = gm_now_ns();
-    do {
-        passes.position = 0;
-        if (!input_visit(in, call_fresh, &passes, error)) return false;
-        result->passes++;
-    } while (!result->outcome.verdict && seconds_since(start) < seconds);
-    result->outcome.ns = passes.ns / (double)result->passes;
-    result->outcome.cpu_ns = passes.cpu_ns / (double)result->passes;
-    result->outcome.peak_bytes = passes.peak_bytes;
+/* From fresh state, a pass is one solver_solve() after another. */
+typedef struct fresh_pass {
+    const session *session;
+    timing *result;
+    uint64_t position;
+} fresh_pass;
+
+static bool call_fresh(void *context, const gm_instance *instance, gm_error *error) {
+    fresh_pass *self = context;
+    const session_plan *plan = &self->session->plan;
+    if (self->result->outcome.verdict) return true;
+    g_auto(outcome) got = {0};
+    if (!solver_solve(self->session->solver, instance, plan->limits, &got, error)) return false;
+    if (got.verdict) self->result->position = self->position;
+    if (plan->each) g_array_index(self->result->each_ns, double, self->position) = got.ns;
+    self->position++;
+    timing_add(self->result, &got);
     return true;
+}
+
+static bool make_fresh_pass(session *self, double seconds, timing *result, gm_error *error) {
+    (void)seconds;
+    fresh_pass pass = {.session = self, .result = result};
+    result->passes++;
+    return input_visit(self->plan.input, call_fresh, &pass, error);
 }
 
 /* ---- Timing ---- */
@@ -76,16 +84,16 @@ static unsigned threads_used(const outcome *times, unsigned cores) {
     return (unsigned)CLAMP(busy, 1, cores ? cores : gm_default_threads());
 }
 
-static bool make_passes(session *self, double seconds, timing *result, gm_error *error) {
-    if (self->method == METHOD_FRESH || self->method == METHOD_PROCESS)
-        return time_fresh(self, seconds, result, error);
+static bool time_by_method(session *self, double seconds, timing *result, gm_error *error) {
+    if (method_starts_each_call(self->method))
+        return session_repeat(self, make_fresh_pass, seconds, result, error);
     return self->solver->kind->time(self, seconds, result, error);
 }
 
 bool session_time(session *self, double seconds, timing *result, gm_error *error) {
     timing_clear(result);
     result->kernels = self->solver->info.language;
-    if (!make_passes(self, seconds, result, error)) return solver_fail(self->solver, error);
+    if (!time_by_method(self, seconds, result, error)) return solver_fail(self->solver, error);
     if (!result->threads) result->threads = threads_used(&result->outcome, self->plan.limits.cores);
     return check_not_interrupted(error);
 }

@@ -139,6 +139,10 @@ bool solver_takes(const solver *self, const gm_problem *problem) {
     return !self->info.problem || self->info.problem == problem;
 }
 
+timing_method solver_method(const solver *self, bool fresh) {
+    return fresh ? self->info.fresh_method : self->info.method;
+}
+
 engine *solver_engine(const solver *self) {
     return self->engine;
 }

@@ -57,6 +57,11 @@ typedef enum timing_method {
     METHOD_BATCH    /* the same, but one process for all the instances */
 } timing_method;
 
+/* Whether a pass is one solver_solve() after another. */
+static inline bool method_starts_each_call(timing_method method) {
+    return method == METHOD_FRESH || method == METHOD_PROCESS;
+}
+
 /* Its strings last as long as the program. */
 typedef struct solver_info {
     const char *word;          /* as it was written; opening it again gives the same solver */
@@ -67,6 +72,7 @@ typedef struct solver_info {
     build_info build;
     timing_method method, fresh_method; /* how it is timed by default, and under --fresh */
     double jit_seconds; /* the least that its runtime needs to warm up; 0 if one pass does it */
+    const struct language *stub; /* whose stub calls it; NULL if it is a whole program */
     const char *object; /* if set, the path of its code ends so, and the rest is our stub's */
 } solver_info;
 
@@ -87,6 +93,8 @@ const char *solver_word_at(const char *word, const char *revision);
 const solver_info *solver_about(const solver *self);
 /* Whether it may have an answer to this problem. */
 bool solver_takes(const solver *self, const gm_problem *problem);
+/* How it is timed, under --fresh or not. */
+timing_method solver_method(const solver *self, bool fresh);
 /* NULL unless it is a gridmill; engine/engine.h has what more those can do. */
 engine *solver_engine(const solver *self);
 
@@ -104,10 +112,19 @@ typedef struct session_plan {
     run_limits limits;
     double budget; /* if set, the seconds after which to give up on one instance */
     bool fresh;
-    bool each; /* also time each instance by itself */
+    bool each;          /* also time each instance by itself */
+    bool phases;        /* after the first pass, also tell where the time went, if the solver can */
+    bool write_answers; /* with `phases`: format the answers too, and then drop them */
 } session_plan;
 
 #define NO_POSITION UINT64_MAX
+
+/* Sums over all the passes. */
+typedef struct phase_times {
+    GArray *clocks; /* a gm_phase_clock for each thread; NULL if the solver did not tell */
+    uint64_t minor_faults, major_faults;
+    uint64_t in_turn_ns; /* of the work that one thread at a time does; 0 if unknown */
+} phase_times;
 
 /* A zeroed one is ready. The figures count only if the verdict is right. */
 typedef struct timing {
@@ -117,7 +134,8 @@ typedef struct timing {
     unsigned threads;    /* that really ran */
     const char *kernels; /* that ran, joined by '+', or a source file's language */
     GArray *each_ns;     /* if the plan asks: a double for each instance, from the last pass */
-    long process;        /* that holds the session and is still running, or 0 */
+    phase_times phases;
+    long process; /* that holds the session and is still running, or 0 */
 } timing;
 
 void timing_clear(timing *result);

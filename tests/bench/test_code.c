@@ -1,6 +1,6 @@
 #include "languages/code.h"
-#include "languages/pattern.h"
 #include "os/files.h"
+#include "os/pattern.h"
 #include "random.h"
 #include "solver/user/source.h"
 #include "testing.h"

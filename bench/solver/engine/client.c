@@ -65,10 +65,8 @@ static process *connect_to(const engine *self, unsigned threads, gm_error *error
 }
 
 static bool is_host_failure(const process *child, process_event event) {
-    enum { CANNOT_RUN = 126, NOT_FOUND = 127 }; /* as for a missing shared library */
-    const int code = child->exit_code;
-    return event == PROCESS_INTERRUPTED || code == EXIT_SYSTEM || code == CANNOT_RUN ||
-           code == NOT_FOUND;
+    return event == PROCESS_INTERRUPTED || child->exit_code == EXIT_SYSTEM ||
+           process_could_not_run(child);
 }
 
 bool engine_identify(engine *self, gm_error *error) {
@@ -96,7 +94,7 @@ bool engine_identify(engine *self, gm_error *error) {
 
 /* ---- One request ---- */
 
-/* SIGKILL is how the system answers a lack of memory, and LLVM's OpenMP aborts without a thread. */
+/* LLVM's OpenMP aborts if it is refused a thread, which is no crash. */
 static bool has_crashed(const process *child) {
     static const int signals[] = {SIGSEGV, SIGBUS, SIGILL, SIGFPE, SIGABRT, SIGTRAP};
     if (strstr(child->err->str, "OMP: Error")) return false;
@@ -112,13 +110,10 @@ static bool classify_no_reply(const process *child, process_event event, double 
         return true;
     }
     if (has_crashed(child)) {
-        result->signal = child->signal;
-        outcome_fail(result, VERDICT_CRASH, "%s (signal %d)", strsignal(child->signal),
-                     child->signal);
+        outcome_crash(result, child->signal, 0);
         return true;
     }
-    if (child->signal == SIGKILL)
-        return fail(error, GM_NO_MEMORY, "a timed process was killed, as when out of memory");
+    if (!check_not_killed(child->signal, error)) return false;
     return process_fail(child, event, error);
 }
 
@@ -168,7 +163,8 @@ static bool load(process *child, const input *in, outcome *result, gm_error *err
 
 static bool connect_session(session *loaded, outcome *result, gm_error *error) {
     if (loaded->state) return true;
-    connection *state = loaded->state = g_new0(connection, 1);
+    connection *state = g_new0(connection, 1);
+    loaded->state = state;
     state->child = connect_to(loaded->solver->engine, threads_of(loaded), error);
     return state->child && load(state->child, loaded->plan.input, result, error);
 }
@@ -224,6 +220,22 @@ static void read_each(const json_t *reply, timing *result) {
     }
 }
 
+static void read_phases(const json_t *reply, timing *result) {
+    const json_t *threads = json_object_get(reply, "phase_ns");
+    GArray *clocks = g_array_new(false, false, sizeof(gm_phase_clock));
+    for (size_t i = 0; i < json_array_size(threads); i++) {
+        const json_t *times = json_array_get(threads, i);
+        gm_phase_clock clock = {0};
+        for (size_t phase = 0; phase < GM_PHASES; phase++)
+            clock.ns[phase] = (uint64_t)json_number_value(json_array_get(times, phase));
+        g_array_append_val(clocks, clock);
+    }
+    result->phases = (phase_times){.clocks = clocks,
+                                   .minor_faults = (uint64_t)number_in(reply, "minor_faults"),
+                                   .major_faults = (uint64_t)number_in(reply, "major_faults"),
+                                   .in_turn_ns = (uint64_t)number_in(reply, "in_turn_ns")};
+}
+
 /* Takes the reply to "solve", which is one pass by the wall clock, or to "time". */
 static void read_passes(session *loaded, const json_t *reply, timing *result) {
     connection *state = loaded->state;
@@ -234,9 +246,11 @@ static void read_passes(session *loaded, const json_t *reply, timing *result) {
         got->ns = number_in(lap, "ns");
         got->cpu_ns = number_in(lap, "cpu_ns");
         got->peak_bytes = (uint64_t)number_in(reply, "peak_bytes");
+        if (loaded->plan.phases) read_phases(reply, result);
     } else {
         result->passes = 1;
-        got->ns = got->cpu_ns = number_in(reply, "ns");
+        got->ns = number_in(reply, "ns");
+        got->cpu_ns = got->ns;
         state->kernels = text_in(reply, "kernels");
     }
     if (loaded->plan.each) read_each(reply, result);
@@ -256,6 +270,12 @@ static json_t *next_request(const session *loaded, double seconds) {
     const connection *state = loaded->state;
     if (!state || loaded->plan.each)
         return json_pack("{ss sb}", "do", "solve", "each", loaded->plan.each);
+    if (loaded->plan.phases) {
+        json_t *request = request_to_time("time", seconds, 1);
+        json_object_set_new(request, "phases", json_true());
+        json_object_set_new(request, "write_answers", json_boolean(loaded->plan.write_answers));
+        return request;
+    }
     /* The stopwatch spends as long again finding out how many passes to make. */
     const bool is_several = seconds >= 4 * state->pass_seconds;
     return request_to_time("time", is_several ? seconds / 2 : 0, 1);
@@ -266,35 +286,6 @@ bool engine_time(session *loaded, double seconds, timing *result, gm_error *erro
     if (!ask_for_passes(loaded, next_request(loaded, seconds), &reply, &result->outcome, error))
         return false;
     if (!result->outcome.verdict) read_passes(loaded, reply, result);
-    return true;
-}
-
-static GArray *read_clocks(const json_t *reply) {
-    const json_t *threads = json_object_get(reply, "phase_ns");
-    GArray *clocks = g_array_new(false, false, sizeof(gm_phase_clock));
-    for (size_t i = 0; i < json_array_size(threads); i++) {
-        const json_t *times = json_array_get(threads, i);
-        gm_phase_clock clock = {0};
-        for (size_t phase = 0; phase < GM_PHASES; phase++)
-            clock.ns[phase] = (uint64_t)json_number_value(json_array_get(times, phase));
-        g_array_append_val(clocks, clock);
-    }
-    return clocks;
-}
-
-bool engine_time_phases(session *loaded, double seconds, bool write_answers, timing *result,
-                        engine_phases *phases, gm_error *error) {
-    timing_clear(result);
-    json_t *request = request_to_time("time", seconds, 1);
-    json_object_set_new(request, "phases", json_true());
-    json_object_set_new(request, "write_answers", json_boolean(write_answers));
-    json_auto_t *reply = NULL;
-    if (!ask_for_passes(loaded, request, &reply, &result->outcome, error)) return false;
-    if (!result->outcome.verdict) read_passes(loaded, reply, result);
-    *phases = (engine_phases){.clocks = read_clocks(reply),
-                              .minor_faults = (uint64_t)number_in(reply, "minor_faults"),
-                              .major_faults = (uint64_t)number_in(reply, "major_faults"),
-                              .in_turn_ns = (uint64_t)number_in(reply, "in_turn_ns")};
     return true;
 }
 

@@ -22,7 +22,8 @@ engine *engine_attach(solver *self, const char *path, const char *kernel) {
     *self->engine =
         (engine){.solver = self, .path = g_intern_string(path), .kernel = g_intern_string(kernel)};
     self->info.role = ROLE_ENGINE;
-    self->info.method = self->info.fresh_method = METHOD_WARM;
+    self->info.method = METHOD_WARM;
+    self->info.fresh_method = METHOD_WARM;
     return self->engine;
 }
 

@@ -17,18 +17,6 @@ solver *engine_open_own(const char *kernel);
 bool engine_time_reading(const input *in, double seconds, size_t count, double *ns, double *cpu_ns,
                          gm_error *error);
 
-/* Sums over all the passes. */
-typedef struct engine_phases {
-    GArray *clocks; /* a gm_phase_clock for each thread; the caller frees it */
-    uint64_t minor_faults, major_faults;
-    uint64_t
-        in_turn_ns; /* of the work that one thread at a time does; 0 if the build cannot tell */
-} engine_phases;
-
-/* session_time() for a gridmill's session, which also tells where the time went. */
-bool engine_time_phases(session *loaded, double seconds, bool write_answers, timing *result,
-                        engine_phases *phases, gm_error *error);
-
 build_info this_build(void);
 
 #endif

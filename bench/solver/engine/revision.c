@@ -50,9 +50,7 @@ static bool find_sources(revision *self) {
     if (!self->top)
         return refuse(self, keep("no such file, and no git checkout: %s", self->error->cause));
     if (!g_str_equal(self->name, ".")) {
-        const char *name = keep("%s^{commit}", self->name);
-        self->commit =
-            run_git(self, NULL, PROCESS_WORDS("rev-parse", "--verify", "--end-of-options", name));
+        self->commit = git_find_commit(self->top, self->name, self->error);
         if (!self->commit)
             return refuse(self, "neither a file, a git revision, kernel:NAME nor cmd:COMMAND");
     }
@@ -80,8 +78,7 @@ static const char *store_working_tree(const revision *self, char *const *environ
 }
 
 static bool write_sources(const revision *self) {
-    g_auto(GStrv) environment =
-        g_environ_setenv(g_get_environ(), "GIT_INDEX_FILE", cached(self, "index"), true);
+    g_auto(GStrv) environment = g_get_environ();
     unlink(cached(self, "index.lock")); /* left by a run that was killed */
     const char *tree = self->commit;
     if (!tree) {
@@ -90,9 +87,9 @@ static bool write_sources(const revision *self) {
         if (!folder_make(objects, self->error)) return false;
         tree = store_working_tree(self, environment);
     }
-    return tree && run_git(self, environment,
-                           PROCESS_WORDS("--work-tree", cached(self, "source"), "read-tree",
-                                         "--no-recurse-submodules", "--reset", "-u", tree));
+    if (!tree) return false;
+    return git_write_files(self->top, environment, tree, cached(self, "source"),
+                           cached(self, "index"), self->error);
 }
 
 /* As commit.cmake would write it in the checkout. */
@@ -126,7 +123,7 @@ static bool make_cache(revision *self) {
     g_autofree char *hash = g_compute_checksum_for_string(G_CHECKSUM_SHA1, key->str, -1);
     g_autofree char *caches = g_canonicalize_filename(g_get_user_cache_dir(), NULL);
     self->cache = keep("%s/gridmill/%.16s", caches, hash);
-    return folder_make(cached(self, "source"), self->error);
+    return folder_make(self->cache, self->error);
 }
 
 static bool compile(const revision *self) {

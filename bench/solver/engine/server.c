@@ -86,7 +86,9 @@ static bool format_answers(const void *context, const gm_result *results, size_t
 }
 
 static gm_status drop_text(void *context, const gm_buffer *text, const gm_totals *totals) {
-    (void)context, (void)text, (void)totals;
+    (void)context;
+    (void)text;
+    (void)totals;
     return GM_OK;
 }
 
@@ -262,7 +264,7 @@ static json_t *time_passes(server *self, json_t *request, void (*pass)(void *), 
         out_of_memory();
     }
     getrusage(RUSAGE_SELF, &after);
-    const uint64_t peak = gm_max(task_peak(getpid()), self->resident) - self->resident;
+    const uint64_t peak = task_peak_above(getpid(), self->resident);
     return json_pack("{so sI si sI sI so sb so sI}", "digest", digest_as_json(work.digest),
                      "peak_bytes", (json_int_t)peak, "threads", (int)work.threads, "minor_faults",
                      (json_int_t)(after.ru_minflt - before.ru_minflt), "major_faults",

@@ -17,7 +17,8 @@ typedef struct line_check {
 static bool check_next_line(void *context, const gm_instance *instance, gm_error *error) {
     line_check *self = context;
     if (self->result->verdict) return true;
-    const char *line = self->rest && *self->rest ? strsep(&self->rest, "\n") : "nothing";
+    const char *line = "nothing";
+    if (self->rest && *self->rest) line = strsep(&self->rest, "\n");
     command_check_line(self->result, instance, line);
     if (!self->result->verdict) self->position++;
     return check_not_interrupted(error);
@@ -32,17 +33,15 @@ static void check_end(const line_check *self) {
 
 /* A NUL would hide what follows it. */
 static line_check start_check(GString *out, outcome *result) {
-    for (char *nul = out->str; (nul = memchr(nul, '\0', (size_t)(out->str + out->len - nul)));)
-        *nul = '?';
+    for (size_t i = 0; i < out->len; i++)
+        if (!out->str[i]) out->str[i] = '?';
     return (line_check){.rest = out->str, .result = result};
 }
 
 static bool solve(solver *self, const gm_instance *instance, run_limits limits, outcome *result,
                   gm_error *error) {
-    g_autofree char *question = command_write_instance(self, instance);
     g_autoptr(GString) out = NULL;
-    const command_job job = {.input = question, .instances = 1, .limits = limits};
-    if (!command_run(self, job, &out, result, error)) return false;
+    if (!command_ask(self, instance, limits, &out, result, error)) return false;
     line_check check = start_check(out, result);
     if (!check_next_line(&check, instance, error)) return false;
     check_end(&check);
@@ -88,7 +87,8 @@ static bool write_input(session *timed, gm_error *error) {
     return is_written;
 }
 
-static bool run_pass(const session *timed, outcome *got, uint64_t *position, gm_error *error) {
+static bool run_pass(session *timed, double seconds, timing *result, gm_error *error) {
+    (void)seconds;
     const batch *self = timed->state;
     const input *in = timed->plan.input;
     const command_job job = {.input_path = self->path,
@@ -97,32 +97,22 @@ static bool run_pass(const session *timed, outcome *got, uint64_t *position, gm_
                              .answer_bytes = self->answers->len,
                              .limits = timed->plan.limits};
     g_autoptr(GString) out = NULL;
-    if (!command_run(timed->solver, job, &out, got, error)) return false;
-    if (got->verdict || g_string_equal(out, self->answers)) return true;
-    line_check check = start_check(out, got);
-    if (!input_visit(in, check_next_line, &check, error)) return false;
-    if (got->verdict) *position = check.position;
-    check_end(&check);
+    g_auto(outcome) got = {0};
+    if (!command_run(timed->solver, job, &out, &got, error)) return false;
+    if (!got.verdict && !g_string_equal(out, self->answers)) {
+        line_check check = start_check(out, &got);
+        if (!input_visit(in, check_next_line, &check, error)) return false;
+        if (got.verdict) result->position = check.position;
+        check_end(&check);
+    }
+    timing_add(result, &got);
+    result->passes++;
     return true;
 }
 
 static bool time_batch(session *timed, double seconds, timing *result, gm_error *error) {
     if (!timed->state && !write_input(timed, error)) return false;
-    outcome *got = &result->outcome;
-    outcome total = {0};
-    const uint64_t start = gm_now_ns();
-    do {
-        outcome_clear(got);
-        if (!run_pass(timed, got, &result->position, error)) return false;
-        result->passes++;
-        total.ns += got->ns;
-        total.cpu_ns += got->cpu_ns;
-        total.peak_bytes = MAX(total.peak_bytes, got->peak_bytes);
-    } while (!got->verdict && seconds_since(start) < seconds);
-    got->ns = total.ns / (double)result->passes;
-    got->cpu_ns = total.cpu_ns / (double)result->passes;
-    got->peak_bytes = total.peak_bytes;
-    return true;
+    return session_repeat(timed, run_pass, seconds, result, error);
 }
 
 static void end_session(session *timed) {

@@ -1,14 +1,14 @@
 #include "solver/user/build.h"
-#include "languages/pattern.h"
 #include "languages/syntax.h"
 #include "os/machine.h"
+#include "os/pattern.h"
 #include "solver/user/siblings.h"
 #include "solver/user/watch.h"
 #include <string.h>
 
 /* How a build script ends, unless it is through no fault of the code's. */
 enum { BUILT = 0, REFUSED = 1, NO_ENTRY_POINT = 4 };
-enum { BUILD_SECONDS = 300, LAST_WORDS = 230 };
+enum { BUILD_SECONDS = 300 };
 
 /* One run of the script. */
 typedef struct attempt {
@@ -49,10 +49,7 @@ static bool run_script(const workspace *home, const GPtrArray *helpers, attempt 
 }
 
 static bool fail_with_last_words(const workspace *home, const attempt *made, gm_error *error) {
-    g_autofree char *all = g_strchomp(g_strdup(made->messages));
-    const size_t size = strlen(all);
-    char *words = all + size - MIN(size, LAST_WORDS);
-    if (words > all && strchr(words, '\n')) words = strchr(words, '\n') + 1;
+    g_autofree char *words = last_words(made->messages);
     /* What fails before it gets to the code is most likely the user's flags. */
     fail(error, home->user_flags ? GM_BAD_INPUT : GM_IO_ERROR, "the build failed: %s",
          g_strdelimit(words, "\n", ' '));
@@ -62,15 +59,14 @@ static bool fail_with_last_words(const workspace *home, const attempt *made, gm_
 bool build_stub(workspace *home, gm_error *error) {
     g_auto(attempt) made = {0};
     if (!run_script(home, NULL, &made, error)) return false;
-    return made.status == BUILT || fail_with_last_words(home, &made, error);
+    if (made.status == BUILT) return true;
+    return fail_with_last_words(home, &made, error);
 }
 
 static void read_messages(const workspace *home, attempt *made) {
     const char *messages = made->messages;
-    g_autofree char *version = pattern_extract("^(?:info: )?(.*\\d\\.\\d.*|javac \\d+)", messages);
-    g_autofree char *helpers = pattern_extract("^built with(.*)", messages);
-    made->report.compiler = keep("%s", version ? version : "");
-    made->report.helpers = keep("%s", helpers ? helpers : "");
+    made->report.compiler = pattern_keep("^(?:info: )?(.*\\d\\.\\d.*|javac \\d+)", messages);
+    made->report.helpers = pattern_keep("^built with(.*)", messages);
     range found;
     if (made->status != REFUSED || !pattern_find(home->language->error, messages, 0, &found))
         return;
@@ -258,5 +254,6 @@ bool build_code(workspace *home, const code *user, const char *path, build_repor
     outcome_fail(result, VERDICT_COMPILE_ERROR, "%s", made.error);
     result->line = made.line;
     const char *need = find_missing_dependency(user, &made);
-    return !need || fail(error, GM_IO_ERROR, "line %u %s: %s", made.line, need, made.error);
+    if (!need) return true;
+    return fail(error, GM_IO_ERROR, "line %u %s: %s", made.line, need, made.error);
 }

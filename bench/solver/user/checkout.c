@@ -1,19 +1,6 @@
 #include "solver/user/checkout.h"
-#include "os/files.h"
 #include "os/git.h"
 #include <string.h>
-
-/* With an index of its own, git writes nothing in the repository. */
-static bool write_files(const char *top, const char *commit, const char *folder, const char *tree,
-                        gm_error *error) {
-    g_auto(GStrv) environment =
-        g_environ_setenv(g_get_environ(), "GIT_INDEX_FILE", keep("%s/index", folder), true);
-    return folder_make(tree, error) &&
-           git_run(top, environment,
-                   PROCESS_WORDS("--work-tree", tree, "read-tree", "--no-recurse-submodules",
-                                 "--reset", "-u", commit),
-                   error);
-}
 
 static const char *place_current_folder(const char *top, const char *tree) {
     g_autofree char *real = realpath(".", NULL);
@@ -43,16 +30,15 @@ bool checkout_make(const char *revision, const char *path, const char *folder, c
     if (!top) return false;
     const char *prefix = git_run(start, NULL, PROCESS_WORDS("rev-parse", "--show-prefix"), error);
     if (!prefix) return false;
-    made->commit = git_run(top, NULL,
-                           PROCESS_WORDS("rev-parse", "--verify", "--short=12", "--end-of-options",
-                                         keep("%s^{commit}", revision)),
-                           error);
-    if (!made->commit && error->status == GM_BAD_INPUT)
+    const char *commit = git_find_commit(top, revision, error);
+    if (!commit && error->status == GM_BAD_INPUT)
         return fail(error, GM_BAD_INPUT, "no such file, and %s is no revision of %s", revision,
                     top);
+    if (!commit) return false;
 
     const char *tree = keep("%s/tree", folder);
-    if (!made->commit || !write_files(top, made->commit, folder, tree, error)) return false;
+    if (!git_write_files(top, NULL, commit, tree, keep("%s/index", folder), error)) return false;
+    made->commit = keep("%.12s", commit);
     made->path = keep("%s/%s%s", tree, prefix, below);
     made->here = place_current_folder(top, tree);
     if (g_file_test(made->path, G_FILE_TEST_IS_REGULAR)) return true;

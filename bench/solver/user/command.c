@@ -27,7 +27,6 @@ bool command_open(solver *self, const char *target, outcome *loading, gm_error *
     if (!state->text[strspn(state->text, " ")])
         return fail(error, GM_BAD_INPUT, "the command is empty");
     if (!declare_files(state->text, error)) return false;
-    interrupts_catch();
     state->folder = folder_make_temporary(error);
     if (!state->folder) return false;
     char **environment = g_environ_setenv(g_get_environ(), "TMPDIR", state->folder, true);
@@ -52,13 +51,12 @@ char *command_write_instance(const solver *self, const gm_instance *instance) {
 
 /* A shell says in its own status how the program that it ran has ended. */
 static bool classify_shell_exit(const process *child, outcome *result, gm_error *error) {
-    enum { CANNOT_RUN = 126, NOT_FOUND = 127, SIGNALS = 128 };
+    enum { SIGNALS = 128 };
     if (process_succeeded(child)) return true;
-    if (child->exit_code == CANNOT_RUN || child->exit_code == NOT_FOUND)
-        return process_fail(child, PROCESS_ENDED, error);
+    if (process_could_not_run(child)) return process_fail(child, PROCESS_ENDED, error);
     const int relayed = child->exit_code - SIGNALS;
-    classify_exit(relayed > 0 && relayed < SIGRTMIN ? relayed : child->signal, child->exit_code,
-                  result);
+    const bool is_relayed = relayed > 0 && relayed < SIGRTMIN;
+    outcome_crash(result, is_relayed ? relayed : child->signal, child->exit_code);
     return true;
 }
 
@@ -102,13 +100,18 @@ void command_check_line(outcome *result, const gm_instance *instance, const char
     outcome_check_answer(result, instance, answer);
 }
 
+bool command_ask(const solver *self, const gm_instance *instance, run_limits limits, GString **out,
+                 outcome *result, gm_error *error) {
+    g_autofree char *question = command_write_instance(self, instance);
+    const command_job job = {.input = question, .instances = 1, .limits = limits};
+    return command_run(self, job, out, result, error);
+}
+
 /* The answer is the last line; those before it are prints. */
 static bool solve(solver *self, const gm_instance *instance, run_limits limits, outcome *result,
                   gm_error *error) {
-    g_autofree char *question = command_write_instance(self, instance);
     g_autoptr(GString) out = NULL;
-    const command_job job = {.input = question, .instances = 1, .limits = limits};
-    if (!command_run(self, job, &out, result, error)) return false;
+    if (!command_ask(self, instance, limits, &out, result, error)) return false;
     if (result->verdict) return true;
     const char *newline = strrchr(g_strchomp(out->str), '\n');
     command_check_line(result, instance, newline ? newline + 1 : out->str);

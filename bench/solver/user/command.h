@@ -30,6 +30,9 @@ char *command_write_instance(const solver *self, const gm_instance *instance);
 /* Runs it to its end. `result` gets the cost or a verdict, and `out` what it printed. */
 bool command_run(const solver *self, command_job job, GString **out, outcome *result,
                  gm_error *error);
+/* The same for one instance. */
+bool command_ask(const solver *self, const gm_instance *instance, run_limits limits, GString **out,
+                 outcome *result, gm_error *error);
 /* Judges a line of its output. A list needs no brackets. */
 void command_check_line(outcome *result, const gm_instance *instance, const char *line);
 

@@ -1,5 +1,5 @@
 #include "solver/user/function.h"
-#include "languages/pattern.h"
+#include "os/pattern.h"
 #include "solver/user/warm.h"
 
 user_function *function_of(solver *self) {
@@ -12,6 +12,7 @@ bool function_open(solver *self, const language *chosen, const char *here, gm_er
     state->home = workspace_open(self, chosen, here, error);
     state->fresh.home = state->home;
     self->info.language = chosen->name;
+    self->info.stub = chosen;
     self->info.method = METHOD_WARM;
     self->info.fresh_method = METHOD_FRESH;
     self->info.jit_seconds = chosen->jit_seconds;

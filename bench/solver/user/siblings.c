@@ -1,7 +1,7 @@
 #include "solver/user/siblings.h"
 #include "languages/code.h"
-#include "languages/pattern.h"
 #include "languages/syntax.h"
+#include "os/pattern.h"
 #include <string.h>
 #include <sys/stat.h>
 

@@ -173,7 +173,6 @@ static bool open_source(solver *self, const char *target, outcome *loading, gm_e
     const char *revision = keep("%.*s", (int)(path - 1 - target), target);
     self->info.label = keep("%s:%s", revision, basename(path));
     user_function *state = function_of(self);
-    interrupts_catch();
     state->checkout = folder_make_temporary(error);
     checkout copy;
     if (!state->checkout || !checkout_make(revision, path, state->checkout, &copy, error))

@@ -1,5 +1,5 @@
 #include "solver/user/stub.h"
-#include "languages/pattern.h"
+#include "os/pattern.h"
 #include "os/tasks.h"
 #include "solver/user/watch.h"
 #include <inttypes.h>
@@ -119,11 +119,11 @@ static bool take_reply(listener *self, reply said) {
     } else if (is(said, "ready")) {
         self->stub->takes = (unsigned)said.number;
     } else if (is(said, "signal")) {
-        classify_exit((int)said.number, 0, result);
+        outcome_crash(result, (int)said.number, 0);
     } else if (is(said, "overflow")) {
         result->stack_overflow = true;
     } else if (is(said, "exit") && !self->heard->answer) {
-        classify_exit(0, (int)said.number, result);
+        outcome_crash(result, 0, (int)said.number);
     }
     return !is(said, "done");
 }
@@ -138,7 +138,7 @@ static void classify_end(const listener *self) {
     if (child->exit_code == row->fatal_overflow.exit_code &&
         pattern_matches(row->fatal_overflow.pattern, last_words))
         result->stack_overflow = true;
-    classify_exit(child->signal, child->exit_code, result);
+    outcome_crash(result, child->signal, child->exit_code);
     if (!result->line) result->line = workspace_line_in(self->stub->home, last_words);
 }
 
@@ -278,7 +278,7 @@ bool stub_solve(stub *self, const gm_instance *instance, run_limits limits, outc
 
     /* A runtime that serves many cases keeps its heap, so its peak counts from before the first. */
     if (self->child && !result->peak_bytes)
-        result->peak_bytes = MAX(task_peak(self->child->pid), self->idle_bytes) - self->idle_bytes;
+        result->peak_bytes = task_peak_above(self->child->pid, self->idle_bytes);
     if (row->serves_one_case) stub_stop(self);
     if (result->verdict) return true;
     outcome_check_answer(result, instance, answer ? answer : "nothing");

@@ -65,13 +65,13 @@ static bool load(warm *self, outcome *result, gm_error *error) {
            send_cases(self, result, error);
 }
 
-/* Much right C never frees. Such a process starts
- * afresh once it has grown by a quarter of the limit, which meanwhile does not count against it. */
+/* Much right C never frees. Such a process starts afresh once it has grown by a quarter of the
+ * limit, which meanwhile does not count against it. */
 static bool shed_leaks(warm *self, outcome *result, gm_error *error) {
     if (!self->stub.home->language->is_native) return true;
-    const uint64_t resident = task_peak(self->stub.child->pid);
-    if (!self->settled_bytes) self->settled_bytes = resident;
-    const uint64_t grown = MAX(resident, self->settled_bytes) - self->settled_bytes;
+    const pid_t pid = self->stub.child->pid;
+    if (!self->settled_bytes) self->settled_bytes = task_peak(pid);
+    const uint64_t grown = task_peak_above(pid, self->settled_bytes);
     self->stub.spare_bytes = self->input_bytes + grown;
     if (grown < (self->plan->limits.memory_mib << 20) / 4) return true;
     self->stub.spare_bytes = self->input_bytes;
@@ -104,14 +104,15 @@ static uint64_t stop_at_larger(warm *self, uint64_t calls) {
 }
 
 typedef struct wrong_answer {
-    uint64_t position;
+    uint64_t position, visited;
     const char *text;
     outcome *result;
 } wrong_answer;
 
 static bool describe_wrong(void *context, const gm_instance *instance, gm_error *error) {
     wrong_answer *self = context;
-    if (self->position-- == 0) outcome_check_answer(self->result, instance, self->text);
+    if (self->visited == self->position) outcome_check_answer(self->result, instance, self->text);
+    self->visited++;
     return check_not_interrupted(error);
 }
 
@@ -146,21 +147,25 @@ static bool run_stretch(warm *self, uint64_t wanted, timing *result, gm_error *e
             result->position = heard.position;
         else if (calls == 1 || count == 1)
             result->position = first;
-        return got->verdict || judge_wrong(self, wrong, result, error);
+        if (got->verdict) return true;
+        return judge_wrong(self, wrong, result, error);
     }
 
     if (self->calls < count) {
         self->call_seconds = seconds_since(start) / (double)calls;
-        const uint64_t idle = self->stub.idle_bytes;
-        self->peak_bytes =
-            MAX(self->peak_bytes, MAX(task_peak(self->stub.child->pid), idle) - idle);
+        const uint64_t peak = task_peak_above(self->stub.child->pid, self->stub.idle_bytes);
+        self->peak_bytes = MAX(self->peak_bytes, peak);
     }
     self->calls += calls;
     self->last_stretch = calls;
     return shed_leaks(self, got, error);
 }
 
-static bool run_passes(warm *self, uint64_t passes, timing *result, gm_error *error) {
+static bool run_passes(session *timed, double seconds, timing *result, gm_error *error) {
+    warm *self = timed->state;
+    const uint64_t fitting =
+        calls_within(self, fmin(seconds, stretch_seconds), UINT32_MAX) / self->sizes->len;
+    const uint64_t passes = self->plan->each ? 1 : MAX(fitting, 1);
     const uint64_t calls = passes * self->sizes->len;
     const uint64_t end = self->calls + calls;
     const uint64_t start = gm_now_ns();
@@ -187,20 +192,8 @@ static bool time_passes(session *timed, workspace *home, double seconds, timing 
         if (got->verdict) return true;
         got->cpu_ns = 0;
     }
-    warm *self = timed->state;
-    const uint64_t count = self->sizes->len;
-    if (self->plan->each)
-        result->each_ns =
-            g_array_set_size(g_array_new(false, true, sizeof(double)), (unsigned)count);
-
-    const uint64_t start = gm_now_ns();
-    do {
-        const double left = fmin(seconds - seconds_since(start), stretch_seconds);
-        const uint64_t fitting = calls_within(self, left, UINT32_MAX) / count;
-        if (!run_passes(self, self->plan->each ? 1 : MAX(fitting, 1), result, error)) return false;
-    } while (!got->verdict && seconds_since(start) < seconds);
-    got->ns /= (double)result->passes;
-    got->cpu_ns /= (double)result->passes;
+    if (!session_repeat(timed, run_passes, seconds, result, error)) return false;
+    const warm *self = timed->state;
     got->peak_bytes = self->peak_bytes;
     if (self->stub.child) result->process = self->stub.child->pid;
     return true;

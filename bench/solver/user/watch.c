@@ -106,17 +106,6 @@ const char *watch_prints(const watch *self) {
     return all->str + all->len - MIN(self->child->err_total - self->printed_before, all->len);
 }
 
-void classify_exit(int signal, int exit_code, outcome *result) {
-    if (result->verdict) return;
-    result->signal = signal;
-    if (result->stack_overflow)
-        outcome_fail(result, VERDICT_CRASH, "stack overflow");
-    else if (signal)
-        outcome_fail(result, VERDICT_CRASH, "%s (signal %d)", strsignal(signal), signal);
-    else
-        outcome_fail(result, VERDICT_CRASH, "it exited with status %d", exit_code);
-}
-
 static uint64_t memory_allowed(void) {
     struct rlimit space, data;
     getrlimit(RLIMIT_AS, &space);
@@ -133,12 +122,7 @@ bool mention_ulimit(gm_error *error) {
 
 /* A fault counts only if the machine gave the solution all that our limits promise. */
 static bool check_host(const watch *self, const outcome *result, gm_error *error) {
-    if (result->signal == SIGKILL)
-        return fail(error, GM_NO_MEMORY,
-                    "the system killed it, as when out of memory or past `ulimit -t`");
-    if (result->signal == SIGXCPU || result->signal == SIGXFSZ)
-        return fail(error, GM_IO_ERROR, "a `ulimit` ended it: %s", strsignal(result->signal));
-
+    if (!check_not_killed(result->signal, error)) return false;
     const bool crashed = result->verdict == VERDICT_CRASH;
     struct rlimit stack;
     getrlimit(RLIMIT_STACK, &stack);

@@ -36,8 +36,6 @@ const char *watch_prints(const watch *self);
 /* Completes the outcome. If the fault is the machine's, it gives an error instead of a verdict. */
 bool watch_finish(const watch *self, outcome *result, gm_error *error);
 
-/* Gives the verdict on a process that ended without an answer, unless there is one already. */
-void classify_exit(int signal, int exit_code, outcome *result);
 void classify_memory_limit(run_limits limits, outcome *result);
 /* Adds to the error of a tool that failed any `ulimit` that may be why. Returns false. */
 bool mention_ulimit(gm_error *error);

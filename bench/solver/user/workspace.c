@@ -1,6 +1,6 @@
 #include "solver/user/workspace.h"
-#include "languages/pattern.h"
 #include "os/confine.h"
+#include "os/pattern.h"
 #include <errno.h>
 #include <fcntl.h>
 #include <inttypes.h>
@@ -54,15 +54,21 @@ static bool take_setting(workspace *self, const char *setting, gm_error *error) 
                 row->name, row->tool, row->flags.name);
 }
 
+static bool check_installed(const language *row, const char *program, const char *package,
+                            gm_error *error) {
+    if (process_can_start(program)) return true;
+    const bool is_in_debian = !g_str_equal(package, "-");
+    return fail(error, GM_IO_ERROR, "%s solutions need %s, which is not installed (%s)", row->name,
+                program,
+                is_in_debian ? keep("on Debian it is in %s", package) : "conda-forge has it");
+}
+
 static bool find_tools(workspace *self, const char *given, gm_error *error) {
     const language *row = self->language;
     g_auto(GStrv) needs = g_strsplit(row->needs, " ", -1);
-    for (char **need = given ? needs + 2 : needs; *need; need += 2) {
-        if (process_can_start(need[0])) continue;
-        const bool is_in_debian = !g_str_equal(need[1], "-");
-        return fail(error, GM_IO_ERROR, "%s solutions need %s, which is not installed (%s)",
-                    row->name, need[0],
-                    is_in_debian ? keep("on Debian it is in %s", need[1]) : "conda-forge has it");
+    for (char **need = needs; *need; need += 2) {
+        const bool is_replaced = given && need == needs;
+        if (!is_replaced && !check_installed(row, need[0], need[1], error)) return false;
     }
     if (!given) {
         workspace_set(self, "TOOL", needs[0]);
@@ -123,7 +129,6 @@ static void find_cache(workspace *self) {
 }
 
 static bool make_folders(workspace *self, gm_error *error) {
-    interrupts_catch();
     self->folder = folder_make_temporary(error);
     if (!self->folder) return false;
     struct statvfs mount;

@@ -1,4 +1,5 @@
-#include "languages/pattern.h"
+#include "os/pattern.h"
+#include <string.h>
 
 /* Each is compiled once, and known by its address. */
 static const GRegex *compile(const char *pattern) {
@@ -7,7 +8,7 @@ static const GRegex *compile(const char *pattern) {
     if (!g_hash_table_contains(compiled, pattern)) {
         GRegex *regex =
             g_regex_new(pattern, G_REGEX_MULTILINE | G_REGEX_RAW | G_REGEX_NEWLINE_LF, 0, NULL);
-        g_assert(regex);
+        if (!regex) out_of_memory(); /* a constant has no other way to fail */
         g_hash_table_insert(compiled, (void *)pattern, regex);
     }
     return g_hash_table_lookup(compiled, pattern);
@@ -32,4 +33,28 @@ char *pattern_extract(const char *pattern, const char *text) {
     range found;
     if (!pattern_find(pattern, text, 0, &found)) return NULL;
     return g_strndup(text + found.start, found.end - found.start);
+}
+
+const char *pattern_keep(const char *pattern, const char *text) {
+    g_autofree char *found = pattern_extract(pattern, text);
+    return g_intern_string(found ? found : "");
+}
+
+void range_replace(GString *text, range old, const char *replacement) {
+    g_string_erase(text, (gssize)old.start, (gssize)(old.end - old.start));
+    g_string_insert(text, (gssize)old.start, replacement);
+}
+
+void pattern_replace(const char *pattern, GString *text, size_t from, const char *replacement) {
+    range found;
+    while (pattern_find(pattern, text->str, from, &found)) {
+        range_replace(text, found, replacement);
+        from = found.start + strlen(replacement);
+    }
+}
+
+const char *pattern_remove(const char *pattern, const char *text) {
+    g_autoptr(GString) rest = g_string_new(text);
+    pattern_replace(pattern, rest, 0, "");
+    return g_intern_string(rest->str);
 }
