@@ -84,10 +84,10 @@ function load(body) {
     return found || loaded.exports.solution || loaded.exports.default || loaded.exports;
 }
 
-// A parameter with a default does not count in `length`, so two lists may always fit.
-function takes(solution) {
-    if (typeof solution !== 'function' || solution.length > 2) return 0;
-    return solution.length === 2 ? 2 : 3;
+// Any function can be called with one list or two, so its parameters are only a hint.
+function replyReady(solution) {
+    if (typeof solution !== 'function') return reply('ready', 0);
+    reply('ready', 3, String(solution.length));
 }
 
 function isList(value) {
@@ -178,7 +178,7 @@ function serve() {
     attempt(() => {
         body = vm.compileFunction(fs.readFileSync(SOURCE, 'utf8'), parameters, {filename : SOURCE});
         solution = load(body);
-        reply('ready', takes(solution));
+        replyReady(solution);
     });
     for (;;) {
         const [[ verb, ...words ], ...lists] =

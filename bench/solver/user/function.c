@@ -67,24 +67,32 @@ static bool try_example(solver *self, const gm_problem *problem, outcome *result
     return stub_solve(&function_of(self)->fresh, &example, limits, result, error);
 }
 
-/* If neither answer is right, their forms decide. */
-static bool looks_like_forklift(const outcome *light, const outcome *forklift) {
-    if (!light->verdict || !forklift->verdict) return !forklift->verdict;
+/* If neither answer is right, their forms decide, and failing those the parameters. */
+static bool looks_like_forklift(const outcome *light, const outcome *forklift,
+                                unsigned parameters) {
+    if (!forklift->verdict) return true;
+    if (!light->verdict) return false;
     const bool gave_list = light->actual && *light->actual == '[';
-    return !gave_list && forklift->actual && pattern_matches("\\A\\d\\z", forklift->actual);
+    if (gave_list) return false;
+    const bool gave_count = forklift->actual && pattern_matches("\\A\\d\\z", forklift->actual);
+    return gave_count || parameters >= 2;
+}
+
+const gm_problem *function_problem(solver *self) {
+    const unsigned takes = function_of(self)->fresh.takes;
+    if (takes == TAKES_EITHER) return NULL;
+    return takes == TAKES_TWO_LISTS ? &gm_forklift : &gm_light;
 }
 
 bool function_try_examples(solver *self, outcome *result, gm_error *error) {
-    const unsigned takes = function_of(self)->fresh.takes;
-    if (takes != TAKES_EITHER) {
-        self->info.problem = takes == TAKES_TWO_LISTS ? &gm_forklift : &gm_light;
-        return try_example(self, self->info.problem, result, error);
-    }
+    self->info.problem = function_problem(self);
+    if (self->info.problem) return try_example(self, self->info.problem, result, error);
     g_auto(outcome) light = {0};
     g_auto(outcome) forklift = {0};
     if (!try_example(self, &gm_light, &light, error)) return false;
     if (!try_example(self, &gm_forklift, &forklift, error)) return false;
-    const bool is_forklift = looks_like_forklift(&light, &forklift);
+    const bool is_forklift =
+        looks_like_forklift(&light, &forklift, function_of(self)->fresh.parameters);
     self->info.problem = is_forklift ? &gm_forklift : &gm_light;
     if (!light.verdict && !forklift.verdict) self->info.problem = NULL;
     outcome_move(result, is_forklift ? &forklift : &light);

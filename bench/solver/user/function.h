@@ -15,6 +15,8 @@ typedef struct user_function {
 user_function *function_of(solver *self);
 /* Gives it a workspace, and describes it in its `info`. */
 bool function_open(solver *self, const language *chosen, const char *here, gm_error *error);
+/* The problem that the loaded function's parameters fit, or NULL if they fit both. */
+const gm_problem *function_problem(solver *self);
 /* Calls the loaded function on a tiny instance of each problem that its parameters fit, and sets
  * the solver's problem by what comes back. `result` is right if any answer was, or else the first
  * fault. */

@@ -54,8 +54,8 @@ static bool load_once(loader *self, gm_error *error) {
                      "neither solution(grid) nor solution(storage, requests) is defined");
     if (loading->verdict) return true;
 
-    self->solver->info.problem = takes == TAKES_TWO_LISTS ? &gm_forklift : &gm_light;
-    const bool fits_both = takes == TAKES_EITHER;
+    self->solver->info.problem = function_problem(self->solver);
+    const bool fits_both = !self->solver->info.problem;
     if (!fits_both && !is_ambiguous(self->user) && !code_is_cut(self->user)) return true;
     return function_try_examples(self->solver, &self->example, error);
 }

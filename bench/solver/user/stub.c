@@ -118,6 +118,7 @@ static bool take_reply(listener *self, reply said) {
         self->stub->has_freed = true;
     } else if (is(said, "ready")) {
         self->stub->takes = (unsigned)said.number;
+        self->stub->parameters = (unsigned)strtoul(said.text, NULL, 10);
     } else if (is(said, "signal")) {
         outcome_crash(result, (int)said.number, 0);
     } else if (is(said, "overflow")) {

@@ -13,6 +13,7 @@ typedef struct stub {
     process *child;       /* NULL until it is started, and after whatever ends it */
     run_limits limits;    /* that it was started with */
     unsigned takes;       /* TAKES_ONE_LIST and the like, as far as the parameters tell */
+    unsigned parameters;  /* that it declares, where the language does not hold calls to them */
     uint64_t idle_bytes;  /* resident before the first call */
     uint64_t spare_bytes; /* that it may have beyond the limit and its runtime's needs */
     double thread_ns;     /* as it last said */
