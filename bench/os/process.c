@@ -31,6 +31,7 @@ process_usage process_measure(const process *child) {
         if (found.session != child->pid) continue;
         usage.cpu_seconds += (double)found.ticks / (double)sysconf(_SC_CLK_TCK);
         usage.resident += found.pages * (uint64_t)sysconf(_SC_PAGESIZE);
+        if (!usage.is_runnable) usage.is_runnable = task_is_runnable(found.pid);
     }
     return usage;
 }

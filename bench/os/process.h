@@ -92,6 +92,7 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(process, process_close)
 typedef struct process_usage {
     double cpu_seconds; /* so far */
     uint64_t resident;  /* bytes, now */
+    bool is_runnable;   /* some thread is running now, or waits only for a core */
 } process_usage;
 
 process_usage process_measure(const process *child);

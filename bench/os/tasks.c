@@ -24,20 +24,34 @@ static bool read_task(pid_t pid, task *found) {
                     .parent = (pid_t)field[PARENT],
                     .session = (pid_t)field[SESSION],
                     .is_zombie = name_end[2] == 'Z',
+                    .is_runnable = name_end[2] == 'R',
                     .ticks = field[USER] + field[SYSTEM] + field[CHILD_USER] + field[CHILD_SYSTEM],
                     .pages = field[RESIDENT]};
     return true;
 }
 
-GArray *tasks_list(void) {
+/* /proc also has an unlisted folder for each thread. */
+static GArray *list_folder(const char *path) {
     GArray *tasks = g_array_new(false, false, sizeof(task));
-    g_autoptr(GDir) proc = g_dir_open("/proc", 0, NULL);
+    g_autoptr(GDir) proc = g_dir_open(path, 0, NULL);
     for (const char *name; proc && (name = g_dir_read_name(proc));) {
         const pid_t pid = (pid_t)strtol(name, NULL, 10);
         task found;
         if (pid && read_task(pid, &found)) g_array_append_val(tasks, found);
     }
     return tasks;
+}
+
+GArray *tasks_list(void) {
+    return list_folder("/proc");
+}
+
+bool task_is_runnable(pid_t pid) {
+    g_autofree char *path = g_strdup_printf("/proc/%ld/task", (long)pid);
+    g_autoptr(GArray) threads = list_folder(path);
+    for (size_t i = 0; i < threads->len; i++)
+        if (g_array_index(threads, task, i).is_runnable) return true;
+    return false;
 }
 
 bool task_has_variable(pid_t pid, const char *variable) {

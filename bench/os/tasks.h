@@ -7,8 +7,8 @@
 
 typedef struct task {
     pid_t pid, parent, session;
-    bool is_zombie;
-    uint64_t ticks, pages; /* of processor time, and of resident memory */
+    bool is_zombie, is_runnable; /* of its first thread */
+    uint64_t ticks, pages;       /* of processor time, and of resident memory */
 } task;
 
 /* A `task` for each process. */
@@ -16,6 +16,8 @@ GArray *tasks_list(void);
 /* Whether the process has this NAME=value in its environment. */
 bool task_has_variable(pid_t pid, const char *variable);
 
+/* Whether any of its threads is running, or waits only for a core. */
+bool task_is_runnable(pid_t pid);
 /* The processor time that all threads of a process have had. */
 double task_cpu_ns(pid_t pid);
 /* Its peak resident bytes, or 0 if it has gone. */

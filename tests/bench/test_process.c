@@ -1,7 +1,10 @@
 #include "os/files.h"
 #include "os/process.h"
+#include "os/tasks.h"
+#include "solver/user/watch.h"
 #include "testing.h"
 #include <errno.h>
+#include <math.h>
 #include <signal.h>
 #include <stdlib.h>
 #include <string.h>
@@ -71,6 +74,45 @@ static void a_command_is_measured_by_itself(void **state) {
     assert_in_range(child->peak_bytes, 1, strlen(held) / 4);
 }
 
+static void await_state(const process *child, bool is_runnable) {
+    while (process_measure(child).is_runnable != is_runnable) g_usleep(1000);
+}
+
+/* The shell sleeps throughout, so only its descendant tells the two apart. */
+static void a_descendant_that_wants_a_core_is_seen(void **state) {
+    (void)state;
+    gm_error error;
+    char *line;
+    const process_options options = {SHELL("read go; (echo spins; while :; do :; done) & wait")};
+    g_autoptr(process) child = process_start(&options, &error);
+    await_state(child, false);
+    process_send(child, "\n", 1);
+    assert_int_equal(process_read_line(child, 0, &line), PROCESS_LINE);
+    while (task_is_runnable(child->pid)) g_usleep(1000);
+    assert_true(process_measure(child).is_runnable);
+}
+
+/* The seconds after which a process that gets this share of a core breaks a limit of 1 s. */
+static double seconds_until_late(double share, bool is_runnable) {
+    const double look = 0.05, tick = 0.01;
+    time_spent spent = {0};
+    while (!time_spent_is_over(&spent, 1, 1)) {
+        const double cpu = tick * floor(share * spent.all / tick);
+        time_spent_add(&spent, (process_usage){.cpu_seconds = cpu, .is_runnable = is_runnable},
+                       look);
+    }
+    return spent.all;
+}
+
+static void waiting_for_a_core_counts_against_no_limit(void **state) {
+    (void)state;
+    assert_float_equal(seconds_until_late(1, true), 1, 0.2);
+    assert_float_equal(seconds_until_late(0.02, true), 50, 1);
+    assert_float_equal(seconds_until_late(0.001, true), 1000, 20); /* a tick in ten seconds */
+    assert_float_equal(seconds_until_late(0.02, false), 20, 0.2);  /* it naps */
+    assert_float_equal(seconds_until_late(0, false), 2, 0.2);
+}
+
 static void a_folder_goes_though_nobody_may_read_it(void **state) {
     (void)state;
     gm_error error;
@@ -88,6 +130,8 @@ int main(void) {
         cmocka_unit_test(a_failure_quotes_the_last_words),
         cmocka_unit_test(closing_ends_descendants_that_ignore_signals),
         cmocka_unit_test(a_command_is_measured_by_itself),
+        cmocka_unit_test(a_descendant_that_wants_a_core_is_seen),
+        cmocka_unit_test(waiting_for_a_core_counts_against_no_limit),
         cmocka_unit_test(a_folder_goes_though_nobody_may_read_it),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

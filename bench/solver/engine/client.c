@@ -5,6 +5,7 @@
  * slow kernel, survive one that crashes, and stop at once on Ctrl-C.
  */
 #include "solver/engine/client.h"
+#include "os/tasks.h"
 #include "solver/engine/protocol.h"
 #include <inttypes.h>
 #include <jansson.h>
@@ -129,17 +130,35 @@ static bool classify_refusal(const json_t *reply, outcome *result, gm_error *err
     return fail(error, GM_IO_ERROR, "%s", cause);
 }
 
-/* Takes over `request`, and waits `limit` seconds unless that is 0. The reply is of no use if there
- * is a verdict. */
-static bool ask(process *child, json_t *request, double limit, json_t **reply, outcome *result,
+typedef struct patience {
+    double seconds; /* 0 for no end */
+    bool is_budget; /* so that running out of it is no fault */
+} patience;
+
+/* Looking at a process would disturb its timing, so we first wait the whole time. One that then
+ * wants a core, and has had less than that time of one, is only starved by a busy machine. */
+static process_event await_reply(process *child, patience limit, char **line) {
+    const double look_seconds = 0.05;
+    const double due_ns = task_cpu_ns(child->pid) + 1e9 * limit.seconds;
+    process_event event = process_read_line(child, limit.seconds, line);
+    while (event == PROCESS_LATE && !limit.is_budget) {
+        const bool is_starved = task_is_runnable(child->pid) && task_cpu_ns(child->pid) < due_ns;
+        event = process_read_line(child, look_seconds, line);
+        if (!is_starved) break;
+    }
+    return event;
+}
+
+/* Takes over `request`. The reply is of no use if there is a verdict. */
+static bool ask(process *child, json_t *request, patience limit, json_t **reply, outcome *result,
                 gm_error *error) {
     g_autofree char *text = json_dumps(request, JSON_COMPACT);
     json_decref(request);
     process_send(child, text, strlen(text));
     process_send(child, "\n", 1);
     char *line;
-    const process_event event = process_read_line(child, limit, &line);
-    if (event != PROCESS_LINE) return classify_no_reply(child, event, limit, result, error);
+    const process_event event = await_reply(child, limit, &line);
+    if (event != PROCESS_LINE) return classify_no_reply(child, event, limit.seconds, result, error);
     *reply = json_loads(line, 0, NULL);
     if (!*reply) return fail(error, GM_IO_ERROR, "a timed process printed: %s", line);
     if (json_object_get(*reply, "error")) return classify_refusal(*reply, result, error);
@@ -158,7 +177,7 @@ static bool load(process *child, const input *in, outcome *result, gm_error *err
                                 "file", source.file, "problem", source.problem, "stream",
                                 source.stream, "only_count", (json_int_t)source.only_count);
     json_auto_t *reply = NULL;
-    return ask(child, request, 0, &reply, result, error);
+    return ask(child, request, (patience){0}, &reply, result, error);
 }
 
 static bool connect_session(session *loaded, outcome *result, gm_error *error) {
@@ -175,8 +194,8 @@ void engine_end_session(session *loaded) {
     g_free(state);
 }
 
-/* Kernels are linear, so one that takes hundreds of times its usual time a cell has hung. The limit
- * is by the wall clock, and allows for a busy machine. A baseline may be as slow as it likes. */
+/* Kernels are linear, so one that takes hundreds of times its usual time a cell has hung. A
+ * baseline may be as slow as it likes. */
 static double wait_limit(const session *loaded, double seconds) {
     const session_plan *plan = &loaded->plan;
     if (plan->budget > 0) return plan->budget;
@@ -195,7 +214,8 @@ static bool ask_for_passes(session *loaded, json_t *request, json_t **reply, out
     json_object_set_new(request, "kernel", json_string(kernel));
     json_object_set_new(request, "threads", json_integer(threads_of(loaded)));
     json_object_set_new(request, "instances", json_integer((json_int_t)loaded->plan.input->count));
-    const double limit = wait_limit(loaded, number_in(request, "seconds"));
+    const patience limit = {.seconds = wait_limit(loaded, number_in(request, "seconds")),
+                            .is_budget = loaded->plan.budget > 0};
     const connection *state = loaded->state;
     return ask(state->child, g_steal_pointer(&owned), limit, reply, result, error);
 }

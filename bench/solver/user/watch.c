@@ -20,30 +20,43 @@ watch watch_start(process *child, run_limits limits) {
 void watch_renew(watch *self) {
     self->start = gm_now_ns();
     self->looked_at = self->start;
-    self->busy_at = 0;
+    self->spent = (time_spent){0};
 }
 
 /* ---- Limits ---- */
 
-/* The limit is on processor time, so a busy machine fails nobody. Limits on the wall clock catch a
- * process that sleeps. */
-static bool is_late(watch *self, double cpu) {
+void time_spent_add(time_spent *self, process_usage usage, double seconds) {
+    if (!self->has_looked) {
+        self->has_looked = true;
+        self->cpu_before = usage.cpu_seconds;
+        self->cpu = usage.cpu_seconds;
+    }
+    const double computed = CLAMP(usage.cpu_seconds - self->cpu, 0, seconds);
+    const bool is_awake = usage.is_runnable || computed > 0;
+    self->cpu = usage.cpu_seconds;
+    self->all += seconds;
+    self->own += usage.is_runnable ? computed : seconds;
+    self->asleep = is_awake ? 0 : self->asleep + seconds;
+}
+
+/* The limit is on processor time. The other two catch a process that sleeps, at once or in naps.
+ * None counts the wait for a core, so a busy machine fails nobody. */
+bool time_spent_is_over(const time_spent *self, double cpu_seconds, double sleep_seconds) {
+    if (fmin(self->cpu - self->cpu_before, self->all) > cpu_seconds) return true;
+    if (self->asleep > sleep_seconds + 1) return true;
+    return self->own > 10 * (cpu_seconds + 1);
+}
+
+static bool is_late(watch *self, process_usage usage) {
     const uint64_t now = gm_now_ns();
-    const uint64_t unwatched = now - self->looked_at;
-    if (unwatched > STOPPED_NS) { /* as by Ctrl-Z, which is not its doing */
-        self->start += unwatched;
-        if (self->busy_at) self->busy_at = now;
-    }
+    uint64_t elapsed = now - self->looked_at;
     self->looked_at = now;
-    if (!self->busy_at) self->cpu_before = cpu;
-    if (!self->busy_at || cpu > self->cpu) {
-        self->cpu = cpu;
-        self->busy_at = now;
+    if (elapsed > STOPPED_NS) { /* as by Ctrl-Z, which is not its doing */
+        self->start += elapsed;
+        elapsed = 0;
     }
-    const double waited = seconds_since(self->start);
-    if (fmin(self->cpu - self->cpu_before, waited) > self->cpu_seconds) return true;
-    if (seconds_since(self->busy_at) > self->limits.seconds + 1) return true;
-    return waited > 10 * (self->cpu_seconds + 1);
+    time_spent_add(&self->spent, usage, (double)elapsed / 1e9);
+    return time_spent_is_over(&self->spent, self->cpu_seconds, self->limits.seconds);
 }
 
 static bool is_too_large(const watch *self, uint64_t bytes) {
@@ -74,7 +87,7 @@ static bool breaks_limit(watch *self, process_event event, outcome *result) {
         classify_memory_limit(self->limits, result);
         return true;
     }
-    if (!is_late(self, usage.cpu_seconds)) return false;
+    if (!is_late(self, usage)) return false;
     classify_time_limit(self, result);
     return true;
 }

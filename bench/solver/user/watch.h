@@ -5,6 +5,20 @@
 #include "os/process.h"
 #include "solver/solver.h"
 
+/* What a process has done with its time, as far as looks at it can tell. A zeroed one is ready. */
+typedef struct time_spent {
+    bool has_looked;
+    double cpu_before, cpu; /* at the first look, and at the last */
+    double all;             /* seconds by the wall clock, */
+    double own;             /* those in which it did not wait for a core, */
+    double asleep;          /* and those since it was last awake */
+} time_spent;
+
+/* Takes in a look that came `seconds` after the one before. */
+void time_spent_add(time_spent *self, process_usage usage, double seconds);
+/* Whether it has computed for longer than `cpu_seconds`, or slept for too long. */
+bool time_spent_is_over(const time_spent *self, double cpu_seconds, double sleep_seconds);
+
 /* One stretch of a process's work, such as a case. */
 typedef struct watch {
     process *child;
@@ -18,8 +32,8 @@ typedef struct watch {
     uint64_t max_resident; /* that all its processes were seen to have at once */
     /* The rest is private. */
     uint64_t printed_before;
-    double cpu_before, cpu;      /* at our first look, and at the last that saw it grow */
-    uint64_t busy_at, looked_at; /* when that was, and the last look */
+    uint64_t looked_at;
+    time_spent spent;
     bool is_over_memory;
 } watch;
 
