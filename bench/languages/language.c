@@ -119,8 +119,9 @@ const language languages[] = {
      .tests = "^\\s*(using (NUnit|Xunit|Microsoft\\.VisualStudio)|\\[(Test|Fact|Theory|SetUp))",
      .error = COMPILER_ERROR,
      .not_found = "could not be found|does not exist in the namespace",
-     /* mcs stopped at part of C# 7, and cannot tell later syntax from a slip. */
-     .too_old = "^Unexpected symbol|^Feature .* cannot be used|^Syntax error",
+     /* mcs stopped at part of C# 7, and cannot tell later syntax from a slip. But if it got
+      * to the end of the file, it knew all the syntax there. */
+     .too_old = "^Unexpected symbol (?!`end-of-file)|^Feature .* cannot be used|^Syntax error",
      .out_of_memory = "System.OutOfMemoryException",
      .stack_overflow = "System.StackOverflowException",
      .host_failure = "System.IO.FileNotFoundException",

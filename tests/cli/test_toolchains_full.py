@@ -101,6 +101,18 @@ class Toolchains(SolutionTest):
                        "verdicts/other-name.js": "no entry point"}, "--memory-limit", 64)
         self.check(3, {"unavailable/library.js": "line 1 needs a library"})
 
+    def test_the_answers_tell_the_problem_whatever_the_parameters(self):
+        self.need("node", "esbuild")
+        for name, parameters in ("a.js", "a, memo"), ("b.js", "a, b, c"), ("c.ts", "a, b?: number"):
+            self.write(name, f"function solution({parameters}) {{ return [16]; }}")
+            self.assertIn("solves light", self.once(name, cwd=self.folder))
+        for parameters, body, status in (("a, b, memo", "return 3 - b.length", 0),
+                                         ("", "return 3 - arguments[1].length", 0),
+                                         ("a, b", "return absent", 1)):
+            self.write("d.js", f"function solution({parameters}) {{ {body}; }}")
+            self.assertIn("solves forklift", self.once("d.js", cwd=self.folder, status=status,
+                                                       instance='["SL", "LR"], ["LL", "S"]'))
+
     def test_a_package_of_modules_around_our_folder_does_no_harm(self):
         self.need("node")
         self.write("package.json", '{"type": "module"}')
@@ -120,6 +132,7 @@ class Toolchains(SolutionTest):
                        "siblings/csharp/Main.cs": "built with Answers.cs"})
         self.check(1, {"verdicts/throws.cs": "exception at line 3: System.IndexOutOfRange",
                        "verdicts/mistyped.cs": "compile error at line 3",
+                       "verdicts/unclosed.cs": "compile error at line .: .*end-of-file",
                        "verdicts/recurses.cs": "line 3: .*(StackOverflow|stack overflow)",
                        "verdicts/other-name.cs": "no entry point"})
         self.check(3, {"unavailable/library.cs": "line 1 needs a library",
