@@ -1,21 +1,21 @@
 #include "os/tasks.h"
+#include "os/files.h"
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <time.h>
 
-/* NULL if the process has gone. */
+/* "" if the process has gone. */
 static char *read_file(pid_t pid, const char *name, size_t *size) {
     g_autofree char *path = g_strdup_printf("/proc/%ld/%s", (long)pid, name);
-    char *text = NULL;
-    return g_file_get_contents(path, &text, size, NULL) ? g_steal_pointer(&text) : NULL;
+    return system_file_read(path, size);
 }
 
 static bool read_task(pid_t pid, task *found) {
     /* The fields of `stat`, numbered as in proc(5). */
     enum { PARENT = 4, SESSION = 6, USER = 14, SYSTEM, CHILD_USER, CHILD_SYSTEM, RESIDENT = 24 };
     g_autofree char *text = read_file(pid, "stat", NULL);
-    char *name_end = text ? strrchr(text, ')') : NULL;
+    char *name_end = strrchr(text, ')');
     if (!name_end) return false;
     uint64_t field[RESIDENT + 1];
     char *at = name_end + strlen(") S");
@@ -24,14 +24,16 @@ static bool read_task(pid_t pid, task *found) {
                     .parent = (pid_t)field[PARENT],
                     .session = (pid_t)field[SESSION],
                     .is_zombie = name_end[2] == 'Z',
+                    .is_runnable = name_end[2] == 'R',
                     .ticks = field[USER] + field[SYSTEM] + field[CHILD_USER] + field[CHILD_SYSTEM],
                     .pages = field[RESIDENT]};
     return true;
 }
 
-GArray *tasks_list(void) {
+/* /proc also has an unlisted folder for each thread. */
+static GArray *list_folder(const char *path) {
     GArray *tasks = g_array_new(false, false, sizeof(task));
-    g_autoptr(GDir) proc = g_dir_open("/proc", 0, NULL);
+    g_autoptr(GDir) proc = g_dir_open(path, 0, NULL);
     for (const char *name; proc && (name = g_dir_read_name(proc));) {
         const pid_t pid = (pid_t)strtol(name, NULL, 10);
         task found;
@@ -40,10 +42,22 @@ GArray *tasks_list(void) {
     return tasks;
 }
 
+GArray *tasks_list(void) {
+    return list_folder("/proc");
+}
+
+bool task_is_runnable(pid_t pid) {
+    g_autofree char *path = g_strdup_printf("/proc/%ld/task", (long)pid);
+    g_autoptr(GArray) threads = list_folder(path);
+    for (size_t i = 0; i < threads->len; i++)
+        if (g_array_index(threads, task, i).is_runnable) return true;
+    return false;
+}
+
 bool task_has_variable(pid_t pid, const char *variable) {
     size_t size = 0;
     g_autofree char *environment = read_file(pid, "environ", &size);
-    return environment && memmem(environment, size, variable, strlen(variable) + 1);
+    return memmem(environment, size, variable, strlen(variable) + 1) != NULL;
 }
 
 double task_cpu_ns(pid_t pid) {
@@ -56,8 +70,12 @@ double task_cpu_ns(pid_t pid) {
 /* getrusage() will not do: its peak cannot be reset, and starts at that of the parent process. */
 uint64_t task_peak(pid_t pid) {
     g_autofree char *status = read_file(pid, "status", NULL);
-    const char *line = status ? strstr(status, "VmHWM:") : NULL;
+    const char *line = strstr(status, "VmHWM:");
     return line ? strtoull(line + strlen("VmHWM:"), NULL, 10) << 10 : 0;
+}
+
+uint64_t task_peak_above(pid_t pid, uint64_t base) {
+    return gm_max(task_peak(pid), base) - base;
 }
 
 uint64_t task_reset_peak(pid_t pid) {

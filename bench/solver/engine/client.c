@@ -5,6 +5,7 @@
  * slow kernel, survive one that crashes, and stop at once on Ctrl-C.
  */
 #include "solver/engine/client.h"
+#include "os/tasks.h"
 #include "solver/engine/protocol.h"
 #include <inttypes.h>
 #include <jansson.h>
@@ -65,10 +66,8 @@ static process *connect_to(const engine *self, unsigned threads, gm_error *error
 }
 
 static bool is_host_failure(const process *child, process_event event) {
-    enum { CANNOT_RUN = 126, NOT_FOUND = 127 }; /* as for a missing shared library */
-    const int code = child->exit_code;
-    return event == PROCESS_INTERRUPTED || code == EXIT_SYSTEM || code == CANNOT_RUN ||
-           code == NOT_FOUND;
+    return event == PROCESS_INTERRUPTED || child->exit_code == EXIT_SYSTEM ||
+           process_could_not_run(child);
 }
 
 bool engine_identify(engine *self, gm_error *error) {
@@ -96,7 +95,7 @@ bool engine_identify(engine *self, gm_error *error) {
 
 /* ---- One request ---- */
 
-/* SIGKILL is how the system answers a lack of memory, and LLVM's OpenMP aborts without a thread. */
+/* LLVM's OpenMP aborts if it is refused a thread, which is no crash. */
 static bool has_crashed(const process *child) {
     static const int signals[] = {SIGSEGV, SIGBUS, SIGILL, SIGFPE, SIGABRT, SIGTRAP};
     if (strstr(child->err->str, "OMP: Error")) return false;
@@ -112,13 +111,10 @@ static bool classify_no_reply(const process *child, process_event event, double 
         return true;
     }
     if (has_crashed(child)) {
-        result->signal = child->signal;
-        outcome_fail(result, VERDICT_CRASH, "%s (signal %d)", strsignal(child->signal),
-                     child->signal);
+        outcome_crash(result, child->signal, 0);
         return true;
     }
-    if (child->signal == SIGKILL)
-        return fail(error, GM_NO_MEMORY, "a timed process was killed, as when out of memory");
+    if (!check_not_killed(child->signal, error)) return false;
     return process_fail(child, event, error);
 }
 
@@ -134,17 +130,35 @@ static bool classify_refusal(const json_t *reply, outcome *result, gm_error *err
     return fail(error, GM_IO_ERROR, "%s", cause);
 }
 
-/* Takes over `request`, and waits `limit` seconds unless that is 0. The reply is of no use if there
- * is a verdict. */
-static bool ask(process *child, json_t *request, double limit, json_t **reply, outcome *result,
+typedef struct patience {
+    double seconds; /* 0 for no end */
+    bool is_budget; /* so that running out of it is no fault */
+} patience;
+
+/* Looking at a process would disturb its timing, so we first wait the whole time. One that then
+ * wants a core, and has had less than that time of one, is only starved by a busy machine. */
+static process_event await_reply(process *child, patience limit, char **line) {
+    const double look_seconds = 0.05;
+    const double due_ns = task_cpu_ns(child->pid) + 1e9 * limit.seconds;
+    process_event event = process_read_line(child, limit.seconds, line);
+    while (event == PROCESS_LATE && !limit.is_budget) {
+        const bool is_starved = task_is_runnable(child->pid) && task_cpu_ns(child->pid) < due_ns;
+        event = process_read_line(child, look_seconds, line);
+        if (!is_starved) break;
+    }
+    return event;
+}
+
+/* Takes over `request`. The reply is of no use if there is a verdict. */
+static bool ask(process *child, json_t *request, patience limit, json_t **reply, outcome *result,
                 gm_error *error) {
     g_autofree char *text = json_dumps(request, JSON_COMPACT);
     json_decref(request);
     process_send(child, text, strlen(text));
     process_send(child, "\n", 1);
     char *line;
-    const process_event event = process_read_line(child, limit, &line);
-    if (event != PROCESS_LINE) return classify_no_reply(child, event, limit, result, error);
+    const process_event event = await_reply(child, limit, &line);
+    if (event != PROCESS_LINE) return classify_no_reply(child, event, limit.seconds, result, error);
     *reply = json_loads(line, 0, NULL);
     if (!*reply) return fail(error, GM_IO_ERROR, "a timed process printed: %s", line);
     if (json_object_get(*reply, "error")) return classify_refusal(*reply, result, error);
@@ -163,12 +177,13 @@ static bool load(process *child, const input *in, outcome *result, gm_error *err
                                 "file", source.file, "problem", source.problem, "stream",
                                 source.stream, "only_count", (json_int_t)source.only_count);
     json_auto_t *reply = NULL;
-    return ask(child, request, 0, &reply, result, error);
+    return ask(child, request, (patience){0}, &reply, result, error);
 }
 
 static bool connect_session(session *loaded, outcome *result, gm_error *error) {
     if (loaded->state) return true;
-    connection *state = loaded->state = g_new0(connection, 1);
+    connection *state = g_new0(connection, 1);
+    loaded->state = state;
     state->child = connect_to(loaded->solver->engine, threads_of(loaded), error);
     return state->child && load(state->child, loaded->plan.input, result, error);
 }
@@ -179,8 +194,8 @@ void engine_end_session(session *loaded) {
     g_free(state);
 }
 
-/* Kernels are linear, so one that takes hundreds of times its usual time a cell has hung. The limit
- * is by the wall clock, and allows for a busy machine. A baseline may be as slow as it likes. */
+/* Kernels are linear, so one that takes hundreds of times its usual time a cell has hung. A
+ * baseline may be as slow as it likes. */
 static double wait_limit(const session *loaded, double seconds) {
     const session_plan *plan = &loaded->plan;
     if (plan->budget > 0) return plan->budget;
@@ -199,7 +214,8 @@ static bool ask_for_passes(session *loaded, json_t *request, json_t **reply, out
     json_object_set_new(request, "kernel", json_string(kernel));
     json_object_set_new(request, "threads", json_integer(threads_of(loaded)));
     json_object_set_new(request, "instances", json_integer((json_int_t)loaded->plan.input->count));
-    const double limit = wait_limit(loaded, number_in(request, "seconds"));
+    const patience limit = {.seconds = wait_limit(loaded, number_in(request, "seconds")),
+                            .is_budget = loaded->plan.budget > 0};
     const connection *state = loaded->state;
     return ask(state->child, g_steal_pointer(&owned), limit, reply, result, error);
 }
@@ -224,6 +240,22 @@ static void read_each(const json_t *reply, timing *result) {
     }
 }
 
+static void read_phases(const json_t *reply, timing *result) {
+    const json_t *threads = json_object_get(reply, "phase_ns");
+    GArray *clocks = g_array_new(false, false, sizeof(gm_phase_clock));
+    for (size_t i = 0; i < json_array_size(threads); i++) {
+        const json_t *times = json_array_get(threads, i);
+        gm_phase_clock clock = {0};
+        for (size_t phase = 0; phase < GM_PHASES; phase++)
+            clock.ns[phase] = (uint64_t)json_number_value(json_array_get(times, phase));
+        g_array_append_val(clocks, clock);
+    }
+    result->phases = (phase_times){.clocks = clocks,
+                                   .minor_faults = (uint64_t)number_in(reply, "minor_faults"),
+                                   .major_faults = (uint64_t)number_in(reply, "major_faults"),
+                                   .in_turn_ns = (uint64_t)number_in(reply, "in_turn_ns")};
+}
+
 /* Takes the reply to "solve", which is one pass by the wall clock, or to "time". */
 static void read_passes(session *loaded, const json_t *reply, timing *result) {
     connection *state = loaded->state;
@@ -234,9 +266,11 @@ static void read_passes(session *loaded, const json_t *reply, timing *result) {
         got->ns = number_in(lap, "ns");
         got->cpu_ns = number_in(lap, "cpu_ns");
         got->peak_bytes = (uint64_t)number_in(reply, "peak_bytes");
+        if (loaded->plan.phases) read_phases(reply, result);
     } else {
         result->passes = 1;
-        got->ns = got->cpu_ns = number_in(reply, "ns");
+        got->ns = number_in(reply, "ns");
+        got->cpu_ns = got->ns;
         state->kernels = text_in(reply, "kernels");
     }
     if (loaded->plan.each) read_each(reply, result);
@@ -256,6 +290,12 @@ static json_t *next_request(const session *loaded, double seconds) {
     const connection *state = loaded->state;
     if (!state || loaded->plan.each)
         return json_pack("{ss sb}", "do", "solve", "each", loaded->plan.each);
+    if (loaded->plan.phases) {
+        json_t *request = request_to_time("time", seconds, 1);
+        json_object_set_new(request, "phases", json_true());
+        json_object_set_new(request, "write_answers", json_boolean(loaded->plan.write_answers));
+        return request;
+    }
     /* The stopwatch spends as long again finding out how many passes to make. */
     const bool is_several = seconds >= 4 * state->pass_seconds;
     return request_to_time("time", is_several ? seconds / 2 : 0, 1);
@@ -266,35 +306,6 @@ bool engine_time(session *loaded, double seconds, timing *result, gm_error *erro
     if (!ask_for_passes(loaded, next_request(loaded, seconds), &reply, &result->outcome, error))
         return false;
     if (!result->outcome.verdict) read_passes(loaded, reply, result);
-    return true;
-}
-
-static GArray *read_clocks(const json_t *reply) {
-    const json_t *threads = json_object_get(reply, "phase_ns");
-    GArray *clocks = g_array_new(false, false, sizeof(gm_phase_clock));
-    for (size_t i = 0; i < json_array_size(threads); i++) {
-        const json_t *times = json_array_get(threads, i);
-        gm_phase_clock clock = {0};
-        for (size_t phase = 0; phase < GM_PHASES; phase++)
-            clock.ns[phase] = (uint64_t)json_number_value(json_array_get(times, phase));
-        g_array_append_val(clocks, clock);
-    }
-    return clocks;
-}
-
-bool engine_time_phases(session *loaded, double seconds, bool write_answers, timing *result,
-                        engine_phases *phases, gm_error *error) {
-    timing_clear(result);
-    json_t *request = request_to_time("time", seconds, 1);
-    json_object_set_new(request, "phases", json_true());
-    json_object_set_new(request, "write_answers", json_boolean(write_answers));
-    json_auto_t *reply = NULL;
-    if (!ask_for_passes(loaded, request, &reply, &result->outcome, error)) return false;
-    if (!result->outcome.verdict) read_passes(loaded, reply, result);
-    *phases = (engine_phases){.clocks = read_clocks(reply),
-                              .minor_faults = (uint64_t)number_in(reply, "minor_faults"),
-                              .major_faults = (uint64_t)number_in(reply, "major_faults"),
-                              .in_turn_ns = (uint64_t)number_in(reply, "in_turn_ns")};
     return true;
 }
 

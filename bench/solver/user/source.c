@@ -54,8 +54,8 @@ static bool load_once(loader *self, gm_error *error) {
                      "neither solution(grid) nor solution(storage, requests) is defined");
     if (loading->verdict) return true;
 
-    self->solver->info.problem = takes == TAKES_TWO_LISTS ? &gm_forklift : &gm_light;
-    const bool fits_both = takes == TAKES_EITHER;
+    self->solver->info.problem = function_problem(self->solver);
+    const bool fits_both = !self->solver->info.problem;
     if (!fits_both && !is_ambiguous(self->user) && !code_is_cut(self->user)) return true;
     return function_try_examples(self->solver, &self->example, error);
 }
@@ -173,7 +173,6 @@ static bool open_source(solver *self, const char *target, outcome *loading, gm_e
     const char *revision = keep("%.*s", (int)(path - 1 - target), target);
     self->info.label = keep("%s:%s", revision, basename(path));
     user_function *state = function_of(self);
-    interrupts_catch();
     state->checkout = folder_make_temporary(error);
     checkout copy;
     if (!state->checkout || !checkout_make(revision, path, state->checkout, &copy, error))
