@@ -122,8 +122,8 @@ class AllThatWasAsked(TimingTest):
         self.assertGreater(row["ns"], 6e6)
 
     def test_a_far_faster_solver_is_not_held_to_a_sample_that_it_could_memorise(self):
-        rows, _ = self.bench("forklift", "--size", "40x40", "--count", 20, *BRIEF, "--solver",
-                             "slow-when-large.c", "--solver", "right.c")
+        rows, _ = self.bench("forklift", "--size", "40x40", *BRIEF, "--solver", "slow-when-large.c",
+                             "--solver", "right.c")
         self.assertEqual(rows["slow-when-large.c"]["instances"], 1)
         self.assertGreater(rows["right.c"]["instances"], 1)
 
