@@ -2,6 +2,26 @@
 #include "check/cases.h"
 #include <string.h>
 
+/* Random cells almost never keep a beam so long in so few cells that `tiles` needs a second byte
+ * for its weight. The beam that enters row 8 of this square from the west weighs 307. */
+static void plant_long_beams(owned_instance *made, gm_random *random) {
+    enum { SIDE = 16 };
+    static const char *const square[SIDE] = {
+        "LLRRLLSRRLLLLLRS", "LSSLRLLSLRRSRSLR", "LRRRLRSSLLLRSSLS", "LRSSRRLSRLRLSRLR",
+        "LSLLRSLRRSRLRSSS", "RRRSLRLSRLLRSRLL", "RLRRRSLRSRRSSSRL", "RSSLLLRSLSLSSSLR",
+        "RRRLRSSRSSSRLSSR", "LLRSLRLRSLLRRLRR", "LLLRLLSSRRSSRSRR", "LLLRLRLLLLRRRLSL",
+        "RLRLRRRRLSRLLRSL", "RLRRRLLSLLLLRRSR", "RSRLSLRLSSRSSRRS", "RRLLRRRSRRRSRRLR",
+    };
+    const size_t rows = made->instance.rows, cols = made->instance.cols;
+    for (size_t top = 0; top + SIDE <= rows; top += SIDE)
+        for (size_t left = 0; left + SIDE <= cols; left += SIDE) {
+            const bool is_first = top == 0 && left == 0;
+            if (!is_first && !random_one_in(random, 8)) continue;
+            for (size_t y = 0; y < SIDE; y++)
+                memcpy(made->cells + (top + y) * cols + left, square[y], SIDE);
+        }
+}
+
 #define ROWS(...) #__VA_ARGS__
 
 /* clang-format off */
@@ -53,6 +73,11 @@ static const extreme_case extreme_cases[] = {
     {SCOPE_ENGINE, .workload = "light --size 16x1200"},
     {SCOPE_ENGINE, .workload = "light --size 1200x13 --mix 38:1:1"},
     {SCOPE_ENGINE, .workload = "light --size 17x1200"},
+    /* Merges that start again with wider weights, in small, thin and large grids. */
+    {SCOPE_ENGINE, .workload = "light --size 16x16", .edit = plant_long_beams},
+    {SCOPE_ENGINE, .workload = "light --size 32x32", .edit = plant_long_beams},
+    {SCOPE_ENGINE, .workload = "light --size 16x300", .edit = plant_long_beams},
+    {SCOPE_ENGINE, .workload = "light --size 200x270", .edit = plant_long_beams},
     /* `auto` picks the sweep, and then `mixed`, which changes kernels in either direction. */
     {SCOPE_ENGINE, .workload = "light --size 700x900 --mix 200:1:1"},
     {SCOPE_ENGINE, .workload = "light --size 1100x600 --family solid-top"},
