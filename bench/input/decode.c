@@ -36,6 +36,18 @@ static const char *detect_encoding(const char *bytes, size_t size) {
     return *name ? name : "UTF-8";
 }
 
+/* uchardet takes a second for a megabyte, and a file may turn out to be a program. So it sees only
+ * some whole lines of a large one, from the first that is not UTF-8. */
+static const char *detect_file_encoding(const char *bytes, size_t size) {
+    if (size <= SAMPLE_BYTES) return detect_encoding(bytes, size);
+    const char *start, *end = bytes + size;
+    g_utf8_validate_len(bytes, size, &start);
+    while (start > bytes && start[-1] != '\n') start--;
+    const char *stop = start + MIN(end - start, SAMPLE_BYTES);
+    while (stop < end && stop[-1] != '\n') stop++;
+    return detect_encoding(start, (size_t)(stop - start));
+}
+
 static gm_status open_converter(const char *encoding, GIConv *converter, gm_error *error) {
     if (!encoding) return gm_fail_memory(error);
     *converter = g_iconv_open("UTF-8", encoding);
@@ -67,7 +79,7 @@ static gm_status refuse_half_character(const char *encoding, gm_error *error) {
 gm_status gm_decode(const char *bytes, size_t size, gm_buffer *text, gm_error *error) {
     if (!size || is_utf8(bytes, size, true))
         return gm_buffer_append(text, bytes, size) ? GM_OK : gm_fail_memory(error);
-    const char *encoding = detect_encoding(bytes, size);
+    const char *encoding = detect_file_encoding(bytes, size);
     GIConv converter = NULL;
     if (open_converter(encoding, &converter, error)) return error->status;
     const size_t left_over = convert(converter, bytes, size, text);

@@ -3,6 +3,7 @@
 #include "input/decode.h"
 #include "input/reader.h"
 #include "testing.h"
+#include <string.h>
 
 static gm_instance next_of(gm_reader *reader, gm_arena *arena) {
     gm_instance instance;
@@ -78,11 +79,31 @@ static void whole_files_are_decoded(void **state) {
     }
 }
 
+static void a_large_file_is_decoded_wherever_its_korean_is(void **state) {
+    (void)state;
+    enum { LINES = 20000 };
+    const size_t korean_lines[][2] = {{0, 1}, {LINES / 2, LINES}, {LINES - 1, LINES}};
+    for (size_t i = 0; i < GM_COUNT(korean_lines); i++) {
+        gm_buffer saved = {0}, wanted = {0}, text = {0};
+        for (size_t line = 0; line < LINES; line++) {
+            const bool is_korean = line >= korean_lines[i][0] && line < korean_lines[i][1];
+            gm_buffer_printf(&saved, "#%s\n", is_korean ? "\xC1\xF6\xB0\xD4\xC2\xF7" : "plain");
+            gm_buffer_printf(&wanted, "#%s\n", is_korean ? "지게차" : "plain");
+        }
+        assert_int_equal(gm_decode(saved.data, saved.size, &text, &(gm_error){0}), GM_OK);
+        assert_true(strcmp(text.data, wanted.data) == 0);
+        gm_buffer_free(&saved);
+        gm_buffer_free(&wanted);
+        gm_buffer_free(&text);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(large_json_reads_back),
         cmocka_unit_test(the_feed_goes_on_after_a_streamed_grid_fails_or_is_dropped),
         cmocka_unit_test(whole_files_are_decoded),
+        cmocka_unit_test(a_large_file_is_decoded_wherever_its_korean_is),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
