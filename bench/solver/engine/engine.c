@@ -22,7 +22,8 @@ engine *engine_attach(solver *self, const char *path, const char *kernel) {
     *self->engine =
         (engine){.solver = self, .path = g_intern_string(path), .kernel = g_intern_string(kernel)};
     self->info.role = ROLE_ENGINE;
-    self->info.method = self->info.fresh_method = METHOD_WARM;
+    self->info.method = METHOD_WARM;
+    self->info.fresh_method = METHOD_WARM;
     return self->engine;
 }
 
@@ -117,13 +118,14 @@ static bool claims_executable(const char *target) {
     const char *path = path_of(target);
     if (!process_can_start(path) || language_of_name(target)) return false;
     if (!strchr(path, '/')) return true;
-    if (source_holds_solution(path)) return false; /* which must run confined */
     char start[4] = "";
     FILE *file = fopen(path, "re");
     if (!file) return false;
     const bool has_start = fread(start, sizeof start, 1, file) == 1;
     fclose(file);
-    return has_start && (memcmp(start, "\177ELF", 4) == 0 || memcmp(start, "#!", 2) == 0);
+    if (!has_start) return false;
+    if (memcmp(start, "\177ELF", 4) == 0) return true;
+    return memcmp(start, "#!", 2) == 0 && !source_holds_solution(path); /* that must be confined */
 }
 
 static bool open_executable(solver *self, const char *target, outcome *loading, gm_error *error) {
