@@ -67,6 +67,7 @@ function(add_script_tests folder) # and more of the environment
 endfunction()
 
 add_script_tests(cli)
+set_tests_properties(cli_timing cli_revisions cli_stress PROPERTIES COST 100) # these start first
 
 add_library(fail_allocation MODULE faults/fail_allocation.c)
 target_link_libraries(fail_allocation PRIVATE ${CMAKE_DL_LIBS})
@@ -75,7 +76,7 @@ add_executable(faults_client faults/client.c)
 target_link_libraries(faults_client PRIVATE gridmill::shared)
 add_script_tests(faults FAULTS_PRELOAD=$<TARGET_FILE:fail_allocation>
                  FAULTS_CLIENT=$<TARGET_FILE:faults_client> CC_ID=${CMAKE_C_COMPILER_ID})
-set_tests_properties(faults_memory_full PROPERTIES COST 1000) # the longest start first
+set_tests_properties(faults_memory_full PROPERTIES COST 1000)
 
 # A sanitized library could only be linked by sanitized programs.
 if(GRIDMILL_INSTALL AND NOT GRIDMILL_SANITIZE)

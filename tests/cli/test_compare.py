@@ -6,6 +6,7 @@ import subprocess
 
 from harness import (BUILDS, CASES, GRIDMILL, TESTS, CommandTest, clocked, planted,
                      planted_build)
+import reporting
 
 TINY = ("--size", "24x24", "--count", "6", "--seconds", "0.001")
 SOLUTIONS = TESTS / "solutions/timing"
@@ -164,14 +165,14 @@ class Saved(CompareTest):
         self.assertEqual(found["rows"][0]["note"], "the files' instances differ")
 
     def test_rows_are_paired_by_solver_and_csv_names_both(self):
-        for name, solvers in ("a", ("right.c", "slow-start.c")), ("b", ("slow-start.c", "right.c")):
-            self.gridmill("bench", "forklift", *TINY, "--threads", 1, "--budget", 0, "--out",
-                          name + ".json", *(f"--solver={SOLUTIONS / one}" for one in solvers))
-        text = self.gridmill("compare", "a.json", "b.json", "--threshold", 1000, "--output",
-                             "csv").stdout
-        self.assertEqual([(row["base_label"], row["label"])
-                          for row in csv.DictReader(text.splitlines())],
-                         [("right.c", "right.c"), ("slow-start.c", "slow-start.c")])
+        first, second = (reporting.row("w", name, ns, role="solution", never_waits=True)
+                         for name, ns in (("a.c", 1), ("b.c", 9)))
+        for name, rows in ("a.json", [first, second]), ("b.json", [second, first]):
+            self.write(name, json.dumps(reporting.bench(rows)))
+        text = self.gridmill("compare", "a.json", "b.json", "--output", "csv").stdout
+        self.assertEqual([(pair["base_label"], pair["label"], pair["ratio"])
+                          for pair in csv.DictReader(text.splitlines())],
+                         [("a.c", "a.c", "1"), ("b.c", "b.c", "1")])
 
     def test_a_solution_from_an_older_file_counts_as_fresh(self):
         old = {"role": "solution", "chosen": "C", "kernel": "old.c", "problem": "forklift",
@@ -182,14 +183,14 @@ class Saved(CompareTest):
         self.assertEqual((row["base_timing"], row["new_timing"]), ("fresh", "fresh"))
 
     def test_the_shortest_runs_of_many_workloads_can_still_give_verdicts(self):
-        seeds = ",".join(map(str, range(30)))
-        self.gridmill("bench", "light", *TINY, "--seed", seeds, "--threads", 1, "--budget", 0,
-                      "--out", "a.json")
-        saved = json.loads((self.folder / "a.json").read_text())
-        for name, ns in ("a", 2000000), ("b", 8000000):
-            for run in saved["benchmarks"]:
-                run["real_time"] = run["cpu_time"] = ns + run.get("repetition_index", 0)
-            self.write(name + ".json", json.dumps(saved))
+        """Each of 30 rows has the repetitions of the shortest run."""
+        first = self.saved["rows"][0]
+        rows = [{**first, "workload": f"{first['workload']} --seed {i}"} for i in range(30)]
+        for name, ns in ("a.json", 2000000), ("b.json", 8000000):
+            runs = [{**run, "family_index": i, "real_time": ns + k, "cpu_time": ns + k}
+                    for i in range(30) for k, run in enumerate(self.saved["benchmarks"])
+                    if run["family_index"] == 0]
+            self.write(name, json.dumps({**self.saved, "rows": rows, "benchmarks": runs}))
         found, _ = self.compare("a.json", "b.json", status=1)
         self.assertEqual([row["verdict"] for row in found["rows"]], ["slower"] * 30)
 

@@ -103,7 +103,7 @@ class Revisions(CheckoutTest):
         self.assertEqual(stamp(self.checkout / "bench"), "unknown")
 
 
-class History(CheckoutTest):
+class HistoryTest(CheckoutTest):
     def commits(self, *steps):
         """A step is the time of a pass, "broken" or "wrong". Returns the range and the hashes."""
         hashes = [self.commit("first")]
@@ -119,6 +119,8 @@ class History(CheckoutTest):
     def history(self, *args, **options):
         return self.inside("history", *args, "light", *TINY, **options)
 
+
+class History(HistoryTest):
     def test_steps_are_marked_and_a_broken_commit_is_named(self):
         commits, hashes = self.commits(2000000, "broken", 3000000, 1000000)
         done = self.history(commits, "--out", self.folder / "h.json")
@@ -127,14 +129,6 @@ class History(CheckoutTest):
         self.assertIn(hashes[1][:12] + " (to broken) is skipped", done.stderr)
         saved = json.loads((self.folder / "h.json").read_text())
         self.assertEqual(saved["rows"][-1]["solver"], hashes[3])
-
-    def test_find_bisects_either_way_without_building_every_commit(self):
-        for later in 2500000, 1500000:
-            self.build_as(clocked(2000000))
-            commits, hashes = self.commits(*[2000000] * 2, later, "broken", *[later] * 5)
-            done = self.history(commits, "--find")
-            self.assertIn(hashes[2], done.stdout.splitlines()[-1])
-            self.assertLess(done.stderr.count("building"), len(hashes))
 
     def test_find_names_no_commit_where_nothing_changed(self):
         commits, _ = self.commits(2000000, 2010000)

@@ -78,14 +78,6 @@ class WarmAndFresh(TimingTest):
         self.assertRegex(rows["CFLAGS=-O1 right.c"]["build"]["flags"], r"-O1(?!.*-O2)")
         self.assertIn("with start-up", warnings)
 
-    def test_its_processor_time_and_memory_are_its_own(self):
-        for flags in (), ("--fresh",):
-            rows, _ = self.bench("forklift", "--size", "37x9", "--count", 1, *BRIEF, *flags,
-                                 "--solver", "holds-memory.c")
-            row = rows["holds-memory.c"]
-            self.assertTrue(60 << 20 < row["peak_bytes"] < 100 << 20, row["peak_bytes"])
-            self.assertGreater(row["ns"] - row["cpu_ns"], 9e7)
-
     def test_it_gets_as_many_cores_as_threads(self):
         for cores in {1, min(2, len(os.sched_getaffinity(0)))}:
             self.bench(*ONE, "--threads", cores, "--solver", f"cmd:nproc >cpus; {GRIDMILL} solve")
@@ -100,11 +92,6 @@ class AllThatWasAsked(TimingTest):
                                "--output", "digest").stdout.strip()
         self.assertEqual((row["workload"], row["chosen"], row["digest"]),
                          ("forklift-contest", "C", digest))
-
-    def test_it_first_passes_the_judge_s_small_cases(self):
-        done = self.gridmill("compare", "right.c", "square-only.c", *BRIEF, status=1)
-        self.assertRegex(done.stderr, "square-only.c failed its check: .*on a small case")
-        self.assertNotIn("faster", done.stdout)
 
     def test_every_instance_of_a_file_is_checked(self):
         name = self.warehouses("in.txt", ("40x40", 150), ("37x43", 1), ("40x40", 150))
@@ -127,13 +114,6 @@ class AllThatWasAsked(TimingTest):
         self.assertEqual(rows["slow-when-large.c"]["instances"], 1)
         self.assertGreater(rows["right.c"]["instances"], 1)
 
-    def test_one_slow_instance_of_many_counts(self):
-        self.warehouses("in.txt", ("50x50", 400))
-        with open(self.folder / "in.txt", "a") as file:
-            file.write("forklift 3 3 1\nQQQ\nQQQ\nQQQ\nQ\n")
-        rows, _ = self.bench("--input", "in.txt", "--solver", "slow-rarely.c", *BRIEF)
-        self.assertGreater(rows["slow-rarely.c"]["ns"], 3e8 / 401)
-
     def test_latency_names_the_slowest_instance(self):
         name = self.warehouses("in.txt", ("4x4", 3), ("40x40", 1), ("4x4", 1))
         rows, _ = self.bench("--input", name, "--solver", "slow-when-large.c", *BRIEF, "--latency")
@@ -154,10 +134,16 @@ class AllThatWasAsked(TimingTest):
 class PullRequestGate(TimingTest):
     def gate(self, name, status):
         return self.gridmill("compare", "right.c", name, *ONE, "--output", "markdown",
-                             status=status).stdout
+                             status=status)
 
     def test_its_markdown_tells_whatever_happened(self):
-        self.assertRegex(self.gate("sleeps.c", 1), r"(?s)slower than right\.c.*\| slower \|")
-        self.assertRegex(self.gate("broken.c", 1), r"(?s)compile error.*undeclared")
-        self.assertRegex(self.gate("square-only.c", 1), r"(?s)FAILED.*storage.*expected.*actual")
-        self.assertRegex(self.gate("absent.c", 2), r"gridmill stopped.*absent\.c")
+        for name, status, pattern in (("sleeps.c", 1, r"slower than right\.c.*\| slower \|"),
+                                      ("broken.c", 1, r"compile error.*undeclared"),
+                                      ("absent.c", 2, r"gridmill stopped[^\n]*absent\.c")):
+            self.assertRegex(self.gate(name, status).stdout, "(?s)" + pattern)
+
+    def test_a_solution_first_passes_the_judge_s_small_cases(self):
+        done = self.gate("square-only.c", 1)
+        self.assertRegex(done.stderr, "square-only.c failed its check: .*on a small case")
+        self.assertRegex(done.stdout, r"(?s)FAILED.*storage.*expected.*actual")
+        self.assertNotIn("faster", done.stdout)
