@@ -54,7 +54,7 @@ static row_terms terms_for(const measurement *self, row_request request) {
     /* A process costs as much to start for a few instances as for all, so a sample is unfair. */
     if (info->method == METHOD_BATCH) terms.sampling = SAMPLE_ALL;
     if (self->takes_whole && !request.is_extra) terms.sampling = SAMPLE_ALL;
-    terms.keeps_state = !self->fresh && info->method != info->fresh_method;
+    terms.keeps_state = solver_method(request.solver, self->fresh) != info->fresh_method;
     terms.jit_seconds = self->fresh ? 0 : info->jit_seconds;
     return terms;
 }
@@ -67,7 +67,7 @@ static row_timer timer_for(const measurement *self, row_request request) {
     row.label = g_intern_string(request.label);
     row.build = info->build;
     row.threads = request.threads;
-    row.method = self->fresh ? info->fresh_method : info->method;
+    row.method = solver_method(request.solver, self->fresh);
     row.paired = true;
     return (row_timer){
         .request = request, .terms = terms_for(self, request), .row = row, .active = true};

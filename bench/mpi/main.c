@@ -4,6 +4,7 @@
 #include "mpi/share.h"
 #include "mpi/spool.h"
 #include "os/files.h"
+#include "os/pattern.h"
 #include <fcntl.h>
 #include <mpi.h>
 #include <stdlib.h>
@@ -18,8 +19,8 @@ static bool holds_answers(const char *content, size_t size) {
 
 static bool holds_json(const char *content, size_t size) {
     (void)size;
-    return g_regex_match_simple(
-        "^{\"index\":\\d+,\"problem\":\"\\w+\",\"rows\":.*,\"digest\":", content, G_REGEX_RAW, 0);
+    return pattern_matches("\\A{\"index\":\\d+,\"problem\":\"\\w+\",\"rows\":.*,\"digest\":",
+                           content);
 }
 
 static bool holds_digest(const char *content, size_t size) {

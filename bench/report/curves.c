@@ -1,4 +1,5 @@
 #include "report/curves.h"
+#include "os/pattern.h"
 #include "report/words.h"
 #include <inttypes.h>
 #include <math.h>
@@ -66,11 +67,9 @@ static void add_point(curve *line, curve_point point) {
 
 /* The place of a row that was given no list, among the same workload's other sizes. */
 static input_sweep place_by_size(const result_row *row) {
-    g_autoptr(GRegex) sizing = g_regex_new(" --(size|count) [^ ]*", G_REGEX_RAW, 0, NULL);
-    g_autofree char *series = g_regex_replace_literal(sizing, row->workload, -1, 0, "", 0, NULL);
     return (input_sweep){.flag = "size",
                          .value = keep("%" PRIu64 "x%" PRIu64, row->rows, row->cols),
-                         .series = g_intern_string(series)};
+                         .series = pattern_remove(" --(?:size|count) [^ ]*", row->workload)};
 }
 
 static bool varies(const sweep *along) {
