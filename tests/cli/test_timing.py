@@ -114,6 +114,10 @@ class AllThatWasAsked(TimingTest):
         self.assertEqual(rows["slow-when-large.c"]["instances"], 1)
         self.assertGreater(rows["right.c"]["instances"], 1)
 
+    def test_a_stall_does_not_leave_a_sample_that_it_could_memorise(self):
+        rows, _ = self.bench("forklift", "--size", "9x9", *BRIEF, "--solver", "stalls-early.c")
+        self.assertGreater(rows["stalls-early.c"]["instances"], 1)
+
     def test_latency_names_the_slowest_instance(self):
         name = self.warehouses("in.txt", ("4x4", 3), ("40x40", 1), ("4x4", 1))
         rows, _ = self.bench("--input", name, "--solver", "slow-when-large.c", *BRIEF, "--latency")
