@@ -16,7 +16,7 @@ CELLS = 300_000  # of a workload: too many for the CPU to learn by heart
 SHARES = [0, 0.04, 0.12, 0.3, 0.7]  # of the cells that turn, around those at which the kernels tie
 SMALL = [(rows, cols) for side in (4, 8, 16, 32) for rows, cols in
          [(side, side), (side // 2 + 1, side // 2 + 1), (1, side), (side, 1), (3, side - 1),
-          (side - 1, 3)]]
+          (side - 1, 3), (1, side // 2 + 1), (side // 2 + 1, 1)]]
 THIN = [shape for thickness, length in
         [(1, 40), (4, 100), (2, 1000), (5, 40), (8, 100), (6, 1000), (9, 40), (16, 100), (12, 1000)]
         for shape in [(thickness, length), (length, thickness)]]
@@ -32,7 +32,7 @@ def workload_of(rows: int, cols: int, share: float) -> str:
 
 
 CHECK_SHAPES = [(side, side) for side in (2, 7, 12, 17, 30, 40, 70, 300, 1000)] + [
-    shape for thickness, length in [(1, 12), (1, 30), (3, 70), (7, 300), (12, 40), (17, 300)]
+    shape for thickness, length in [(1, 12), (1, 20), (1, 30), (3, 70), (7, 300), (12, 40), (17, 300)]
     for shape in [(thickness, length), (length, thickness)]]
 CHECKS = [workload_of(*shape, share) for shape, share in
           itertools.product(CHECK_SHAPES, [0, 0.04, 0.12, 0.67])]

@@ -48,6 +48,14 @@ GM_INLINE qwords computed(qwords v) {
     return v;
 }
 
+/* The same, and not later: to put it off past a loop, the compiler would spill its operands. */
+GM_INLINE qwords computed_here(qwords v) {
+#if defined X86 && !defined GM_SIMDE
+    __asm__ volatile("" : "+v"(v));
+#endif
+    return v;
+}
+
 /* a | (b & c), in one step where the CPU can, even if b & c is needed too. */
 GM_INLINE qwords or_both(qwords a, qwords b, qwords c) {
 #if WIDTH == 64

@@ -39,10 +39,10 @@ GM_INLINE void take_letter(shape s, square *board, const solver *self, size_t le
     take(s, board, &by, kind);
 }
 
-/* Each request fetches a little of the next grid. */
+/* In memory, each request fetches a little of the next grid. In registers, packing does. */
 GM_INLINE void fetch_ahead(shape s, solver *self) {
-    const int lines = s.layout == IN_REGISTERS ? 1 : 4;
-    EACH (line, lines) {
+    if (s.layout != IN_MEMORY) return;
+    EACH (line, 4) {
         __builtin_prefetch((const void *)self->ahead);
         self->ahead += 64;
     }
@@ -71,7 +71,7 @@ GM_INLINE void serve_live(shape s, square *board, solver *self, const uint8_t *l
             continue;
         }
         if (s.layout == IN_REGISTERS) {
-            flood(s, board, untested, SIZE_MAX);
+            flood(s, board, untested);
         } else {
             flood_by_forecast(s, board, &self->floods, MOST_SWEEPS);
             if (self->floods.sweeps > MOST_SWEEPS) return;
@@ -93,7 +93,7 @@ GM_INLINE void serve(shape s, square *board, solver *self, gm_span batch) {
     const uint8_t *requests = self->instance->requests + batch.first;
     self->floods.sweeps += 2 * batch.count;
     square copy[2 * MOST_UNROLLED];
-    const bool copies = IS_UNROLLED && WIDTH < 64; /* AVX-512 has registers to spare */
+    const bool copies = IS_UNROLLED && !FITS_REGISTERS;
     square *const held = copies ? copy : board;
     if (copies) __asm__("" : : "r"(board) : "memory"); /* keeps the board itself in memory */
     size_t done = 0;

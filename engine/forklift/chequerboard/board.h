@@ -55,6 +55,10 @@ enum { IS_UNROLLED = 1, MOST_OF_COLOUR = 1, MOST_UNROLLED = WIDTH == 16 ? 16 : 8
 enum { IS_UNROLLED = 0, MOST_OF_COLOUR = WIDEST / 2, MOST_UNROLLED = 1 };
 #endif
 
+enum {
+    FITS_REGISTERS = IS_UNROLLED && WIDTH == 64
+}; /* only AVX-512 has enough for a whole board */
+
 GM_INLINE size_t squares_of(shape s) {
     return (s.high + s.has_rim) * (size_t)s.wide;
 }
@@ -215,7 +219,8 @@ GM_INLINE void sweep_row(shape s, square *board, sweep_kind kind, int colour, sw
         const factors around = neighbours(s, w, here, odd, h, right, below[h]);
         w->buried[h] = around.early & around.late;
         if (kind == DRY) continue;
-        if (kind != QUICK) row[j].buried = w->buried[h];
+        if (kind != QUICK)
+            row[j].buried = FITS_REGISTERS ? computed_here(w->buried[h]) : w->buried[h];
         const qwords inside = or_both(row[j].solid, around.early, around.late);
         if (here.is_last) w->opened_last |= row[j].inside ^ inside;
         if (kind == TESTED) w->opened[odd] |= row[j].inside ^ inside;
@@ -257,31 +262,31 @@ GM_INLINE qwords sweep(shape s, square *board, sweep_kind kind, int colour) {
 
 /* ---- Floods ---- */
 
-/* Opens every hole that the outside touches, and returns how many sweeps it tested. It gives up
- * once those are more than `most`.
- *
- * No predictor can know how long a flood is, and sweeping a finished one changes nothing. So it
- * first has some turns `untested`. */
-GM_INLINE size_t flood(shape s, square *board, size_t untested, size_t most) {
-    for (; untested; untested--) {
+/* No predictor can know how long a flood is, and sweeping a finished one changes nothing. So a
+ * flood first has some turns that are not tested. */
+GM_INLINE void sweep_untested(shape s, square *board, size_t turns) {
+    ROLLED for (; turns; turns--) {
         sweep(s, board, QUICK, 0);
         sweep(s, board, QUICK, 1);
     }
-    qwords opened = sweep(s, board, FULL, 0);
-    for (size_t tested = 1;; tested += 2) {
-        opened |= sweep(s, board, TESTED, 1);
-        if (!any_bit(opened) || tested > most) return tested;
-        /* An unrolled sweep costs less than a test that the CPU gets wrong. */
-        opened = sweep(s, board, IS_UNROLLED ? FULL : TESTED, 0);
-        if (IS_UNROLLED) continue;
-        if (!any_bit(opened)) return tested + 1;
-        opened = (qwords){0};
+}
+
+/* Opens every hole that the outside touches, in an unrolled shape. A flood that goes on and on
+ * follows a corridor, and is tested less and less often. */
+GM_INLINE void flood(shape s, square *board, size_t untested) {
+    enum { LONG_FLOOD = 8 };
+    sweep_untested(s, board, untested);
+    for (size_t tests = 1;; tests++) {
+        const qwords opened = sweep(s, board, FULL, 0);
+        if (!any_bit(opened | sweep(s, board, TESTED, 1))) return;
+        if (GM_UNLIKELY(tests >= LONG_FLOOD)) sweep_untested(s, board, tests / 2);
     }
 }
 
 /* The untested turns that were measured to pay in an unrolled shape. They change only with a crane,
  * so that the CPU can foresee them. */
 GM_INLINE size_t usual_turns(shape s, size_t cranes) {
+    if (cranes < 2 && s.layout == IN_REGISTERS) return 0;
     enum { MOST_CRANES = 12 };                              /* with more, floods are long but few */
     const bool waits = WIDTH == 64 || s.layout == IN_LANES; /* for results, so a turn is cheap */
     if (!waits) return 1 + gm_min(cranes, MOST_CRANES) * (6 + s.high) / 64;
@@ -289,13 +294,23 @@ GM_INLINE size_t usual_turns(shape s, size_t cranes) {
     return (48 + gm_min(cranes, MOST_CRANES * grids) * (15 + s.high) / grids) / 64;
 }
 
-/* The same for a larger board, which learns them from how its last floods went. */
+/* A larger board learns them from how its last floods went. */
 typedef struct forecast {
     size_t sixteenths, sweeps; /* of a turn; and all so far */
 } forecast;
 
+/* There a sweep costs more than a test that the CPU gets wrong, so after those each is tested. It
+ * gives up once the tests are more than `most`. */
 GM_INLINE void flood_by_forecast(shape s, square *board, forecast *f, size_t most) {
-    const size_t untested = f->sixteenths / 16, tested = flood(s, board, untested, most);
+    const size_t untested = f->sixteenths / 16;
+    sweep_untested(s, board, untested);
+    sweep(s, board, FULL, 0);
+    size_t tested = 1;
+    while (any_bit(sweep(s, board, TESTED, 1)) && tested <= most) {
+        tested++;
+        if (!any_bit(sweep(s, board, TESTED, 0))) break;
+        tested++;
+    }
     f->sweeps += 2 * untested + tested;
     if (tested == 1)
         f->sixteenths -= gm_min(f->sixteenths, 3);

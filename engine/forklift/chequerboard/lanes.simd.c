@@ -34,17 +34,11 @@ static void pack(const team *t, size_t high, packed *p) {
         uint8_t *live = p->live[lane];
         live[gm_keep_live(m->instance->requests, m->instance->request_count, live, &craned)] = IDLE;
     }
-    word_planes sliced[MOST_ROWS];
-    for (size_t k = 0; k < high; k++)
-        EACH (step, WORDS / LANES) {
-            const char *cells[LANES];
-            EACH (lane, LANES) {
-                const size_t word = step * LANES + lane;
-                cells[lane] = rows[word / LANE_BANDS].at[word % LANE_BANDS * high + k];
-            }
-            slice_words(&sliced[k], step * LANES, cells);
-        }
-    find_others(sliced, 2 * high, MOST_SQUARES, p->others);
+    ROLLED for (size_t k = 0; k < high; k++) {
+        const char *cells[WORDS];
+        EACH (word, WORDS) cells[word] = rows[word / LANE_BANDS].at[word % LANE_BANDS * high + k];
+        find_others(cells, MOST_SQUARES, p->others + 2 * k);
+    }
 }
 
 GM_INLINE void fill(shape s, square *board, const packed *p) {
@@ -91,7 +85,7 @@ GM_INLINE void solve(size_t high, const team *t, const packed *p) {
     for (size_t cranes = 0, untested = 0;; step++) {
         const size_t request = look_ahead(p, next, step * 8 * high);
         if (request < IDLE) {
-            flood(s, board, untested, SIZE_MAX);
+            flood(s, board, untested);
             take_next(s, board, p, next, FORKLIFT);
             continue;
         }

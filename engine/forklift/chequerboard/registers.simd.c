@@ -5,31 +5,25 @@
 
 enum { MOST_ROWS = GM_SMALL_SIDE / DWORDS, MOST_SQUARES = 2 * MOST_ROWS };
 
-/* Slices the words from `first` on, if band i is in row rows[i * step]. */
-GM_INLINE void slice_bands(word_planes *to, int first, const char *const *rows, size_t step) {
-    const char *cells[LANES];
-    EACH (lane, LANES) {
-        const int word = first + lane;
-        cells[lane] = rows[word / 2 * step] + word % 2 * WORD_COLUMNS;
-    }
-    slice_words(to, first, cells);
-}
-
 static void pack(const gm_instance *instance, size_t high, bool has_rim, qwords *others) {
     row_table rows;
     find_rows(area_of(instance), high * DWORDS + (has_rim ? 2 : 0), &rows);
-    word_planes sliced[MOST_ROWS];
-    for (size_t k = 0; k < high; k++)
-        EACH (step, WORDS / LANES)
-            slice_bands(&sliced[k], step * LANES, rows.at + k + has_rim, high);
-    if (has_rim) {
-        sliced[high] = sliced[0];
-        EACH (step, (2 + LANES - 1) / LANES) {
-            slice_bands(&sliced[high], step * LANES, rows.at + high * DWORDS + 1, 0);
-            slice_bands(&sliced[high], WORDS - (step + 1) * LANES, rows.at, 0);
+    /* In a batch of instances, the next grid usually lies just past this one. */
+    uintptr_t ahead = (uintptr_t)instance->grid.cells + instance->rows * instance->grid.stride;
+    ROLLED for (size_t k = 0; k < high + has_rim; k++) {
+        EACH (band, DWORDS) {
+            __builtin_prefetch((const void *)ahead);
+            ahead += instance->cols;
         }
+        const char *cells[WORDS];
+        EACH (band, DWORDS) {
+            const char *row = rows.at[band * high + k + has_rim];
+            if (band == 0 && k == high) row = rows.at[DWORDS * high + 1];
+            if (band == DWORDS - 1 && k == high) row = rows.at[0];
+            EACH (half, 2) cells[2 * band + half] = row + half * WORD_COLUMNS;
+        }
+        find_others(cells, MOST_SQUARES, others + 2 * k);
     }
-    find_others(sliced, 2 * (high + has_rim), MOST_SQUARES, others);
 }
 
 GM_INLINE void fill(shape s, square *board, const gm_instance *instance) {

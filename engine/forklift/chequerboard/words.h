@@ -30,34 +30,38 @@ GM_INLINE void find_rows(area grid, size_t count, row_table *rows) {
     ROLLED for (; y < count; y++) rows->at[y] = rows->tail;
 }
 
-/* The bit planes of a row's two squares. */
-typedef union word_planes {
-    qwords whole[2][CODE_BITS];
-    uint16_t words[2][CODE_BITS][WORDS];
-} word_planes;
-
-/* Fills in LANES words from `first` on. */
-GM_INLINE void slice_words(word_planes *to, size_t first, const char *const cells[LANES]) {
-    const bytes even_first = (IOTA & 7) * 2 + (IOTA >> 3 & 1);
-    const bytes left = shuffle(load_lanes(cells, 0), even_first);
-    const bytes right = shuffle(load_lanes(cells, LANE), even_first);
-    EACH (j, 2) {
-        const words codes = (words)(j ? last_halves(left, right) : first_halves(left, right));
-        EACH (bit, CODE_BITS) {
-            const bits plane = top_bits((bytes)(codes << (7 - bit)));
-            memcpy(&to->words[j][bit][first], &plane, sizeof plane);
+/* Fills others[letter * pitch] with the cells that are not of that letter, up to IDLE. Each is one
+ * OR, as long as the compiler does not move the complement past it. */
+GM_INLINE void store_others(const decoder *codes, size_t pitch, qwords *others) {
+    qwords not_high[4];
+    EACH (high, 4) not_high[high] = computed(~codes->high[high]);
+    EACH (low, 8) {
+        const qwords not_low = computed(~codes->low[low]);
+        EACH (high, 4) {
+            const int letter = 8 * high + low - 1;
+            if (letter >= 0 && letter <= IDLE) others[letter * pitch] = not_low | not_high[high];
         }
     }
 }
 
-/* Fills others[letter * squares + at] with the cells that are not of that letter, up to IDLE. */
-GM_INLINE void find_others(const word_planes *rows, size_t squares, size_t pitch, qwords *others) {
-    ROLLED for (size_t at = 0; at < squares; at++) {
+/* The same for both squares of a row, whose word i is the 32 cells from cells[i] on. A byte of a
+ * square is every other one of 16 cells. Transposing the bytes gives a vector for each of those 16,
+ * and transposing the bits of every other vector gives a square's planes. */
+GM_INLINE void find_others(const char *const cells[WORDS], size_t pitch, qwords *others) {
+    bytes columns[LANE];
+    EACH (word, LANE / 2) {
+        const char *lanes[LANES];
+        EACH (lane, LANES) lanes[lane] = cells[lane * LANE / 2 + word];
+        EACH (half, 2) columns[2 * word + half] = load_lanes(lanes, half * LANE);
+    }
+    transpose_bytes(columns);
+    EACH (j, 2) {
+        qwords code[8];
+        EACH (bit, 8) code[bit] = (qwords)columns[2 * bit + j];
+        transpose_bits(code);
         decoder codes;
-        decode(&codes, rows[at / 2].whole[at % 2], 1);
-        EACH (letter, IDLE + 1)
-            others[letter * pitch + at] =
-                ~codes.low[(letter + 1) % 8] | ~codes.high[(letter + 1) / 8];
+        decode(&codes, code, 1);
+        store_others(&codes, pitch, others + j);
     }
 }
 
