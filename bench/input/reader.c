@@ -32,7 +32,7 @@ static void begin_file(gm_reader *reader) {
     const size_t size = MIN(gm_available(&stream->at, GLIMPSE), GLIMPSE);
     if (!size) return;
     const char *bytes = gm_bytes(&stream->at);
-    for (size_t i = 0; i < G_N_ELEMENTS(foreign_files); i++) {
+    for (size_t i = 0; i < GM_COUNT(foreign_files); i++) {
         const char *start = foreign_files[i].start;
         if (size >= strlen(start) && !memcmp(bytes, start, strlen(start)))
             gm_stream_fail(stream, GM_BAD_INPUT, foreign_files[i].cause);

@@ -139,7 +139,7 @@ static void write_linear_marks(script *out, char axis, double from, double to) {
 static void write_logarithmic_marks(script *out, char axis, double from, double to) {
     static const int digits[] = {1, 2, 5};
     const double decades = log10(to / from);
-    const size_t digit_count = decades < 2.3 ? G_N_ELEMENTS(digits) : 1;
+    const size_t digit_count = decades < 2.3 ? GM_COUNT(digits) : 1;
     const int stride = (int)ceil(decades / (axis == 'x' ? 5 : 10));
     put(out, "set logscale %c\nset %ctics ('' %g)\n", axis, axis, from / 2);
     for (int power = stride * (int)floor(log10(from) / stride); power <= log10(to); power += stride)
@@ -177,7 +177,7 @@ static bool write_value_axis(script *out, char axis) {
 static unsigned row_colour(const plot *chart, const plot_point *point) {
     unsigned position = 0;
     if (!chart->style.joined) g_ptr_array_find(chart->labels, point->label, &position);
-    return colours[position % G_N_ELEMENTS(colours)];
+    return colours[position % GM_COUNT(colours)];
 }
 
 /* Its heading goes on line `heading`, and its points into `data`. Returns the next free line. */
@@ -283,7 +283,7 @@ static void write_curves(script *out) {
     for (size_t i = 0; i < count; i++) {
         const size_t filled_shape = 5 + 2 * ((i + 1) % 5);
         put(out, "$series%zu using 1:2:3:4 with yerrorlines lc '#%06x' lw 1.5 pt %zu ps 0.6 ", i,
-            colours[i % G_N_ELEMENTS(colours)], filled_shape);
+            colours[i % GM_COUNT(colours)], filled_shape);
         put(out, "title %s%s", quoted(out, chart->series->pdata[i], MAX_KEY),
             i + 1 < count ? ", " : "\n");
     }

@@ -55,7 +55,7 @@ static const char *describe_thread_gains(row_list peers, const result_row *first
 
 static void add_figures(table *grid, row_list peers, const result_row *row) {
     const char *const headings[] = {TIME, THROUGHPUT, BEST, REFERENCE, THREADS};
-    for (size_t i = 0; i < G_N_ELEMENTS(headings); i++) table_number(grid, headings[i], "%s", "");
+    for (size_t i = 0; i < GM_COUNT(headings); i++) table_number(grid, headings[i], "%s", "");
     if (!row_is_timed(row)) {
         add_missing_time(grid, TIME, row);
         return;

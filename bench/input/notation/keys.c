@@ -14,14 +14,19 @@ typedef struct key {
     bool is_about_answer;
 } key;
 
+/* Free it. */
+static char *text_of_key(gm_token token) {
+    gm_cursor after = token.start;
+    gm_scan(&after);
+    return text_of_token(token, after);
+}
+
 static key key_at(gm_token token) {
     static const char *const descriptions[] = {
         "seed",  "id",   "index",   "no",      "number", "case", "test",  "name",   "title",
         "label", "tags", "comment", "note",    "source", "date", "year",  "level",  "version",
         "size",  "rows", "cols",    "columns", "n",      "m",    "width", "height", NULL};
-    gm_cursor after = token.start;
-    gm_scan(&after);
-    g_autofree char *text = text_of_token(token, after);
+    g_autofree char *text = text_of_key(token);
     g_autofree char *name = g_ascii_strdown(text, -1);
     g_auto(GStrv) words = g_strsplit_set(name, "_- ", -1);
     key found = {.token = token,
@@ -36,9 +41,7 @@ static key key_at(gm_token token) {
 }
 
 static bool refuse_key(gm_reader *reader, gm_token token, const char *meaning, const char *fix) {
-    gm_cursor after = token.start;
-    gm_scan(&after);
-    g_autofree char *name = text_of_token(token, after);
+    g_autofree char *name = text_of_key(token);
     return refuse_at(reader, token.start.place,
                      "the key %s could hold %s, but is not read; %s, or start its name with _",
                      gm_quote_text(name, strlen(name)).text, meaning, fix);

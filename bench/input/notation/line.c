@@ -82,12 +82,10 @@ static lead scan_lead(gm_cursor *cursor) {
 static value_role role_of_list(const lead *found, gm_cursor inside) {
     const bool is_numbered_case = found->has_number || found->has_label;
     if (is_numbered_case && !found->name) return ROLE_ROWS;
-    gm_token first = scan_in_list(&inside);
-    if (first.kind == '"') first = gm_scan_item(&inside);
+    const gm_token first = first_item(inside);
     if (is_numeric(first)) return found->words ? found->name : ROLE_ANSWER;
-    /* In `result = solution([...])` the name is not that of the list. */
-    const bool names_call = found->name == ROLE_ANSWER && !found->has_number && !is_closer(first);
-    return names_call ? NO_ROLE : found->name;
+    if (!found->has_number && names_call(found->name, first)) return NO_ROLE;
+    return found->name;
 }
 
 /* A line gives a value, or ends in the name of one that is on the next line. */

@@ -36,13 +36,8 @@ static bool read_list(paste *self, gm_token opener) {
         return refuse_token(self->reader, opener,
                             "starts a list within a list; write each row as one string, and each "
                             "instance on its own line");
-    gm_cursor ahead = self->at;
-    gm_token first = scan_in_list(&ahead);
-    if (first.kind == '"') first = gm_scan_item(&ahead);
-
-    /* In `result = solution([...])` the name is not that of the list. */
-    const bool names_call = self->role == ROLE_ANSWER && !is_numeric(first) && !is_closer(first);
-    if (self->role && !names_call) return read_as(self, self->role, opener);
+    const gm_token first = first_item(self->at);
+    if (self->role && !names_call(self->role, first)) return read_as(self, self->role, opener);
     if (!is_numeric(first))
         return read_as(self, self->draft->rows ? ROLE_REQUESTS : ROLE_ROWS, opener);
     if (self->draft->rows) return read_as(self, ROLE_ANSWER, opener);

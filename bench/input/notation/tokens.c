@@ -61,7 +61,7 @@ value_role role_of_name(const char *name, size_t size) {
                                           "output",   "return", "기댓값"};
     if (problem_of_name(name, size)) return ROLE_ROWS;
     if (is_name(name, size, "requests")) return ROLE_REQUESTS;
-    for (size_t i = 0; i < G_N_ELEMENTS(answers); i++)
+    for (size_t i = 0; i < GM_COUNT(answers); i++)
         if (is_name(name, size, answers[i])) return ROLE_ANSWER;
     return NO_ROLE;
 }
@@ -207,10 +207,19 @@ char *text_of_token(gm_token first, gm_cursor at) {
     return g_string_free(plain, false);
 }
 
+gm_token first_item(gm_cursor at) {
+    const gm_token first = scan_in_list(&at);
+    if (first.kind != '"') return first;
+    return gm_scan_item(&at);
+}
+
+bool names_call(value_role role, gm_token first) {
+    return role == ROLE_ANSWER && !is_numeric(first) && !is_closer(first);
+}
+
 bool opens_letter_lists(gm_token opener, gm_cursor at) {
     if (opener.kind == '(' || !is_opener(scan_in_list(&at))) return false;
-    gm_token item = scan_in_list(&at);
-    if (item.kind == '"') item = gm_scan_item(&at);
+    const gm_token item = first_item(at);
     return item.kind == GM_LETTERS_ONLY && item.size == 1;
 }
 

@@ -54,6 +54,11 @@ bool closes_bracket(gm_token closer, gm_token opener);
 bool skip_value(gm_token first, gm_cursor *at);
 /* The text of a word, or of a whole string without its quotes and \u escapes. Free it. */
 char *text_of_token(gm_token first, gm_cursor at);
+/* The first item of a list, without its quotes. `at` is after the opening bracket. */
+gm_token first_item(gm_cursor at);
+/* Whether a name in this role, before a list that starts so, is that of a call's result and not of
+ * the list, as in `result = solution([...])`. */
+bool names_call(value_role role, gm_token first);
 /* Whether the bracket starts rows that are lists of letters. */
 bool opens_letter_lists(gm_token opener, gm_cursor at);
 /* An object starts with a key and a colon, which `{"SL", "LR"}` lacks. */
