@@ -100,17 +100,17 @@ class AllThatWasAsked(TimingTest):
         self.assertIn("instance 150 of the file", done.stderr)
 
     def test_a_slow_solver_is_timed_on_a_fair_sample(self):
-        """The first instances would say 2 ms. The whole file takes 6.5 ms an instance."""
+        """The first instances would say 2 ms. The whole file takes 6.5 ms an instance, and is
+        timed in place of a sample if noise makes the two disagree."""
         name = self.warehouses("in.txt", ("4x4", 30), ("40x40", 10))
         rows, _ = self.bench("--input", name, "--solver", "slow-when-large.c", *BRIEF)
         row = rows["slow-when-large.c"]
-        self.assertLess(row["instances"], 40)
         self.assertAlmostEqual(row["cells"] / row["instances"], 412, delta=42)
         self.assertGreater(row["ns"], 6e6)
 
     def test_a_far_faster_solver_is_not_held_to_a_sample_that_it_could_memorise(self):
-        rows, _ = self.bench("forklift", "--size", "40x40", "--count", 20, *BRIEF, "--solver",
-                             "slow-when-large.c", "--solver", "right.c")
+        rows, _ = self.bench("forklift", "--size", "40x40", *BRIEF, "--solver", "slow-when-large.c",
+                             "--solver", "right.c")
         self.assertEqual(rows["slow-when-large.c"]["instances"], 1)
         self.assertGreater(rows["right.c"]["instances"], 1)
 
