@@ -98,10 +98,27 @@ static void drop_runtime_frames(GArray *stack) {
         if (!frame_at(stack, i)->is_named_by_runtime) g_array_remove_index(stack, i);
 }
 
+/* Frame pointers skip the caller of a function that has no frame, such as a search of a string.
+ * The stubs' gridmillEnter calls only `solution`, so that is the caller that is missing under it.
+ */
+static void restore_skipped_solution(GArray *stack) {
+    if (stack->len < 2) return;
+    const frame *callee = frame_at(stack, 0);
+    frame caller = *frame_at(stack, 1);
+    const char *entry = strstr(caller.function, "gridmillEnter");
+    const bool is_runtimes = caller.is_named_by_runtime && !callee->is_named_by_runtime;
+    if (!entry || (callee->owner != OWNER_LIBRARY && !is_runtimes)) return;
+    caller.function = keep("%.*ssolution", (int)(entry - caller.function), caller.function);
+    caller.owner = OWNER_USER;
+    caller.line = 0;
+    g_array_insert_val(stack, 1, caller);
+}
+
 /* Leaves what lies within our stub's call of the solution, which may be nothing. */
 static void trim_to_call(samples *self, GArray *stack) {
     static const frame runtime = {
         .function = "[runtime]", .object = "", .source = "", .owner = OWNER_LIBRARY};
+    restore_skipped_solution(stack);
     if (self->code.is_named_by_runtime) drop_runtime_frames(stack);
     unsigned depth = stack->len;
     while (depth && !is_users(self, frame_at(stack, depth - 1))) depth--;

@@ -26,6 +26,20 @@ static void add(samples *to, const char *const *words) {
 
 #define ADD(to, ...) add(to, (const char *const[]){__VA_ARGS__, NULL})
 
+static void test_a_function_without_a_frame_still_counts_for_the_solution(void **state) {
+    (void)state;
+    g_autoptr(samples) taken =
+        samples_new((sampled_code){.is_called = true, .is_named_by_runtime = true});
+    const char *entry = "JS:^gridmillEnter /tmp/gridmill-1-a-abcdef/serve.cjs:1:1 /tmp/perf-1.map";
+    const char *loop = "JS:*callGroup /tmp/gridmill-1-a-abcdef/serve.cjs:9:1 /tmp/perf-1.map";
+    ADD(taken, "Builtins_StringIndexOf /usr/bin/node", entry, loop);
+    ADD(taken, "JS:*solution /a.js:1:1 /tmp/perf-1.map", entry, loop);
+    ADD(taken, "Builtins_CloneFastJSArray /usr/bin/node", loop);
+    ADD(taken, entry, loop);
+    assert_int_equal(tally_count(taken->stacks, "solution"), 2);
+    assert_int_equal(taken->left_out, 2);
+}
+
 static void test_only_what_a_solution_calls_is_its_own(void **state) {
     (void)state;
     g_autoptr(samples) taken = samples_new((sampled_code){.is_called = true, .object = "/s.so"});
@@ -145,6 +159,7 @@ static void test_a_counter_counts_children_and_not_us(void **state) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test(test_a_function_without_a_frame_still_counts_for_the_solution),
         cmocka_unit_test(test_only_what_a_solution_calls_is_its_own),
         cmocka_unit_test(test_each_runtime_s_names_are_read),
         cmocka_unit_test(test_templates_lose_their_arguments_and_operators_keep_their_names),

@@ -38,6 +38,11 @@ class Runtimes(CommandTest):
         self.assertEqual(first_row(text, "line"), hottest_line("spins.go") + " in main.spin")
         self.assertRegex(stacks, r"\A[^;]*;main.solution;main.spin \d+\n")
 
+    def test_go_s_assembly_has_no_frame_and_is_still_the_solution_s(self):
+        self.gridmill("profile", "light", "--size", "20x20", "--count", 20, "--seconds", 0.3,
+                      "--solver", TESTS / "solutions/warm/light.go", "--out", "s")
+        self.assertRegex((self.folder / "s").read_text(), r";main.solution;indexbytebody \d+\n")
+
     def test_python(self):
         able = list(filter(names_functions, [sys.executable, FETCHED_PYTHON]))
         if not able:

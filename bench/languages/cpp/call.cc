@@ -125,7 +125,9 @@ template <class Entry> gridmill_answer gridmill_call_slot(size_t slot) {
 
 } // namespace gridmill_stub
 
-void gridmill_prepare(size_t slot, const gridmill_instance *given) {
+// The constructors are inlined, and a request's length costs no branch, which could not be
+// predicted.
+__attribute__((flatten)) void gridmill_prepare(size_t slot, const gridmill_instance *given) {
     gridmill_stub::arguments &made = gridmill_stub::slots[slot];
     const char *text = given->text;
     made.rows.clear();
@@ -134,8 +136,10 @@ void gridmill_prepare(size_t slot, const gridmill_instance *given) {
         made.rows.emplace_back(text, given->cols);
     made.requests.clear();
     made.requests.reserve(given->requests);
-    for (size_t i = 0; i < given->requests; i++, text += GRIDMILL_REQUEST_BYTES)
-        made.requests.emplace_back(text, text[1] ? 2 : 1);
+    for (size_t i = 0; i < given->requests; i++, text += GRIDMILL_REQUEST_BYTES) {
+        made.requests.emplace_back(text, text + 2);
+        made.requests.back().erase(text[1] ? 2 : 1);
+    }
     made.has_requests = given->has_requests != 0;
 }
 

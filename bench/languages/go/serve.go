@@ -73,13 +73,25 @@ func gridmillTakes() int {
 	return entry.NumIn()
 }
 
+// A profile knows these two by name, and that they call nothing else.
+//
+//go:noinline
+func gridmillEnterLight(entry func([]string) []int, grid []string) []int {
+	return entry(grid)
+}
+
+//go:noinline
+func gridmillEnterForklift(entry func([]string, []string) int, storage, requests []string) int {
+	return entry(storage, requests)
+}
+
 // Reflection is slow, so it is only for unusual types of answer.
 func gridmillCall(lists [][]string) interface{} {
 	switch entry := gridmillEntry.(type) {
 	case func([]string) []int:
-		return entry(lists[0])
+		return gridmillEnterLight(entry, lists[0])
 	case func([]string, []string) int:
-		return entry(lists[0], lists[1])
+		return gridmillEnterForklift(entry, lists[0], lists[1])
 	}
 	var values []gridmillReflect.Value
 	for _, list := range lists {

@@ -125,39 +125,46 @@ function isRight(value, expected) {
     return true;
 }
 
-// Each answer is compared at once, since the next call may reuse its list.
-function callGroup(solution, work) {
-    for (const {position, rows, requests, expected} of work) {
-        try {
-            const value = requests ? solution(rows, requests) : solution(rows);
-            if (isRight(value, expected) || show(value) === show(expected)) continue;
-            reply('answer', 0, show(value));
-        } catch (error) {
-            replyError(error);
-        }
-        reply('at', position);
-        return false;
-    }
-    return true;
+// A profile knows it by name, and that it calls nothing else.
+function gridmillEnter(solution, rows, requests) {
+    return requests ? solution(rows, requests) : solution(rows);
 }
 
 // Under perf, `solution` must not be inlined into its caller, or it would lose its name.
 if (process.execArgv.includes('--allow-natives-syntax'))
-    new Function('caller', '%NeverOptimizeFunction(caller)')(callGroup);
+    new Function('caller', '%NeverOptimizeFunction(caller)')(gridmillEnter);
+
+// Each answer is compared at once, since the next call may reuse its list.
+function callOnce(solution, {position, rows, requests, expected}) {
+    try {
+        const value = gridmillEnter(solution, rows, requests);
+        if (isRight(value, expected) || show(value) === show(expected)) return true;
+        reply('answer', 0, show(value));
+    } catch (error) {
+        replyError(error);
+    }
+    reply('at', position);
+    return false;
+}
+
+function prepareCall(kept, position) {
+    const {rows, requests, expected} = kept[position];
+    return {position, rows : rows.slice(), requests : requests && requests.slice(), expected};
+}
+
+function callGroup(solution, kept, first, count) {
+    const work = new Array(count);
+    for (let i = 0; i < count; i++) work[i] = prepareCall(kept, (first + i) % kept.length);
+    const cpu = cpuNs(), wall = process.hrtime.bigint();
+    for (let i = 0; i < count; i++)
+        if (!callOnce(solution, work[i])) return false;
+    replyCost(wall, cpu);
+    return true;
+}
 
 function timeCalls(solution, kept, [ first, calls, group ]) {
-    for (let start = first; start < first + calls; start += group) {
-        const work = [];
-        for (let at = start; at < Math.min(start + group, first + calls); at++) {
-            const position = at % kept.length;
-            const {rows, requests, expected} = kept[position];
-            work.push(
-                {position, rows : rows.slice(), requests : requests && requests.slice(), expected});
-        }
-        const cpu = cpuNs(), wall = process.hrtime.bigint();
-        if (!callGroup(solution, work)) return;
-        replyCost(wall, cpu);
-    }
+    for (let done = 0; done < calls; done += group)
+        if (!callGroup(solution, kept, first + done, Math.min(group, calls - done))) return;
 }
 
 function attempt(work) {
