@@ -3,6 +3,7 @@
 #include "input/reader.h"
 #include "search/saved.h"
 #include "search/slowest.h"
+#include "solver/engine/engine.h"
 #include <inttypes.h>
 #include <string.h>
 
@@ -57,11 +58,13 @@ typedef struct stress_command {
 
 /* ---- One solver ---- */
 
+/* A giant can only be streamed, and so only to a kernel that runs in this process. */
 static case_scope scope_for(const cli_args *args, const solver *tried) {
-    const bool runs_in_this_process = g_str_has_prefix(solver_about(tried)->word, "kernel:");
-    if (runs_in_this_process) return SCOPE_GIANTS;
-    if (solver_engine(tried)) return SCOPE_ENGINE;
-    return cli_given(args, "beyond-limits") ? SCOPE_BEYOND : SCOPE_CONTEST;
+    const engine *gridmill = solver_engine(tried);
+    if (!gridmill) return cli_given(args, "beyond-limits") ? SCOPE_BEYOND : SCOPE_CONTEST;
+    const char *word = solver_about(tried)->word;
+    const bool has_settings = !g_str_equal(word, solver_word_target(word));
+    return engine_is_build(gridmill) || has_settings ? SCOPE_ENGINE : SCOPE_GIANTS;
 }
 
 static bool complete_plan(const stress_command *self, stress_plan *plan, solver *tried,
