@@ -39,6 +39,8 @@ if(NOT GRIDMILL_PROGRAM)
   return()
 endif()
 add_unit_tests(bench gridmill_harness)
+# It makes thousands of short runs, in which spinning threads would stall a busy machine.
+set_tests_properties(bench_ranges PROPERTIES ENVIRONMENT OMP_WAIT_POLICY=passive)
 
 add_executable(gridmill-planted bench/planted.c ${PROJECT_SOURCE_DIR}/bench/cli/main.c)
 target_link_libraries(gridmill-planted PRIVATE gridmill_harness)
