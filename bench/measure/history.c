@@ -61,8 +61,7 @@ static solver *open_commit(const history *self, const commit *one, gm_error *err
     g_auto(outcome) loading = {0};
     g_autoptr(solver) opened = solver_open(word, plan->options, &loading, error);
     if (opened && loading.verdict) {
-        g_autofree char *cause = outcome_describe(&loading);
-        fail(error, GM_BAD_INPUT, "%s", cause);
+        fail(error, GM_BAD_INPUT, "%s", outcome_describe(&loading));
         return NULL;
     }
     if (opened && plan->kernel) return engine_with_kernel(solver_engine(opened), plan->kernel);

@@ -17,11 +17,6 @@ static void drop(row_timer *timer, const char *note) {
     timer_close(timer);
 }
 
-static const char *describe(const outcome *got) {
-    g_autofree char *text = outcome_describe(got);
-    return g_intern_string(text);
-}
-
 /* Takes over the instance that it failed, which may be empty. */
 static void blame(measurement *self, row_timer *timer, const char *cause, owned_instance *failed) {
     drop(timer, cause);
@@ -49,7 +44,7 @@ void abandon_warm_timing(measurement *self, const char *reason) {
 /* Many right solutions never reset their globals. So one that fails warm gets the same sample from
  * fresh state, and only a verdict from there counts. */
 static bool retry_fresh(measurement *self, row_timer *timer) {
-    const char *warm_fault = describe(&timer->last.outcome);
+    const char *warm_fault = outcome_describe(&timer->last.outcome);
     const session_plan plan = {
         .input = timer->sample, .limits = limits_of(self, timer), .fresh = true};
     g_autoptr(session) fresh = session_open(timer->request.solver, plan);
@@ -70,7 +65,7 @@ static bool take_fault(measurement *self, row_timer *timer) {
     if (has_position && !input_instance_at(timer->sample, last->position, &failed, self->error))
         return false;
 
-    const char *cause = describe(&last->outcome);
+    const char *cause = outcome_describe(&last->outcome);
     if (timer->terms.is_excused) {
         drop(timer, keep("beyond the contest's limits: %s", cause));
         return true;
@@ -100,7 +95,8 @@ bool timer_try_small_cases(measurement *self, row_timer *timer) {
     if (!checker_try_small_cases(timer->request.solver, self->input->problem, self->plan->limits,
                                  &got, &failed, self->error))
         return false;
-    if (got.verdict) blame(self, timer, keep("%s, on a small case", describe(&got)), &failed);
+    if (got.verdict)
+        blame(self, timer, keep("%s, on a small case", outcome_describe(&got)), &failed);
     return true;
 }
 

@@ -21,9 +21,8 @@ typedef struct profile_run {
 /* A solver that passed its check may still fail in a later pass. */
 static void note_verdict(const profile_run *run, const outcome *result) {
     if (result->verdict == VERDICT_RIGHT) return;
-    g_autofree char *cause = outcome_describe(result);
     run->row->failed = true;
-    run->row->note = g_intern_string(cause);
+    run->row->note = outcome_describe(result);
 }
 
 static bool warm_up_and_time(const profile_run *run, counter meters[COUNTED_EVENTS],

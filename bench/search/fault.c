@@ -129,7 +129,7 @@ void show_fault(document *out, const char *name, const char *description,
 }
 
 void show_loading_fault(document *out, const char *name, const outcome *loading) {
-    g_autofree char *description = outcome_describe(loading);
+    const char *description = outcome_describe(loading);
     show_fault(out, name, description, NULL, evidence_of(loading));
 }
 
@@ -170,7 +170,7 @@ static void show_bad_request(document *out, const finding *fault) {
 }
 
 void show_finding(document *out, const char *name, const finding *fault) {
-    g_autofree char *description = outcome_describe(&fault->result);
+    const char *description = outcome_describe(&fault->result);
     show_fault(out, name, description, &fault->input.instance, evidence_of(&fault->result));
     show_origin(out, fault);
     if (fault->bad_request) show_bad_request(out, fault);

@@ -24,9 +24,8 @@ typedef struct attempt {
 } attempt;
 
 static void note_verdict(standing *row, const outcome *result) {
-    g_autofree char *description = outcome_describe(result);
     row->verdict = verdict_name(result->verdict);
-    row->detail = g_intern_string(description);
+    row->detail = outcome_describe(result);
     row->seen = evidence_of(result);
     row->exit_status = EXIT_CHECK_FAILED;
 }

@@ -145,9 +145,9 @@ const char *verdict_name(verdict kind) {
     return names[kind];
 }
 
-char *outcome_describe(const outcome *result) {
-    GString *text = g_string_new(verdict_name(result->verdict));
+const char *outcome_describe(const outcome *result) {
+    g_autoptr(GString) text = g_string_new(verdict_name(result->verdict));
     if (result->line) g_string_append_printf(text, " at line %u", result->line);
     if (result->detail) g_string_append_printf(text, ": %s", result->detail);
-    return g_string_free(text, false);
+    return g_intern_string(text->str);
 }

@@ -59,7 +59,7 @@ bool outcome_is_wrong(const outcome *result);
 double outcome_own_ns(const outcome *result);
 /* Such as "wrong answer" or "time limit". */
 const char *verdict_name(verdict kind);
-/* Such as "exception at line 7: IndexError: list index out of range". Free it. */
-char *outcome_describe(const outcome *result);
+/* Such as "exception at line 7: IndexError: list index out of range", as by keep(). */
+const char *outcome_describe(const outcome *result);
 
 #endif

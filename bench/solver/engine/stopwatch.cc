@@ -70,7 +70,10 @@ bool stopwatch_time(void (*pass)(void *), void *context, double seconds, repetit
         // By default it would count the calling thread's time alone.
         entry->MeasureProcessCPUTime()->UseRealTime();
         entry->Unit(benchmark::kNanosecond)->Repetitions(static_cast<int>(count));
-        seconds > 0 ? entry->MinTime(seconds) : entry->Iterations(1);
+        if (seconds > 0)
+            entry->MinTime(seconds);
+        else
+            entry->Iterations(1);
         benchmark::RunSpecifiedBenchmarks(&collector, "block");
     } catch (const std::bad_alloc &) {
         // The collector is left short.

@@ -87,7 +87,7 @@ static bool check_choice(const loader *self, gm_error *error) {
     const bool is_whole = !loading->verdict && !lacks_name(user, &self->example);
     if (is_whole || !code_is_cut(user)) return true;
     g_autofree char *taken = code_describe_taken(user);
-    g_autofree char *cause = outcome_describe(loading->verdict ? loading : &self->example);
+    const char *cause = outcome_describe(loading->verdict ? loading : &self->example);
     return fail(error, GM_BAD_INPUT, "we took %s, and that does not load: %s", taken, cause);
 }
 
