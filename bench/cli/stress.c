@@ -62,9 +62,7 @@ typedef struct stress_command {
 static case_scope scope_for(const cli_args *args, const solver *tried) {
     const engine *gridmill = solver_engine(tried);
     if (!gridmill) return cli_given(args, "beyond-limits") ? SCOPE_BEYOND : SCOPE_CONTEST;
-    const char *word = solver_about(tried)->word;
-    const bool has_settings = !g_str_equal(word, solver_word_target(word));
-    return engine_is_build(gridmill) || has_settings ? SCOPE_ENGINE : SCOPE_GIANTS;
+    return engine_is_own(gridmill) ? SCOPE_GIANTS : SCOPE_ENGINE;
 }
 
 static bool complete_plan(const stress_command *self, stress_plan *plan, solver *tried,

@@ -6,7 +6,6 @@ static void free_block(void *pointer) {
     document_block *block = pointer;
     g_free(block->text);
     table_free(block->grid);
-    g_free(block->name);
     g_free(block->svg);
     plot_free(block->chart);
     g_free(block);
@@ -95,13 +94,13 @@ void document_plot(document *self, plot *chart, const char *name, const char *de
         return;
     }
     document_block *block = add_block(self, BLOCK_FIGURE, description);
-    block->name = g_strdup(name);
+    block->name = g_intern_string(name);
     block->chart = chart;
 }
 
 void document_svg(document *self, const char *svg, const char *name, const char *description) {
     document_block *block = add_block(self, BLOCK_FIGURE, description);
-    block->name = g_strdup(name);
+    block->name = g_intern_string(name);
     block->svg = g_strdup(svg);
 }
 

@@ -6,6 +6,13 @@ const char *add_once(GPtrArray *names, const char *name) {
     return kept;
 }
 
+const char *add_numbered(GPtrArray *names, const char *name, const char *separator) {
+    const char *unique = g_intern_string(name);
+    for (unsigned number = 2; g_ptr_array_find(names, unique, NULL); number++)
+        unique = keep("%s%s%u", name, separator, number);
+    return add_once(names, unique);
+}
+
 static const char *join(const GPtrArray *names, const char *before_last) {
     g_autoptr(GString) text = g_string_new(NULL);
     for (size_t i = 0; i < names->len; i++) {

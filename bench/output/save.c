@@ -1,5 +1,6 @@
 /* Documents as files, and how we know such a file again. */
 #include "os/pattern.h"
+#include "output/names.h"
 #include "output/writers.h"
 #include <string.h>
 
@@ -53,16 +54,11 @@ bool svg_save(const char *svg, const char *path, gm_error *error) {
 /* The figures, each drawn and with a name of its own. */
 static GPtrArray *draw_figures(document *self, gm_error *error) {
     g_autoptr(GPtrArray) figures = g_ptr_array_new();
-    g_autoptr(GHashTable) names = g_hash_table_new(g_str_hash, g_str_equal);
+    g_autoptr(GPtrArray) names = g_ptr_array_new();
     for (size_t i = 0; i < self->blocks->len; i++) {
         document_block *block = document_block_at(self, i);
         if (block->type != BLOCK_FIGURE) continue;
-        g_autofree char *wanted = g_strdup(block->name);
-        for (unsigned number = 2; g_hash_table_contains(names, block->name); number++) {
-            g_free(block->name);
-            block->name = g_strdup_printf("%s-%u", wanted, number);
-        }
-        g_hash_table_add(names, block->name);
+        block->name = add_numbered(names, block->name, "-");
         if (!block->svg) block->svg = plot_draw(block->chart, block->name, error);
         if (!block->svg) return NULL;
         g_ptr_array_add(figures, block);

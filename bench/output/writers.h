@@ -57,7 +57,8 @@ typedef struct document_block {
     int level;  /* of a heading */
     tone mood;  /* of a conclusion */
     table *grid;
-    char *name, *svg; /* of a figure; a plot has no SVG until it is drawn */
+    const char *name; /* of a figure */
+    char *svg;        /* a plot has none until it is drawn */
     plot *chart;
 } document_block;
 

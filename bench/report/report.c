@@ -201,7 +201,7 @@ static size_t join_files(const report_file *files, size_t count) {
 void report_files(document *out, const report_file *files, size_t count) {
     g_autoptr(document) warnings = document_new();
     g_autoptr(document) sections = document_new();
-    g_autoptr(GHashTable) headings = g_hash_table_new(g_str_hash, g_str_equal);
+    g_autoptr(GPtrArray) headings = g_ptr_array_new();
     size_t joined = 0;
     for (size_t first = 0; first < count; first += joined) {
         joined = join_files(files + first, count - first);

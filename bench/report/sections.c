@@ -1,5 +1,6 @@
 #include "report/sections.h"
 #include "output/figures.h"
+#include "output/names.h"
 #include "report/bench.h"
 #include "report/changes.h"
 #include "report/curves.h"
@@ -8,10 +9,7 @@
 
 void report_section(const report_part *part, const char *title) {
     const char *wanted = part->name ? keep("%s (%s)", title, part->name) : title;
-    const char *heading = wanted;
-    for (unsigned number = 2; !g_hash_table_add(part->headings, (void *)heading); number++)
-        heading = keep("%s, %u", wanted, number);
-    document_heading(part->out, 2, "%s", heading);
+    document_heading(part->out, 2, "%s", add_numbered(part->headings, wanted, ", "));
 }
 
 /* A bar is always a 95% interval. */

@@ -10,8 +10,8 @@
 typedef struct report_part {
     document *out;
     const results *run;
-    const char *name;     /* of its file, if the report has other parts; otherwise NULL */
-    GHashTable *headings; /* all that the report has so far */
+    const char *name;    /* of its file, if the report has other parts; otherwise NULL */
+    GPtrArray *headings; /* all that the report has so far */
 } report_part;
 
 /* Starts a section, under a heading that no other has. */

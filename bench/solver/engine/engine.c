@@ -48,6 +48,10 @@ bool engine_is_build(const engine *self) {
     return self->is_build;
 }
 
+bool engine_is_own(const engine *self) {
+    return self->modes != NULL;
+}
+
 solver *engine_with_kernel(const engine *self, const char *kernel) {
     const solver *build = self->solver;
     solver *other =

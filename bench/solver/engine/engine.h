@@ -8,6 +8,8 @@
 const char *engine_kernel(const engine *self);
 /* Whether it is an executable or a revision, whose kernel --kernel chooses. */
 bool engine_is_build(const engine *self);
+/* Whether solver_solve() runs it in this process. */
+bool engine_is_own(const engine *self);
 /* Another solver: the same build, running that kernel. */
 solver *engine_with_kernel(const engine *self, const char *kernel);
 /* `kernel:NAME`, for a name that is known to be good. */
