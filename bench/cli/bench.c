@@ -23,7 +23,7 @@ static bool open_solvers(const cli_args *args, cli_solvers *solvers, gm_error *e
     for (size_t i = 0; i < solvers->list->len; i++)
         if (solver_engine(g_ptr_array_index(solvers->list, i))) return true;
     if (solvers->broken && !solvers->list->len) return true;
-    return cli_add_solver(solvers, "kernel:auto", error);
+    return cli_add_kernel(solvers, "auto", error);
 }
 
 /* A run that timed none of the solvers that were asked for has shown nothing. */

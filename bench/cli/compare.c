@@ -20,8 +20,9 @@ static bool is_result_file(const char *word) {
 
 static bool load_side(const cli_args *args, comparison *self, size_t position, gm_error *error) {
     const char *path = args->operands[position];
-    results *saved = self->sides[position].saved = results_load(path, error);
+    results *saved = results_load(path, error);
     if (!saved) return false;
+    self->sides[position].saved = saved;
     if (saved->kind != RESULTS_BENCH)
         return fail(error, GM_BAD_INPUT, "%s is %s; give a file from `bench`", path,
                     saved->standings ? "from `judge`" : "a comparison");
@@ -34,7 +35,8 @@ static bool load_side(const cli_args *args, comparison *self, size_t position, g
 static bool open_sides(const cli_args *args, comparison *self, cli_solvers *solvers,
                        gm_error *error) {
     for (size_t i = 0; i < SIDES; i++) {
-        const char *word = self->all->sides[i].name = args->operands[i];
+        const char *word = args->operands[i];
+        self->all->sides[i].name = word;
         if (is_result_file(word)) {
             if (!load_side(args, self, i, error)) return false;
         } else if (!cli_add_solver(solvers, word, error)) {

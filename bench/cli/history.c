@@ -13,9 +13,12 @@ static bool time_range(cli_timing *self, history *range, thread_counts threads, 
     g_autoptr(GPtrArray) solvers = g_ptr_array_new();
     g_ptr_array_add(solvers, history_newest(range));
     if (!cli_add_inputs(self, solvers, threads, NULL, error)) return false;
-    if (cli_given(self->args, "find"))
-        return history_find(range, &self->inputs, self->conclusion, error);
-    return history_time(range, &self->inputs, error);
+    if (cli_given(self->args, "find")) {
+        if (!history_find(range, &self->inputs, self->conclusion, error)) return false;
+    } else if (!history_time(range, &self->inputs, error)) {
+        return false;
+    }
+    return check_timed(self->all, error);
 }
 
 static int run(const cli_args *args) {
@@ -23,6 +26,7 @@ static int run(const cli_args *args) {
                          .solver = cli_text(args, "solver", NULL),
                          .kernel = cli_text(args, "kernel", NULL),
                          .threads = cli_thread_counts(args, ONE_THREAD)};
+    if (plan.solver) plan.solver = cli_solver_word(plan.solver);
     const double threshold = cli_threshold(args);
     cli_exclude(args, "solver", "kernel");
     if (cli_given(args, "find") && !cli_prints_document(args))
@@ -37,8 +41,7 @@ static int run(const cli_args *args) {
     g_autoptr(history) range = NULL;
     if (cli_check_out(args, results_file_kind(self.all), &error))
         range = history_open(plan, self.all, &error);
-    const bool finished =
-        range && time_range(&self, range, plan.threads, &error) && check_timed(self.all, &error);
+    const bool finished = range && time_range(&self, range, plan.threads, &error);
     GPtrArray *faults = self.plan.faults;
     g_ptr_array_set_size(faults, MIN(faults->len, 1)); /* later commits mostly repeat the fault */
     return cli_finish_results(&self, show_history, finished ? NULL : &error);

@@ -1,7 +1,6 @@
 #include "search/judge.h"
 #include "cli/solvers.h"
 #include "measure/file.h"
-#include <string.h>
 
 enum { DEFAULT_SHRINK_SECONDS = 3, MAX_SECONDS = 1000000 };
 
@@ -32,15 +31,14 @@ static bool is_folder(const char *operand) {
 }
 
 static bool add_operand(GArray *contestants, const char *operand, gm_error *error) {
-    if (!is_folder(operand)) {
-        const contestant entry = {.word = operand};
+    const char *word = cli_solver_word(operand);
+    if (!is_folder(word)) {
+        const contestant entry = {.word = word};
         g_array_append_val(contestants, entry);
         return true;
     }
     const size_t before = contestants->len;
-    const bool could_mean_command = strchr(operand, ':') && !g_path_is_absolute(operand);
-    const char *folder = could_mean_command ? keep("./%s", operand) : operand;
-    if (!contestants_add_folder(contestants, folder, error)) return false;
+    if (!contestants_add_folder(contestants, word, error)) return false;
     if (contestants->len > before) return true;
     return fail_in(error, operand, GM_BAD_INPUT, "no file under it defines a function `solution`");
 }

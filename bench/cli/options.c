@@ -1,11 +1,13 @@
 /* Parsing a command line, and reading typed values from it. */
 #include "cli/cli.h"
+#include "solver/engine/engine.h"
 #include <assert.h>
 #include <getopt.h>
 #include <inttypes.h>
 #include <stdarg.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 
 enum { OPERAND = 1, FIRST_OPTION = 256 }; /* what getopt_long() returns */
 
@@ -74,6 +76,9 @@ static void check_option(const cli_args *args, const cli_option *option, const c
     const bool is_abbreviated = strcspn(word + strlen("--"), "=") != strlen(option->name);
     if (is_abbreviated)
         cli_refuse(args, "unknown option '%s'; did you mean --%s?", word, option->name);
+    /* A wildcard may give a stranger's file named --solver=cmd:... */
+    if (strchr(word, '=') && lstat(word, &(struct stat){0}) == 0)
+        cli_refuse(args, "'%s' is an option, but also names a file; write ./ before a file", word);
     g_auto(GStrv) choices = cli_choices_of(option);
     if (choices && !g_strv_contains((const char *const *)choices, value))
         cli_refuse(args, "--%s takes %s, not '%s'", option->name, option->value, value);
@@ -207,10 +212,9 @@ const gm_problem *cli_problem(const cli_args *args, const char *name) {
 
 const char *cli_kernel(const cli_args *args) {
     const char *name = cli_text(args, "kernel", "auto");
-    if (g_str_equal(name, "auto")) return name;
-    for (const gm_problem *const *problem = gm_problems; *problem; problem++)
-        if (gm_kernel_find(*problem, name)) return name;
-    cli_refuse(args, "no kernel '%s' on this CPU; 'gridmill kernels' lists them", name);
+    gm_error error;
+    if (!kernel_check_name(name, &error)) cli_refuse(args, "%s", error.cause);
+    return name;
 }
 
 unsigned cli_threads(const cli_args *args) {

@@ -17,14 +17,9 @@ static const profile_pair *pair_at(const profiling *self, size_t position) {
 
 /* ---- --out ---- */
 
-static bool has_extension(const char *path, const char *extension) {
-    g_autofree char *lower = g_ascii_strdown(path, -1);
-    return g_str_has_suffix(lower, extension);
-}
-
 static const file_kind *kind_of(const char *path) {
-    if (has_extension(path, ".html")) return document_file_kind(path);
-    if (has_extension(path, ".svg")) return &svg_file_kind;
+    if (path_has_extension(path, ".html")) return document_file_kind(path);
+    if (path_has_extension(path, ".svg")) return &svg_file_kind;
     return &folded_stacks_kind;
 }
 
@@ -56,7 +51,7 @@ static bool save(const profiling *self, gm_error *error) {
 /* ---- Profiling ---- */
 
 static bool open_solvers(const cli_args *args, cli_solvers *solvers, gm_error *error) {
-    if (!args->solver_count) return cli_add_solver(solvers, "kernel:auto", error);
+    if (!args->solver_count) return cli_add_kernel(solvers, "auto", error);
     if (!cli_open_solvers(solvers, args, true, error)) return false;
     if (solvers->list->len + solvers->broken <= SIDES) return true;
     return fail(error, GM_BAD_INPUT, "profile takes one solver, or two to set side by side");

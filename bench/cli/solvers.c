@@ -1,4 +1,5 @@
 #include "cli/solvers.h"
+#include "os/pattern.h"
 #include "output/names.h"
 #include "search/fault.h"
 #include "solver/engine/engine.h"
@@ -23,9 +24,19 @@ void cli_solvers_clear(cli_solvers *all) {
     document_free(all->verdicts);
 }
 
-bool cli_add_solver(cli_solvers *all, const char *word, gm_error *error) {
+/* solver_open() itself prefers a file that it can find to settings and to REVISION:FILE. */
+const char *cli_solver_word(const char *typed) {
+    const bool exists = g_file_test(typed, G_FILE_TEST_EXISTS);
+    const bool is_broken_link = !exists && g_file_test(typed, G_FILE_TEST_IS_SYMLINK);
+    const bool has_prefix = exists && pattern_matches("\\A[a-z]+:", typed);
+    if (g_path_is_absolute(typed)) return typed;
+    return is_broken_link || has_prefix ? keep("./%s", typed) : typed;
+}
+
+static bool add_solver(cli_solvers *all, const char *word, solver_options options,
+                       gm_error *error) {
     g_auto(outcome) loading = {0};
-    g_autoptr(solver) opened = solver_open(word, all->options, &loading, error);
+    g_autoptr(solver) opened = solver_open(word, options, &loading, error);
     if (!opened) return false;
     if (loading.verdict) {
         show_loading_fault(all->verdicts, word, &loading);
@@ -34,6 +45,18 @@ bool cli_add_solver(cli_solvers *all, const char *word, gm_error *error) {
         g_ptr_array_add(all->list, g_steal_pointer(&opened));
     }
     return true;
+}
+
+bool cli_add_solver(cli_solvers *all, const char *typed, gm_error *error) {
+    const char *word = cli_solver_word(typed);
+    solver_options options = all->options;
+    /* Whoever types kernel:auto does not mean a stranger's program of that name. */
+    if (!g_str_equal(word, typed)) options.refuses_executables = true;
+    return add_solver(all, word, options, error);
+}
+
+bool cli_add_kernel(cli_solvers *all, const char *name, gm_error *error) {
+    return add_solver(all, keep("kernel:%s", name), all->options, error);
 }
 
 /* ---- --kernel ---- */
@@ -85,7 +108,7 @@ bool cli_open_solvers(cli_solvers *all, const cli_args *args, bool split_all, gm
     const char *const *kernels = (const char *const *)names->pdata;
     if (!names->len || cli_choose_kernels(all, kernels, names->len)) return true;
     for (size_t i = 0; i < names->len; i++)
-        if (!cli_add_solver(all, keep("kernel:%s", kernels[i]), error)) return false;
+        if (!cli_add_kernel(all, kernels[i], error)) return false;
     return true;
 }
 

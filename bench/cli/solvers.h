@@ -32,8 +32,12 @@ cli_solvers cli_solvers_new(const cli_args *args);
 void cli_solvers_clear(cli_solvers *all);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(cli_solvers, cli_solvers_clear)
 
-/* Opens one more. */
-bool cli_add_solver(cli_solvers *all, const char *word, gm_error *error);
+/* A word of the command line, in a form that solver_open() can only take as the path that it names,
+ * if there is one. A wildcard may give a stranger's file, named like a command or a setting. */
+const char *cli_solver_word(const char *typed);
+/* Both open one more: by a word of the command line, or one of our kernels. */
+bool cli_add_solver(cli_solvers *all, const char *typed, gm_error *error);
+bool cli_add_kernel(cli_solvers *all, const char *name, gm_error *error);
 /* Replaces each build by one solver for each of these kernels. Returns whether there was one. */
 bool cli_choose_kernels(cli_solvers *all, const char *const *kernels, size_t count);
 /* Opens all that the options name. --kernel picks the kernels of the builds among them, or if there

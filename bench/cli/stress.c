@@ -73,7 +73,7 @@ static bool complete_plan(const stress_command *self, stress_plan *plan, solver 
                     self->problem->name);
     plan->tried.solver = tried;
     plan->tried.scope = scope_for(self->args, tried);
-    plan->name = g_str_equal(about->word, "kernel:all") ? "the kernels" : about->word;
+    plan->name = solver_tries_every_kernel(tried) ? "the kernels" : about->word;
     for (const gm_problem *const *problem = gm_problems; *problem; problem++) {
         const bool is_wanted = !self->problem || self->problem == *problem;
         if (is_wanted && solver_takes(tried, *problem))
@@ -181,8 +181,8 @@ static bool stress_all(stress_command *self, stress_plan plan, gm_error *error) 
     if (path && !file_declare_input(path, error)) return false;
 
     g_auto(cli_solvers) solvers = cli_solvers_new(args);
-    const char *fallback = cli_given(args, "slowest") ? "kernel:auto" : "kernel:all";
-    if (!args->solver_count && !cli_add_solver(&solvers, fallback, error)) return false;
+    const char *fallback = cli_given(args, "slowest") ? "auto" : "all";
+    if (!args->solver_count && !cli_add_kernel(&solvers, fallback, error)) return false;
     const bool opened = cli_open_solvers(&solvers, args, false, error);
     self->found_fault = solvers.broken > 0;
     document_append(self->out, solvers.verdicts);

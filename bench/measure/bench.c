@@ -82,9 +82,11 @@ static bool add_reading(const input *in, results *all, gm_error *error) {
         row.cpu[i] /= (double)in->cells;
     }
     row.role = ROLE_READ;
-    row.solver = row.label = "read";
+    row.solver = "read";
+    row.label = "read";
     row.build = all->build;
-    row.threads = row.passes = 1;
+    row.threads = 1;
+    row.passes = 1;
     row.instances = in->count;
     row.cells = in->cells;
     row.repetitions = READING_REPETITIONS;

@@ -17,9 +17,11 @@ static result_row *add_pair(results *all, result_row base, result_row next, doub
         results_warn(all, "%s is left out: %s", next.workload, *base.note ? base.note : next.note);
         return NULL;
     }
-    base.paired = next.paired = all->paired;
+    base.paired = all->paired;
+    next.paired = all->paired;
     base.change = row_blank().change;
-    result_row *kept_base = results_add(all, &base), *kept = results_add(all, &next);
+    result_row *kept_base = results_add(all, &base);
+    result_row *kept = results_add(all, &next);
     if (!is_wrong) {
         kept->change = row_change_from(kept, kept_base, risk, all->threshold);
         return kept;
@@ -37,14 +39,16 @@ static bool both_take(const comparison *self, const input *in) {
            solver_takes(self->sides[NEW].solver, in->problem);
 }
 
-/* A count at which no more threads ran than at the one before gets no row. */
+/* A count at which no more threads ran than at the one before gets no row, unless it failed. */
 static bool compare_on(comparison *self, const measure_plan *plan, input *in, gm_error *error) {
+    g_autoptr(GPtrArray) solvers = g_ptr_array_new();
+    for (size_t k = 0; k < SIDES; k++) g_ptr_array_add(solvers, self->sides[k].solver);
     uint64_t most_threads = 0;
     for (size_t i = 0; i < self->threads.count; i++) {
         row_request requests[SIDES];
         for (size_t k = 0; k < SIDES; k++)
             requests[k] = (row_request){.solver = self->sides[k].solver,
-                                        .label = solver_about(self->sides[k].solver)->label,
+                                        .label = unique_label(solvers, k),
                                         .threads = self->threads.list[i]};
         g_autoptr(results) timed = results_new(RESULTS_BENCH);
         const bool measured = measure(plan, in, requests, SIDES, timed, error);
@@ -52,7 +56,8 @@ static bool compare_on(comparison *self, const measure_plan *plan, input *in, gm
         if (!measured) return false;
         const result_row *base = results_row(timed, BASE), *next = results_row(timed, NEW);
         const uint64_t threads = MAX(base->threads, next->threads);
-        if (threads > most_threads) add_pair(self->all, *base, *next, plan->risk);
+        if (threads > most_threads || results_have_failure(timed))
+            add_pair(self->all, *base, *next, plan->risk);
         most_threads = MAX(most_threads, threads);
     }
     return true;
@@ -157,6 +162,18 @@ static void add_saved_pair(results *all, results *const runs[SIDES], const resul
     if (*added->change.note) results_warn(all, "%s: %s", added->workload, added->change.note);
 }
 
+/* A failure counts even where the other side has nothing to set against it. */
+static void add_unmatched(results *all, results *const runs[SIDES], size_t position,
+                          const result_row *row) {
+    results_warn(all, "only %s has %s on %s, threads %" PRIu64, all->sides[position].name,
+                 row->label, row->workload, row->threads);
+    if (!row->failed) return;
+    const result_row absent = saved_absent_match(runs[position], row, runs[SIDES - 1 - position]);
+    const result_row *pair[SIDES] = {&absent, &absent};
+    pair[position] = row;
+    add_saved_pair(all, runs, pair[BASE], pair[NEW], RESULTS_RISK);
+}
+
 static void pair_runs(results *all, results *const runs[SIDES]) {
     const size_t pairs = MIN(runs[BASE]->rows->len, runs[NEW]->rows->len);
     const double risk = RESULTS_RISK / (double)MAX(pairs, 1);
@@ -166,11 +183,10 @@ static void pair_runs(results *all, results *const runs[SIDES]) {
             const result_row *other = saved_match(runs[i], row, runs[SIDES - 1 - i]);
             if (!k) all->sides[i].build = row->build;
             if (!other)
-                results_warn(all, "only %s has %s on %s, threads %" PRIu64, all->sides[i].name,
-                             row->label, row->workload, row->threads);
+                add_unmatched(all, runs, i, row);
             else if (i == BASE)
                 add_saved_pair(all, runs, row, other, risk);
-            if (other && row_met_load(row, runs[i]->machine))
+            if (other && row_surely_met_load(row, runs[i]->machine))
                 results_warn(all, "%s is from a busy machine", all->sides[i].name);
         }
     }
@@ -210,8 +226,8 @@ bool comparison_run(comparison *self, gm_error *error) {
     const build_info base = all->sides[BASE].build, next = all->sides[NEW].build;
     warn_if_unlike(all, "compilers", base.compiler, next.compiler);
     warn_if_unlike(all, "compiler flags", base.flags, next.flags);
-    const size_t pairs = all->rows->len / SIDES,
-                 noisy = results_count_changes(all, CHANGE_TOO_NOISY);
+    const size_t pairs = all->rows->len / SIDES;
+    const size_t noisy = results_count_changes(all, CHANGE_TOO_NOISY);
     if (noisy)
         results_warn(all, "too noisy to tell in %zu of %zu rows; %s may settle it", noisy, pairs,
                      all->paired ? "more --seconds" : "comparing two live sides");

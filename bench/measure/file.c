@@ -125,6 +125,8 @@ static const column pair_columns[] = {
     {PAIR(CHOICE, next.method), .key = "new_timing", .csv = "timing", .choices = method_names, .optional = true},
     {PAIR(FLAG, base.never_waits), .key = "base_never_waits", .optional = true},
     {PAIR(FLAG, next.never_waits), .key = "new_never_waits", .optional = true},
+    {PAIR(FLAG, base.failed), .key = "base_failed", .optional = true},
+    {PAIR(FLAG, next.failed), .key = "new_failed", .optional = true},
     {PAIR(TEXT, next.change.note), BOTH("note"), .optional = true},
     {0}};
 /* clang-format on */
@@ -228,7 +230,9 @@ bool results_save(const results *all, const char *path, gm_error *error) {
 
 /* Bounds that are no 95% interval are left empty. */
 static void hide_unsure_bounds(estimate *figure) {
-    if (!figure->sure) figure->low = figure->high = 0;
+    if (figure->sure) return;
+    figure->low = 0;
+    figure->high = 0;
 }
 
 void results_write_csv(const results *all, GString *out) {
@@ -386,7 +390,8 @@ static bool read_text(results *all, const char *text, size_t size, gm_error *err
     if (all->kind == RESULTS_BENCH) return read_bench(all, file, error);
     if (all->kind == RESULTS_COMPARISON) return read_comparison(all, file, error);
     all->standings = json_incref(json_object_get(file, "standings"));
-    return json_array_size(all->standings) || fail(error, GM_BAD_INPUT, "it holds no standings");
+    if (json_array_size(all->standings)) return true;
+    return fail(error, GM_BAD_INPUT, "it holds no standings");
 }
 
 results *results_load(const char *path, gm_error *error) {

@@ -55,26 +55,33 @@ static bool list_range(history *self, gm_error *error) {
     return fail(error, GM_BAD_INPUT, "%s holds no commit; the older one comes first", range);
 }
 
-static solver *open_commit(const history *self, const commit *one, gm_error *error) {
+static solver *open_commit(const history *self, const commit *one, outcome *loading,
+                           gm_error *error) {
     const history_plan *plan = &self->plan;
     const char *word = plan->solver ? solver_word_at(plan->solver, one->hash) : one->hash;
-    g_auto(outcome) loading = {0};
-    g_autoptr(solver) opened = solver_open(word, plan->options, &loading, error);
-    if (opened && loading.verdict) {
-        fail(error, GM_BAD_INPUT, "%s", outcome_describe(&loading));
+    g_autoptr(solver) opened = solver_open(word, plan->options, loading, error);
+    if (opened && loading->verdict) {
+        fail(error, GM_BAD_INPUT, "%s", outcome_describe(loading));
         return NULL;
     }
     if (opened && plan->kernel) return engine_with_kernel(solver_engine(opened), plan->kernel);
     return g_steal_pointer(&opened);
 }
 
-/* A commit that does not build is skipped, which is no error. */
+/* A commit that does not build is skipped, unless it was the machine that failed. */
 static bool build(history *self, commit *one, gm_error *error) {
     if (one->solver || one->skipped) return true;
-    one->solver = open_commit(self, one, &self->last_skip);
+    g_auto(outcome) loading = {0};
+    one->solver = open_commit(self, one, &loading, &self->last_skip);
     if (one->solver) return true;
-    one->skipped = true;
     if (!check_not_interrupted(error)) return false;
+    /* A header that one commit lacks was more likely left out of it than of the machine. */
+    const bool is_in_code = loading.verdict == VERDICT_COMPILE_ERROR;
+    if (!is_in_code && exit_status_for(self->last_skip.status) == EXIT_SYSTEM) {
+        *error = self->last_skip;
+        return false;
+    }
+    one->skipped = true;
     results_warn(self->all, "%s (%s) is skipped: %s", one->short_hash, one->subject,
                  self->last_skip.cause);
     return true;
@@ -140,17 +147,22 @@ static result_row *row_of(const results *rows, const commit *one) {
     return NULL;
 }
 
-static bool time_built(history *self, input *in, thread_counts threads, gm_error *error) {
-    g_autoptr(GPtrArray) commits = g_ptr_array_new();
-    for (commit *one = self->oldest; one <= self->newest; one++) g_ptr_array_add(commits, one);
-    if (!time_commits(self, (commit **)commits->pdata, commits->len, in, threads, self->all, error))
-        return false;
+/* Gives each row its commit's subject, and its step. */
+static void complete_rows(history *self) {
     for (size_t i = 0; i < self->all->rows->len; i++) {
         result_row *row = results_row(self->all, i);
         for (const commit *one = self->oldest; one <= self->newest; one++)
             if (g_str_equal(row->label, one->short_hash)) row->subject = one->subject;
     }
     results_find_steps(self->all);
+}
+
+static bool time_built(history *self, input *in, thread_counts threads, gm_error *error) {
+    g_autoptr(GPtrArray) commits = g_ptr_array_new();
+    for (commit *one = self->oldest; one <= self->newest; one++) g_ptr_array_add(commits, one);
+    if (!time_commits(self, (commit **)commits->pdata, commits->len, in, threads, self->all, error))
+        return false;
+    complete_rows(self);
     return true;
 }
 
@@ -180,17 +192,23 @@ typedef struct bisection {
     bool is_wrong;  /* some commit answers wrongly, which ends the search */
 } bisection;
 
+/* A wrong answer may not come again, so the rows that show it are the result. */
+static void end_at_failure(bisection *self, const results *rows) {
+    results *all = self->history->all;
+    for (size_t i = 0; i < rows->rows->len; i++) results_add(all, results_row(rows, i));
+    complete_rows(self->history);
+    self->is_wrong = true;
+}
+
 /* Gives each commit's change from the one before. It has no repetitions if either has no times. */
 static bool time_steps(bisection *self, commit *const *commits, size_t count, input *in,
                        thread_counts threads, row_change *steps, gm_error *error) {
     g_autoptr(results) rows = results_new(RESULTS_BENCH);
     rows->threshold = self->history->all->threshold;
-    if (!time_commits(self->history, commits, count, in, threads, rows, error)) return false;
-    if (results_have_failure(rows)) {
-        self->is_wrong = true;
-        self->input = in;
-        self->threads = threads;
-    }
+    const bool measured = time_commits(self->history, commits, count, in, threads, rows, error);
+    results_take_warnings(self->history->all, rows);
+    if (!measured) return false;
+    if (results_have_failure(rows)) end_at_failure(self, rows);
     for (size_t i = 1; i < count; i++) {
         const result_row *before = row_of(rows, commits[i - 1]), *after = row_of(rows, commits[i]);
         const bool both_timed = before && after && before->repetitions && after->repetitions;
@@ -273,6 +291,8 @@ static void conclude(const bisection *self, document *out) {
 bool history_find(history *self, const input_list *list, document *conclusion, gm_error *error) {
     bisection search = {.history = self, .low = self->oldest, .high = self->newest};
     if (!compare_ends(&search, list, error)) return false;
+    if (search.input && !narrow(&search, error)) return false;
+    if (search.is_wrong) return true;
     if (!search.input) {
         if (!time_built_on_all(self, list, error)) return false;
         if (!search.has_timed)
@@ -281,8 +301,7 @@ bool history_find(history *self, const input_list *list, document *conclusion, g
                             "The ends of the range do not clearly differ in speed.");
         return true;
     }
-    if (!narrow(&search, error) || !time_built(self, search.input, search.threads, error))
-        return false;
-    if (!search.is_wrong) conclude(&search, conclusion);
+    if (!time_built(self, search.input, search.threads, error)) return false;
+    conclude(&search, conclusion);
     return true;
 }

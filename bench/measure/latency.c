@@ -11,7 +11,7 @@ static latency summarise(double *ns, const input *in) {
     for (size_t i = 1; i < count; i++)
         if (ns[i] > ns[slowest]) slowest = i;
     stats_sort(ns, count);
-    return (latency){.median_ns = (ns[(count - 1) / 2] + ns[count / 2]) / 2,
+    return (latency){.median_ns = stats_median_of_sorted(ns, count),
                      .p99_ns = ns[gm_ceil_div(99 * count, 100) - 1],
                      .worst_ns = ns[count - 1],
                      .slowest = input_name_instance(in, slowest)};

@@ -42,7 +42,9 @@ static row_terms terms_for(const measurement *self, row_request request) {
     const solver_info *info = solver_about(request.solver);
     row_terms terms = {.sampling = SAMPLE_SHARED};
     if (info->role == ROLE_SOLUTION) {
-        terms.tries_small_cases = terms.may_wait = terms.may_ignore_threads = true;
+        terms.tries_small_cases = true;
+        terms.may_wait = true;
+        terms.may_ignore_threads = true;
         terms.is_excused = self->input->from_suite && self->input->beyond_contest;
         if (terms.is_excused) terms.budget = self->plan->budget;
     } else if (info->role == ROLE_BASELINE) {
@@ -73,18 +75,28 @@ static row_timer timer_for(const measurement *self, row_request request) {
         .request = request, .terms = terms_for(self, request), .row = row, .active = true};
 }
 
+static void clear_timer(row_timer *timer) {
+    timer_close(timer);
+    timing_clear(&timer->last);
+}
+
 static void free_timers(measurement *self) {
-    for (row_timer *timer = self->timers; timer < self->end; timer++) {
-        timer_close(timer);
-        timing_clear(&timer->last);
-    }
+    for (row_timer *timer = self->timers; timer < self->end; timer++) clear_timer(timer);
     g_free(self->timers);
 }
 
 static void make_timers(measurement *self, const row_request *requests, size_t count) {
-    free_timers(self);
-    self->timers = self->end = g_new(row_timer, count);
-    for (size_t i = 0; i < count; i++) *self->end++ = timer_for(self, requests[i]);
+    self->timers = g_new(row_timer, count);
+    self->end = self->timers + count;
+    for (size_t i = 0; i < count; i++) self->timers[i] = timer_for(self, requests[i]);
+}
+
+/* A row that failed stays so, since its fault may not show again. */
+static void restart_timers(measurement *self) {
+    for (row_timer *timer = self->timers; timer < self->end; timer++) {
+        clear_timer(timer);
+        if (!timer->row.failed) *timer = timer_for(self, timer->request);
+    }
 }
 
 /* ---- Warnings ---- */
@@ -96,7 +108,7 @@ static void warn_of_conditions(const measurement *self) {
                      "too low",
                      self->input->name);
     for (const row_timer *timer = self->timers; timer < self->end; timer++)
-        if (timer->row.repetitions && row_met_load(&timer->row, self->all->machine))
+        if (timer->row.repetitions && row_surely_met_load(&timer->row, self->all->machine))
             results_warn(self->all, "the machine was busy with other programs, so times by the "
                                     "wall clock are too high");
 }
@@ -117,15 +129,19 @@ static bool attempt(measurement *self) {
     return true;
 }
 
+static void turn_to_fresh(measurement *self) {
+    results_warn(self->all,
+                 "%s. So solutions are timed from fresh state. To have it timed warm, "
+                 "reset its globals at the start of each call, and free what it allocates",
+                 g_steal_pointer(&self->needs_fresh));
+    self->fresh = true;
+}
+
 /* Gives up warm timing or samples if they proved misleading, as each can only once. Returns whether
  * that calls for another attempt. */
 static bool revise_method(measurement *self) {
     if (self->needs_fresh) {
-        results_warn(self->all,
-                     "%s. So solutions are timed from fresh state. To have it timed warm, "
-                     "reset its globals at the start of each call, and free what it allocates",
-                     g_steal_pointer(&self->needs_fresh));
-        self->fresh = true;
+        turn_to_fresh(self);
         return true;
     }
     if (samples_were_fair(self)) return false;
@@ -140,23 +156,26 @@ static bool run(measurement *self, input *in, const row_request *requests, size_
     self->input = in;
     self->fresh = self->plan->fresh;
     self->one_at_a_time = count * in->cells * BYTES_A_CELL > memory_available() / 2;
-    do {
-        make_timers(self, requests, count);
+    make_timers(self, requests, count);
+    for (;;) {
         if (!attempt(self)) return false;
-    } while (revise_method(self));
+        if (!revise_method(self)) break;
+        restart_timers(self);
+    }
     if (!input_check_unchanged(in, self->error)) return false;
-    warn_of_conditions(self);
     for (row_timer *timer = self->timers; timer < self->end; timer++) {
         row_summarise(&timer->row);
         if (!timer->is_duplicate) results_add(self->all, &timer->row);
     }
+    warn_of_conditions(self);
     return true;
 }
 
 bool measure(const measure_plan *plan, input *in, const row_request *requests, size_t count,
              results *all, gm_error *error) {
+    if (!count) return true;
     measurement self = {.plan = plan, .all = all, .error = error};
-    const bool done = !count || run(&self, in, requests, count);
+    const bool done = run(&self, in, requests, count);
     free_timers(&self);
     return done;
 }
@@ -169,6 +188,24 @@ bool measure_prepare(const measure_plan *plan, input *in, row_request request, i
         *sample = input_sample(in, self.timers->sample_size, 0, error);
         done = *sample != NULL;
     }
+    free_timers(&self);
+    return done;
+}
+
+bool measure_take_verdict(const measure_plan *plan, const input *in, late_verdict *late,
+                          results *all, gm_error *error) {
+    measurement self = {
+        .plan = plan, .input = in, .all = all, .error = error, .fresh = late->was_fresh};
+    make_timers(&self, &late->request, 1);
+    row_timer *timer = self.timers;
+    timer->row = *late->row;
+    timer->last = late->got;
+    late->got = (timing){0};
+    timer->sample = input_sample(in, late->sample_size, 0, error);
+    const bool done = timer->sample && timer_take_verdict(&self, timer);
+    if (self.needs_fresh) turn_to_fresh(&self);
+    row_summarise(&timer->row);
+    *late->row = timer->row;
     free_timers(&self);
     return done;
 }

@@ -47,7 +47,8 @@ typedef struct fault {
 GPtrArray *faults_new(void);
 
 /* Adds a row to `all` for each request, in order. One that fails its check gets a warning, and has
- * no times. Nothing is added after an error. */
+ * no times. A solver's further thread count gets no row if its first was dropped in the trial, or
+ * if no more threads ran. Nothing is added after an error. */
 bool measure(const measure_plan *plan, input *in, const row_request *requests, size_t count,
              results *all, gm_error *error);
 
@@ -55,5 +56,19 @@ bool measure(const measure_plan *plan, input *in, const row_request *requests, s
  * has a note, `*sample` is what to time it on, by its `method`. Free the sample before `in`. */
 bool measure_prepare(const measure_plan *plan, input *in, row_request request, input **sample,
                      results *all, gm_error *error);
+
+/* A verdict that came after measure_prepare(), in the caller's own session on such a sample. */
+typedef struct late_verdict {
+    row_request request;
+    result_row *row;
+    uint64_t sample_size;
+    bool was_fresh;
+    timing got;
+} late_verdict;
+
+/* Settles it as measure() would, and takes over `got`. If the row then has no note, the solver is
+ * right from fresh state, and a warning says that it must be timed so. */
+bool measure_take_verdict(const measure_plan *plan, const input *in, late_verdict *late,
+                          results *all, gm_error *error);
 
 #endif

@@ -5,6 +5,8 @@
 #include <stdarg.h>
 #include <time.h>
 
+#define LITTLE_LOAD 0.25
+
 const char *const group_names[] = {"workloads", "size-sweep", "thread-sweep", NULL};
 const char *const role_names[] = {"baseline", "engine", "solution", "read", NULL};
 const char *const method_names[] = {"warm", "fresh", "process", "batch", NULL};
@@ -159,12 +161,21 @@ bool row_lost_turns(const result_row *row, double share) {
 
 /* A little load is always there. More either takes the row's own CPUs, or crowds the caches and
  * cores that they share with the others. */
-bool row_met_load(const result_row *row, machine_info machine) {
-    const double little = 0.25;
+static bool saw_other_load(const result_row *row, machine_info machine) {
     const double spare_cores = (double)machine.cores - (double)row->threads;
-    const bool was_crowded = row->other_load > little * (double)machine.cores;
-    const bool lacked_cores = row->other_load > fmax(spare_cores, 0) + little;
-    return was_crowded || lacked_cores || row_lost_turns(row, little);
+    const bool was_crowded = row->other_load > LITTLE_LOAD * (double)machine.cores;
+    const bool lacked_cores = row->other_load > fmax(spare_cores, 0) + LITTLE_LOAD;
+    return was_crowded || lacked_cores;
+}
+
+bool row_met_load(const result_row *row, machine_info machine) {
+    return saw_other_load(row, machine) || row_lost_turns(row, LITTLE_LOAD);
+}
+
+/* A solution that kept busy in one turn may have slept in the others. */
+bool row_surely_met_load(const result_row *row, machine_info machine) {
+    if (row->role == ROLE_SOLUTION) return saw_other_load(row, machine);
+    return row_met_load(row, machine);
 }
 
 /* ---- Two rows ---- */

@@ -148,8 +148,10 @@ void row_summarise(result_row *row);
 bool row_is_timed(const result_row *row);
 /* Whether other programs' turns on its CPU added more than this share to its time. */
 bool row_lost_turns(const result_row *row, double share);
-/* Whether other programs are known to have taken enough of the machine to slow it. */
+/* Whether other programs seem to have taken enough of the machine to slow it. */
 bool row_met_load(const result_row *row, machine_info machine);
+/* The same, with evidence enough to blame the machine. */
+bool row_surely_met_load(const result_row *row, machine_info machine);
 
 /* The rest need rows with repetitions. */
 

@@ -71,10 +71,27 @@ static const result_row *closest_match(const result_row *row, const results *oth
 }
 
 /* Rows are paired by their solver, unless each run had only one. */
+static bool pairs_any_solver(const results *file, const results *others) {
+    return has_one_solver(file) && has_one_solver(others);
+}
+
 const result_row *saved_match(const results *file, const result_row *row, const results *others) {
-    const bool any_solver = has_one_solver(file) && has_one_solver(others);
+    const bool any_solver = pairs_any_solver(file, others);
     const result_row *other = closest_match(row, others, any_solver);
     return other && closest_match(other, file, any_solver) == row ? other : NULL;
+}
+
+result_row saved_absent_match(const results *file, const result_row *row, const results *others) {
+    result_row absent = *row;
+    absent.failed = false;
+    absent.note = "";
+    if (!others->rows->len || !pairs_any_solver(file, others)) return absent;
+    const result_row *other = results_row(others, 0);
+    absent.role = other->role;
+    absent.label = other->label;
+    absent.chosen = other->chosen;
+    absent.method = other->method;
+    return absent;
 }
 
 /* ---- What differs. Each gives NULL if nothing does. ---- */

@@ -11,6 +11,8 @@ void saved_choose(results *file, const char *kernel);
 bool same_workload_name(const char *one, const char *other);
 /* The row of `others` to compare with `row`, or NULL. `file` holds `row`. */
 const result_row *saved_match(const results *file, const result_row *row, const results *others);
+/* For a failed row that has none: a row without times, to stand for the other side. */
+result_row saved_absent_match(const results *file, const result_row *row, const results *others);
 
 /* Revises the change of `row`, whose run was `next`, for what its interval cannot see: that the two
  * runs were of other instances, machines or ways of timing, or met other programs. */

@@ -15,6 +15,10 @@ void stats_sort(double *values, size_t count) {
     qsort(values, count, sizeof *values, ascending);
 }
 
+double stats_median_of_sorted(const double *values, size_t count) {
+    return (values[(count - 1) / 2] + values[count / 2]) / 2;
+}
+
 /* Sorts `values` and trims as many from each end as `risk` allows. ways[k] is proportional to the
  * chance that exactly k of them lie below the truth. */
 static estimate trim(double *values, size_t count, const double *ways, double risk) {
@@ -23,8 +27,11 @@ static estimate trim(double *values, size_t count, const double *ways, double ri
     for (size_t k = 0; k <= count; k++) total += ways[k];
     double allowed = total * risk / 2, tail = ways[0];
     size_t cut = 0;
-    while (cut + 1 < count / 2 && (tail += ways[cut + 1]) <= allowed) cut++;
-    return (estimate){.value = (values[(count - 1) / 2] + values[count / 2]) / 2,
+    for (; cut + 1 < count / 2; cut++) {
+        tail += ways[cut + 1];
+        if (tail > allowed) break;
+    }
+    return (estimate){.value = stats_median_of_sorted(values, count),
                       .low = values[cut],
                       .high = values[count - 1 - cut],
                       .sure = ways[0] <= allowed};
@@ -68,5 +75,8 @@ estimate stats_ratio(const double *above, size_t above_count, const double *belo
         for (size_t j = 0; j < below_count; j++) ratios[pairs++] = above[i] / below[j];
     count_orderings(above_count, below_count, ways);
     estimate ratio = trim(ratios, pairs, ways, risk);
-    return (estimate){value, fmin(ratio.low, value), fmax(ratio.high, value), ratio.sure};
+    return (estimate){.value = value,
+                      .low = fmin(ratio.low, value),
+                      .high = fmax(ratio.high, value),
+                      .sure = ratio.sure};
 }

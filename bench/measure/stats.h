@@ -16,10 +16,11 @@ typedef struct estimate {
 double stats_median(const double *samples, size_t count);
 /* The median, with the sign test's interval, which misses with probability at most `risk`. */
 estimate stats_median_interval(const double *samples, size_t count, double risk);
-/* Sorts any number of values. */
-void stats_sort(double *values, size_t count);
 /* The fewest samples for which that interval is sure. */
 size_t stats_samples_needed(double risk);
+/* These two take any number of values. */
+void stats_sort(double *values, size_t count);
+double stats_median_of_sorted(const double *values, size_t count);
 /* The ratio of the medians of unpaired positive samples, with the exact Mann-Whitney interval. */
 estimate stats_ratio(const double *above, size_t above_count, const double *below,
                      size_t below_count, double risk);

@@ -77,8 +77,9 @@ static bool take_fault(measurement *self, row_timer *timer) {
     return true;
 }
 
-static bool take_verdict(measurement *self, row_timer *timer) {
+bool timer_take_verdict(measurement *self, row_timer *timer) {
     const outcome *got = &timer->last.outcome;
+    if (got->verdict == VERDICT_RIGHT) return true;
     session_close(g_steal_pointer(&timer->session));
     if (got->verdict == VERDICT_DECLINED)
         drop(timer, g_intern_string(got->detail));
@@ -123,10 +124,10 @@ bool timer_open(measurement *self, row_timer *timer, timer_setup setup) {
 
 bool timer_warm_up(measurement *self, row_timer *timer) {
     if (!session_warm_up(timer->session, &timer->last, self->error)) return false;
-    return !timer->last.outcome.verdict || take_verdict(self, timer);
+    return timer_take_verdict(self, timer);
 }
 
 bool timer_time(measurement *self, row_timer *timer, double seconds) {
     if (!session_time(timer->session, seconds, &timer->last, self->error)) return false;
-    return !timer->last.outcome.verdict || take_verdict(self, timer);
+    return timer_take_verdict(self, timer);
 }

@@ -72,6 +72,8 @@ bool timer_open(measurement *self, row_timer *timer, timer_setup setup);
 /* session_warm_up() and session_time(), into `last`. */
 bool timer_warm_up(measurement *self, row_timer *timer);
 bool timer_time(measurement *self, row_timer *timer, double seconds);
+/* Both end with this, which acts on the verdict in `last`. */
+bool timer_take_verdict(measurement *self, row_timer *timer);
 void timer_close(row_timer *timer);
 /* Tries a solution on the judge's small cases. */
 bool timer_try_small_cases(measurement *self, row_timer *timer);

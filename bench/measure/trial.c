@@ -146,7 +146,9 @@ bool samples_were_fair(const measurement *self) {
         least = fmin(least, timer->whole_ns_per_cell / sampled);
         most = fmax(most, timer->whole_ns_per_cell / sampled);
     }
-    return most <= max_error && least >= 1 / max_error && most <= max_error_of_ratio * least;
+    const bool times_agree = most <= max_error && least >= 1 / max_error;
+    const bool ratios_agree = most <= max_error_of_ratio * least;
+    return times_agree && ratios_agree;
 }
 
 /* ---- The row ---- */

@@ -9,6 +9,8 @@ int rank_count(void);
 
 /* Says what went wrong on this rank, and ends every rank with the exit status that it deserves. */
 _Noreturn void rank_fail(const gm_error *error);
+/* Unlike out_of_memory(), which may run on any thread and so cannot call MPI, it ends every rank.
+ */
 _Noreturn void rank_fail_memory(void);
 
 /* Returns once `rank` is receiving, so messages never pile up there. Any size will do. */

@@ -19,7 +19,7 @@ static gm_span part_of(uint64_t total, uint64_t part, uint64_t parts) {
 static int team_size(const gm_workload *workload, const char *kernel_name) {
     const size_t rows = workload->least_rows ? workload->least_rows : workload->rows;
     const size_t cols = workload->least_cols ? workload->least_cols : workload->cols;
-    if (!workload->count || !gm_worth_streaming(workload->problem, rows, cols)) return 1;
+    if (!gm_worth_streaming(workload->problem, rows, cols)) return 1;
     const gm_kernel *named = gm_kernel_find(workload->problem, kernel_name);
     if (named && !named->reduce) return 1;
     return (int)gm_max(1, gm_min(rank_count() / workload->count, rows));

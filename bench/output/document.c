@@ -116,7 +116,6 @@ bool document_is_empty(const document *self) {
 void document_write(const document *self, document_format format, GString *out) {
     if (format == FORMAT_TEXT) write_text(self, false, out);
     if (format == FORMAT_MARKDOWN) write_markdown(self, NULL, out);
-    if (format == FORMAT_HTML) write_html(self, out);
 }
 
 static bool wants_colour(void) {

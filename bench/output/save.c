@@ -35,13 +35,13 @@ static const file_kind markdown_kind = {.name = "a Markdown page that gridmill w
                                         .matches = is_our_markdown};
 const file_kind svg_file_kind = {.name = "a figure that gridmill drew", .matches = is_our_svg};
 
-static bool is_markdown(const char *path) {
-    const char *extension = strrchr(path, '.');
-    return extension && g_ascii_strcasecmp(extension, ".md") == 0;
+bool path_has_extension(const char *path, const char *extension) {
+    const char *dot = strrchr(path, '.');
+    return dot && g_ascii_strcasecmp(dot, extension) == 0;
 }
 
 const file_kind *document_file_kind(const char *path) {
-    return is_markdown(path) ? &markdown_kind : &html_kind;
+    return path_has_extension(path, ".md") ? &markdown_kind : &html_kind;
 }
 
 /* ---- Saving ---- */
@@ -99,7 +99,7 @@ static bool save_markdown(const document *self, const GPtrArray *figures, const 
 bool document_save(document *self, const char *path, gm_error *error) {
     g_autoptr(GPtrArray) figures = draw_figures(self, error);
     if (!figures) return false;
-    if (is_markdown(path)) return save_markdown(self, figures, path, error);
+    if (path_has_extension(path, ".md")) return save_markdown(self, figures, path, error);
     g_autoptr(GString) page = g_string_new(NULL);
     write_html(self, page);
     return file_save(path, &html_kind, page->str, page->len, error);

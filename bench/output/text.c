@@ -164,7 +164,8 @@ static void write_row(terminal *screen, const table *grid, const size_t *widths,
         for (size_t i = 0; i < grid->columns->len; i++) {
             const table_column *column = table_column_at(grid, i);
             char **lines = g_ptr_array_index(cells, i);
-            const size_t count = g_strv_length(lines), top = row == HEADINGS ? height - count : 0;
+            const size_t count = g_strv_length(lines);
+            const size_t top = row == HEADINGS ? height - count : 0;
             const bool has_text = line >= top && line < top + count;
             const char *style =
                 row == HEADINGS ? BOLD : cell_styles[column_cell(column, row)->mood];

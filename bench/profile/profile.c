@@ -11,18 +11,22 @@ enum { USUAL_RATE = 1997, MAX_RATE = 19997, MAX_SAMPLES = 8000, SAMPLES_A_PROCES
 typedef struct profile_run {
     const profile_plan *plan;
     solver *solver;
-    result_row *row;
     session *session;
+    timing *failed; /* gets the passes that ended in a verdict */
     profile *out;
 } profile_run;
 
 /* ---- Timing ---- */
 
 /* A solver that passed its check may still fail in a later pass. */
-static void note_verdict(const profile_run *run, const outcome *result) {
-    if (result->verdict == VERDICT_RIGHT) return;
-    run->row->failed = true;
-    run->row->note = outcome_describe(result);
+static void note_verdict(const profile_run *run, timing *timed) {
+    if (timed->outcome.verdict == VERDICT_RIGHT) return;
+    *run->failed = *timed;
+    *timed = (timing){0};
+}
+
+static bool has_verdict(const profile_run *run) {
+    return run->failed->outcome.verdict != VERDICT_RIGHT;
 }
 
 static bool warm_up_and_time(const profile_run *run, counter meters[COUNTED_EVENTS],
@@ -30,13 +34,13 @@ static bool warm_up_and_time(const profile_run *run, counter meters[COUNTED_EVEN
     profile *out = run->out;
     g_auto(timing) warming = {0};
     if (!session_warm_up(run->session, &warming, error)) return false;
-    note_verdict(run, &warming.outcome);
-    if (run->row->failed) return true;
+    note_verdict(run, &warming);
+    if (has_verdict(run)) return true;
 
     for (size_t i = 0; i < COUNTED_EVENTS; i++) out->events[i].count = -counter_read(&meters[i]);
     if (!session_time(run->session, run->plan->measuring.seconds, &out->timed, error)) return false;
     for (size_t i = 0; i < COUNTED_EVENTS; i++) out->events[i].count += counter_read(&meters[i]);
-    note_verdict(run, &out->timed.outcome);
+    note_verdict(run, &out->timed);
     return true;
 }
 
@@ -121,8 +125,8 @@ static bool take_samples(profile_run *run, gm_error *error) {
     if (!recorded) return false;
     g_auto(timing) timed = {0};
     if (!session_time(run->session, seconds, &timed, error)) return false;
-    note_verdict(run, &timed.outcome);
-    if (run->row->failed) return true;
+    note_verdict(run, &timed);
+    if (has_verdict(run)) return true;
     if (!recording_stop(recorded, error)) return false;
     g_clear_pointer(&run->session, session_close); /* Java names its functions only as it ends */
 
@@ -134,7 +138,7 @@ static bool take_samples(profile_run *run, gm_error *error) {
 }
 
 static bool sample_if_wanted(profile_run *run, gm_error *error) {
-    if (run->plan->perf == PERF_NEVER || run->row->failed) return true;
+    if (run->plan->perf == PERF_NEVER || has_verdict(run)) return true;
     if (take_samples(run, error)) return true;
     if (run->plan->perf == PERF_REQUIRED || interrupted()) return false;
     run->out->no_samples = describe_error(error);
@@ -143,15 +147,16 @@ static bool sample_if_wanted(profile_run *run, gm_error *error) {
 
 /* ---- One solver, or two ---- */
 
-static bool profile_solver(profile_run *run, session_plan plan, gm_error *error) {
+static bool profile_solver(profile_run *run, const result_row *row, session_plan plan,
+                           gm_error *error) {
     const input *in = plan.input;
-    *run->out = (profile){.row = run->row,
+    *run->out = (profile){.row = row,
                           .method = solver_method(run->solver, plan.fresh),
                           .instances = in->count,
                           .cells = in->cells,
                           .digest = in->key.digest,
                           .is_generated = in->source.workload[0] != '\0'};
-    progress_show("profiling %s", run->row->label);
+    progress_show("profiling %s", row->label);
     run->session = session_open(run->solver, plan);
     const bool done = time_with_counters(run, error) && sample_if_wanted(run, error);
     g_clear_pointer(&run->session, session_close);
@@ -162,8 +167,9 @@ static bool can_be_timed(const result_row *row) {
     return !row->failed && !*row->note;
 }
 
-bool profile_input(const profile_plan *plan, input *in, const row_request *requests, size_t count,
-                   results *all, profile_pair *out, gm_error *error) {
+/* Ends at the first verdict. */
+static bool attempt(const profile_plan *plan, input *in, const row_request *requests, size_t count,
+                    results *all, profile_pair *out, gm_error *error) {
     const size_t first_row = all->rows->len;
     g_autoptr(input) smallest = NULL;
     session_plan shared = {.limits = plan->measuring.limits,
@@ -182,16 +188,35 @@ bool profile_input(const profile_plan *plan, input *in, const row_request *reque
     }
     shared.input = smallest;
     for (size_t i = 0; i < count; i++) {
-        profile_run run = {.plan = plan,
-                           .solver = requests[i].solver,
-                           .row = results_row(all, first_row + i),
-                           .out = &out->sides[i]};
+        late_verdict late = {.request = requests[i],
+                             .row = results_row(all, first_row + i),
+                             .sample_size = smallest->count,
+                             .was_fresh = shared.fresh};
+        profile_run run = {
+            .plan = plan, .solver = requests[i].solver, .failed = &late.got, .out = &out->sides[i]};
         shared.limits.cores = requests[i].threads;
-        if (!profile_solver(&run, shared, error)) return false;
-        if (run.row->failed) return true;
+        if (!profile_solver(&run, late.row, shared, error)) return false;
+        if (has_verdict(&run)) return measure_take_verdict(&plan->measuring, in, &late, all, error);
     }
     out->count = count;
     return true;
+}
+
+bool profile_input(const profile_plan *plan, input *in, const row_request *requests, size_t count,
+                   results *all, profile_pair *out, gm_error *error) {
+    const size_t first_row = all->rows->len;
+    if (!attempt(plan, in, requests, count, all, out, error)) return false;
+    if (out->count) return true;
+    for (size_t i = first_row; i < all->rows->len; i++)
+        if (!can_be_timed(results_row(all, i))) return true;
+
+    /* One failed warm but is right from fresh state, where other samples will suit. */
+    profile_plan fresh = *plan;
+    fresh.measuring.fresh = true;
+    profile_pair_clear(out);
+    *out = (profile_pair){0};
+    g_ptr_array_set_size(all->rows, (int)first_row);
+    return attempt(&fresh, in, requests, count, all, out, error);
 }
 
 void profile_pair_clear(profile_pair *self) {

@@ -8,18 +8,18 @@ struct tally {
     GHashTable *entries; /* by name */
 };
 
-tally *tally_new(void) {
+static tally *tally_new(void) {
     tally *self = g_new(tally, 1);
     self->entries = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
     return self;
 }
 
-void tally_free(tally *self) {
+static void tally_free(tally *self) {
     g_hash_table_unref(self->entries);
     g_free(self);
 }
 
-void tally_add(tally *self, const char *name) {
+static void tally_add(tally *self, const char *name) {
     tally_entry *entry = g_hash_table_lookup(self->entries, name);
     if (!entry) {
         char *copy = g_strdup(name);

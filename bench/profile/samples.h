@@ -12,9 +12,6 @@ typedef struct tally_entry {
     uint64_t count;
 } tally_entry;
 
-tally *tally_new(void);
-void tally_free(tally *self);
-void tally_add(tally *self, const char *name);
 bool tally_is_empty(const tally *self);
 uint64_t tally_count(const tally *self, const char *name);
 /* Every tally_entry, the commonest first. Free the array before the tally. */

@@ -76,7 +76,7 @@ static tally tally_of(const results *all, change_verdict finding) {
     return found;
 }
 
-/* A file of 1.1.0 does not say which side it was. */
+/* Neither digests that differ nor a file from before 1.2.0 can say which side it was. */
 static const char *name_of_failed(const results *all) {
     g_autoptr(GPtrArray) names = g_ptr_array_new();
     EACH_ROW (row, rows_in(all->rows))

@@ -52,14 +52,18 @@ static bool mixes_methods(const results *all) {
 /* A saved comparison has no processor times. */
 static void show_clocks(document *out, const results *all) {
     const double noticeable = 0.1;
-    bool any = false;
-    EACH_ROW (row, rows_in(all->rows))
-        if (has_time(row) && row->cpu_ns_per_cell > 0 && row_lost_turns(row, noticeable))
-            any = true;
-    if (any)
-        document_paragraph(
-            out, "Other programs took turns on the CPU. The times include those turns, but "
-                 "ratios by processor time do not, so the two may disagree.");
+    const char *cause = NULL;
+    EACH_ROW (row, rows_in(all->rows)) {
+        const bool has_both_times = has_time(row) && row->cpu_ns_per_cell > 0;
+        if (!has_both_times || !row_lost_turns(row, noticeable)) continue;
+        if (row->role != ROLE_SOLUTION) cause = "Other programs took turns on the CPU";
+        if (!cause) cause = "A solution slept, or other programs took turns on the CPU";
+    }
+    if (!cause) return;
+    document_paragraph(out,
+                       "%s. The times include those waits, but ratios by processor time do not, so "
+                       "the two may disagree.",
+                       cause);
 }
 
 void show_methods(document *out, const results *all) {
@@ -94,10 +98,14 @@ void show_failures(document *out, const results *all) {
     if (failed->len) document_conclusion(out, TONE_BAD, "%s FAILED.", join_names(failed));
 }
 
+static const char *fate_of(const result_row *row) {
+    return row->failed ? "FAILED" : "was not timed";
+}
+
 /* Rows that have the same one share a sentence. */
 static const char *note_of(const result_row *row) {
     if (has_time(row) || !*row->note) return "";
-    return keep("%d %s: %s", row->failed, name_of_row(row), row->note);
+    return keep("%s %s: %s", name_of_row(row), fate_of(row), row->note);
 }
 
 void show_notes(document *out, const results *all) {
@@ -106,8 +114,7 @@ void show_notes(document *out, const results *all) {
     EACH_ROW (row, rows) {
         const char *note = note_of(row);
         if (!*note || !g_hash_table_add(told, (void *)note)) continue;
-        document_item(out, "%s %s on %s: %s", name_of_row(row),
-                      row->failed ? "FAILED" : "was not timed",
+        document_item(out, "%s %s on %s: %s", name_of_row(row), fate_of(row),
                       names_for(rows, note_of, note, name_of_input), row->note);
     }
 }
@@ -169,7 +176,8 @@ static const char *name_of_checker(const result_row *row, const char *checker) {
     if (g_str_equal(checker, "reference") && *row->reference_on)
         return keep("the reference (on %s)", row->reference_on);
     const char *const ours[] = {"reference", "verifier", "invariants", NULL};
-    return keep(g_strv_contains(ours, checker) ? "the %s" : "%s", checker);
+    if (g_strv_contains(ours, checker)) return keep("the %s", checker);
+    return keep("%s", checker);
 }
 
 static const char *checkers_of(const result_row *row) {

@@ -50,19 +50,24 @@ static void show_gaps(document *out, const stress_plan *plan, const gm_problem *
         document_item(out, "Not run: the contest's largest size, %s.", describe_size(&largest));
 }
 
+bool solver_tries_every_kernel(const solver *tried) {
+    const engine *gridmill = solver_engine(tried);
+    return gridmill && engine_is_own(gridmill) && g_str_equal(engine_kernel(gridmill), "all");
+}
+
 void show_coverage(document *out, const stress_plan *plan, const stress_result *result) {
     table *grid = table_new();
     for (size_t i = 0; i < plan->problem_count; i++)
         add_row(grid, plan->problems[i], &result->covered[i]);
     document_table(out, grid);
 
-    const bool is_own = plan->tried.scope == SCOPE_GIANTS;
+    const engine *gridmill = solver_engine(plan->tried.solver);
+    const bool is_own = gridmill && engine_is_own(gridmill);
     if (is_own)
         document_item(out,
                       "Kernels ran alone, in batches, streamed and in bands, on 1 to %d threads.",
                       RUN_MODES_MAX_THREADS);
-    const bool is_every_kernel =
-        is_own && g_str_equal(engine_kernel(solver_engine(plan->tried.solver)), "all");
+    const bool is_every_kernel = solver_tries_every_kernel(plan->tried.solver);
     for (size_t i = 0; i < plan->problem_count; i++) {
         if (is_every_kernel && result->covered[i].cases) show_kernels(out, plan->problems[i]);
         if (!plan->input) show_gaps(out, plan, plan->problems[i], &result->covered[i]);

@@ -24,9 +24,7 @@ enum {
 
 bool subject_try(const subject *tried, const gm_instance *instance, outcome *result,
                  gm_error *error) {
-    outcome_clear(result);
-    return checker_solve(tried->solver, instance, tried->limits, result, error) &&
-           check_not_interrupted(error);
+    return checker_solve(tried->solver, instance, tried->limits, result, error);
 }
 
 void finding_clear(finding *found) {
@@ -236,6 +234,13 @@ static void shrink_late(shrinker *self) {
     outcome_fail(&real->result, VERDICT_TIME_LIMIT, "no answer after %g s", limit);
 }
 
+static bool find_tiny_failure(shrinker *self) {
+    const bool is_tiny = cells_of(&self->current) <= TINY_CELLS;
+    if (is_tiny && fails_alike(self, &self->current.instance)) return true;
+    if (!start_afresh(self)) return false;
+    return weight(&self->current) <= weight(&self->best->input);
+}
+
 /* Shrinks with a larger stack, if the system allows one, so that the result overflows the usual
  * stack reliably. Returns false if no tiny case fails. */
 static bool shrink_tiny(shrinker *self) {
@@ -245,9 +250,7 @@ static bool shrink_tiny(shrinker *self) {
     getrlimit(RLIMIT_STACK, &allowed);
     if (larger_mib <= allowed.rlim_max >> 20) self->tried.limits.stack_mib = larger_mib;
 
-    bool found = cells_of(&self->current) <= TINY_CELLS;
-    if (found) found = fails_alike(self, &self->current.instance);
-    if (!found) found = start_afresh(self) && weight(&self->current) <= weight(&self->best->input);
+    const bool found = find_tiny_failure(self);
     if (found) search(self);
     self->tried.limits.stack_mib = usual_mib;
     return found;

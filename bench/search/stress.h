@@ -45,6 +45,8 @@ static inline bool stress_found_fault(const stress_result *result) {
 /* Even after an error, `result` holds what was done. */
 bool stress_run(const stress_plan *plan, stress_result *result, gm_error *error);
 
+/* Whether it is `kernel:all`, in this process. */
+bool solver_tries_every_kernel(const solver *tried);
 /* What a run without a fault reached, and what it did not. */
 void show_coverage(document *out, const stress_plan *plan, const stress_result *result);
 

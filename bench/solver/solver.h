@@ -77,7 +77,8 @@ typedef struct solver_info {
 } solver_info;
 
 /* Finds out what `word` is, and builds and loads it. If that fails through the solver's own fault,
- * `loading` has the verdict, and the solver may only be described and closed. */
+ * `loading` has the verdict, and the solver may only be described and closed. A header that is
+ * missing gives an error, but leaves the compiler's verdict there too. */
 solver *solver_open(const char *word, solver_options options, outcome *loading, gm_error *error);
 /* Ends its processes and removes its files. Takes NULL. */
 void solver_close(solver *self);

@@ -3,6 +3,7 @@
 #include "output/figures.h"
 #include "output/record.h"
 #include "output/width.h"
+#include "output/writers.h"
 #include "testing.h"
 #include <string.h>
 
@@ -112,8 +113,9 @@ static void escapes_reach_no_format(void **state) {
     document_item(page, "%s", hostile);
     document_code(page, "%s", hostile);
     document_table(page, grid);
-    for (document_format format = FORMAT_TEXT; format <= FORMAT_HTML; format++)
-        document_write(page, format, out);
+    document_write(page, FORMAT_TEXT, out);
+    document_write(page, FORMAT_MARKDOWN, out);
+    write_html(page, out);
     assert_true(g_utf8_validate(out->str, -1, NULL));
     assert_null(strpbrk(out->str, "\033\r\a"));
     assert_null(strstr(out->str, "\xc2\x9b"));

@@ -2,6 +2,7 @@
 import csv
 import json
 import os
+import shutil
 import subprocess
 
 from harness import (BUILDS, CASES, GRIDMILL, TESTS, CommandTest, clocked, planted,
@@ -64,6 +65,33 @@ class Live(CompareTest):
         found, _ = self.compare("kernel:reference", planted_build("hang:sweep"), "light", *TINY,
                                 "--kernel", "sweep", "--time-limit", 0.1, status=1)
         self.assertIn("planted failed its check: time limit", "".join(found["warnings"]))
+
+    def test_a_failure_counts_even_if_no_more_threads_ran(self):
+        found, _ = self.compare(BUILDS / "one-thread", BUILDS / "one-thread", "light", *TINY,
+                                "--threads", "1,2", status=1)
+        self.assertEqual(found["rows"][-1]["verdict"], "wrong answer")
+
+    def test_a_saved_comparison_says_which_side_failed(self):
+        for sides in ("kernel:sweep", "kernel:reference"), ("kernel:reference", "kernel:sweep"):
+            self.gridmill("compare", *sides, "light", *TINY, "--out", sides[0][7:], status=1,
+                          **planted("wrong:sweep"))
+            self.gridmill("report", sides[0][7:], "--out", "page.md")
+            self.assertIn("sweep FAILED the check", (self.folder / "page.md").read_text())
+
+    def test_files_of_one_name_get_different_labels(self):
+        for folder in "a", "b":
+            (self.folder / folder).mkdir()
+            for name in "right.c", "warehouse.h":
+                shutil.copy(SOLUTIONS / name, self.folder / folder)
+        found, _ = self.compare("a/right.c", "b/right.c", *TINY, "--threshold", 1000)
+        row, = found["rows"]
+        self.assertEqual((row["base_label"], row["new_label"]), ("a/right.c", "b/right.c"))
+
+    def test_a_kernel_that_lost_turns_shows_a_busy_machine(self):
+        self.write("robbed", f'#!/bin/sh\n{clocked(2000000)} "$@" |\n'
+                             'sed -u \'s/"cpu_ns":2/"cpu_ns":1/g\'\n')
+        _, messages = self.compare("./robbed", "./robbed", "light", *TINY)
+        self.assertIn("the machine was busy", messages)
 
     def test_a_list_gives_a_row_for_each_value(self):
         text = self.gridmill("compare", clocked(2000000), clocked(1000000), "forklift", *TINY,
@@ -199,6 +227,30 @@ class Saved(CompareTest):
         row, = found["rows"]
         self.assertEqual((found["paired"], row["workload"], row["verdict"]),
                          (False, self.saved["rows"][0]["workload"], "faster"))
+
+    def test_a_failure_counts_even_if_the_other_side_lacks_its_row(self):
+        self.gridmill("compare", "base.json", "base.json", "--out", "kept.json")
+        kept = (self.folder / "kept.json").read_text()
+        done = self.gridmill("compare", "base.json", SOLUTIONS / "wrong-at-37.c", "forklift",
+                             "--size", "37x2", "--count", 1, "--out", "kept.json", status=1)
+        self.assertIn("wrong-at-37.c FAILED", done.stdout)
+        self.assertEqual((self.folder / "kept.json").read_text(), kept)
+
+        timed = reporting.row("w", "auto", 1)
+        failed = reporting.row("v", "auto", 0, note="FAILED: crash")
+        for name, rows in ("a.json", [timed]), ("b.json", [timed, failed]):
+            self.write(name, json.dumps(reporting.bench(rows)))
+        found, _ = self.compare("a.json", "b.json", status=1)
+        row = found["rows"][-1]
+        self.assertEqual((row["workload"], row["base_failed"], row["new_failed"]),
+                         ("v", False, True))
+
+    def test_the_machine_is_not_blamed_for_a_solution_that_may_have_slept(self):
+        for role, is_blamed in ("engine", True), ("solution", False):
+            name = self.rewrite("x.json", 2000000, wall=7, row={"role": role})
+            _, messages = self.compare(name, name)
+            self.assertEqual("busy machine" in messages, is_blamed)
+            self.assertEqual("A solution slept, or" in messages, not is_blamed)
 
     def test_different_digests_fail(self):
         self.assertEqual(self.verdict(1000000, row={"digest": "0" * 16}, status=1)[0],

@@ -84,6 +84,35 @@ class FolderTest(SearchTest):
         self.judge("cmd:touch x;")
         self.assertFalse((self.folder / "x").exists())
 
+    def test_no_path_that_a_wildcard_names_is_a_command_a_kernel_or_an_option(self):
+        names = "cmd:touch ran", "batch:touch ran", "X=1 cmd:touch ran", "kernel:auto"
+        commands = ("judge",), ("compare", "kernel:plain"), ("stress", "--solver")
+        for kind, make in (("file", lambda path: path.write_text("notes\n")),
+                           ("link", lambda path: path.symlink_to("absent"))):
+            here = self.folder / kind
+            here.mkdir()
+            for name in *names, "--solver=cmd:touch ran":
+                make(here / name)
+            for name in names:
+                for command in commands:
+                    self.gridmill(*command, name, cwd=here, status=2)
+            done = self.gridmill("stress", "--solver=cmd:touch ran", cwd=here, status=2)
+            self.assertIn("also names a file", done.stderr)
+            self.assertFalse((here / "ran").exists())
+
+    def test_a_solution_with_such_a_name_is_judged(self):
+        names = "cmd:a.py", "X=1 a.py", "HEAD:a.py"
+        for name in names:
+            shutil.copy(WRONG, self.folder / name)
+        rows = self.judge(*names, *AT_ONCE, status=1)
+        self.assertEqual([row["language"] for row in rows], ["Python"] * 3)
+
+    def test_a_program_named_like_a_kernel_is_not_run(self):
+        self.write("kernel:auto", "#!/bin/sh\ntouch ran\n")
+        self.gridmill("stress", "--solver", "kernel:auto", status=2)
+        self.gridmill("stress", "--kernel", "auto", "--cases", 1)
+        self.assertFalse((self.folder / "ran").exists())
+
     def test_an_executable_post_is_a_solution_like_another(self):
         post = self.write("club/bo/post", "#!/usr/bin/env python3\n" + WRONG.read_text())
         rows = self.judge("forklift", "club/bo", *AT_ONCE, status=1)

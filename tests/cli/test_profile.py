@@ -77,6 +77,12 @@ class WithoutPerf(CommandTest):
         self.assertIn(", warm,", self.gridmill(*flags).stdout)
         self.assertIn("from fresh state", self.gridmill(*flags, "--fresh").stdout)
 
+    def test_a_solution_that_goes_wrong_after_its_trial_is_tried_from_fresh_state(self):
+        flags = ("--size", "4x4", "--count", 1, "--seconds", 0.5, "--no-perf")
+        done = self.gridmill("profile", *flags, "--solver", TESTS / "solutions/timing/wears-out.c")
+        self.assertIn("wears-out.c is right from fresh state", done.stderr)
+        self.assertIn("from fresh state", " ".join(done.stdout.split()))
+
     def test_a_wrong_solution_gets_a_counterexample_and_no_profile(self):
         wrong = TESTS.parent / "docs/examples/wrong.py"
         text = self.gridmill("profile", "--solver", wrong, *BRIEF, status=1).stdout

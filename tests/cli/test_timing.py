@@ -47,6 +47,12 @@ class WarmAndFresh(TimingTest):
                          ["fresh", "fresh"])
         self.assertRegex(warnings, "keeps-state.c is right from fresh state.*reset its globals")
 
+    def test_a_failure_stands_when_a_rival_makes_the_timing_start_again(self):
+        once = f"cmd:[ -e failed ] && exec {GRIDMILL} solve; touch failed; echo 99"
+        done = self.gridmill("bench", *ONE, "--budget", 0, "--solver", once, "--solver",
+                             "keeps-state.c", status=1)
+        self.assertRegex(done.stderr, "(?s)failed its check.*right from fresh state")
+
     def test_one_that_fails_either_way_is_not_excused(self):
         done = self.gridmill("bench", "forklift", "--size", "8x8", "--count", 3000, *BRIEF,
                              "--budget", 0, "--solver", "hangs-rarely.c", "--time-limit", 0.1,

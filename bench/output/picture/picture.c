@@ -98,10 +98,16 @@ static const char *const glyphs[128] = {
     ['x'] = "0246 4206",
 };
 
+/* NULL if it has none. A small x is the sign in 3x4; other letters are drawn as capitals. */
+static const char *glyph_of(char character) {
+    if (character == 'x') return glyphs['x'];
+    return glyphs[g_ascii_toupper(character) & 127];
+}
+
 double picture_text(picture *image, point corner, double height, const char *text, colour ink) {
     double unit = height / 6;
     for (; *text; text++) {
-        const char *pen = glyphs[*text == 'x' ? 'x' : g_ascii_toupper(*text) & 127];
+        const char *pen = glyph_of(*text);
         for (; pen && pen[2]; pen += 2) {
             if (pen[2] == ' ') pen += 3;
             point from = {corner.x + (pen[0] - '0') * unit, corner.y + (pen[1] - '0') * unit};

@@ -1,5 +1,6 @@
 /* Forklift: every container, coloured by the request that took it. */
 #include "forklift/forklift.h"
+#include "input/instance.h"
 #include "output/picture/frame.h"
 #include "output/picture/render.h"
 
@@ -60,7 +61,7 @@ static void draw_plain(const scene *at, picture *image, size_t width, size_t hei
 /* There is room for a letter, and to mark a sealed hole by a frame around its colour. */
 static void draw_lettered(const scene *at, picture *image, size_t size) {
     const gm_instance *instance = &at->instance;
-    for (size_t cell = 0; cell < instance->rows * instance->cols; cell++) {
+    for (size_t cell = 0; cell < instance_cells(instance); cell++) {
         size_t row = cell / instance->cols, col = cell % instance->cols;
         size_t x = FRAME_MARGIN + col * size, y = FRAME_MARGIN + row * size;
         size_t side = size - 1 - size / 32, frame = at->sealed[cell] ? 1 + size / 12 : 0;
@@ -90,7 +91,7 @@ static void draw_legend(picture *image, point pen) {
 static const char *describe_scene(const scene *at) {
     const gm_instance *instance = &at->instance;
     size_t left = 0, sealed = 0;
-    for (size_t cell = 0; cell < instance->rows * instance->cols; cell++) {
+    for (size_t cell = 0; cell < instance_cells(instance); cell++) {
         if (!at->removed[cell]) left++;
         if (at->sealed[cell]) sealed++;
     }
@@ -100,7 +101,7 @@ static const char *describe_scene(const scene *at) {
 
 picture *render_forklift(const gm_instance *instance, size_t pixels, const char **note,
                          gm_error *error) {
-    const size_t cells = instance->rows * instance->cols;
+    const size_t cells = instance_cells(instance);
     g_auto(gm_arena) arena = {0};
     g_autofree uint32_t *removed = g_new(uint32_t, cells);
     g_autofree bool *sealed = g_new(bool, cells);

@@ -65,6 +65,14 @@ solver *engine_with_kernel(const engine *self, const char *kernel) {
 
 /* ---- Kernels ---- */
 
+bool kernel_check_name(const char *name, gm_error *error) {
+    if (g_str_equal(name, "auto")) return true;
+    for (const gm_problem *const *problem = gm_problems; *problem; problem++)
+        if (gm_kernel_find(*problem, name)) return true;
+    return fail(error, GM_BAD_KERNEL, "no kernel '%s' on this CPU; 'gridmill kernels' lists them",
+                name);
+}
+
 static bool claims_kernel(const char *target) {
     return g_str_has_prefix(target, KERNEL_PREFIX);
 }
@@ -72,6 +80,7 @@ static bool claims_kernel(const char *target) {
 static bool open_kernel(solver *self, const char *target, outcome *loading, gm_error *error) {
     (void)loading;
     const char *name = g_intern_string(target + strlen(KERNEL_PREFIX));
+    if (!g_str_equal(name, "all") && !kernel_check_name(name, error)) return false;
     const gm_kernel *found = NULL;
     for (const gm_problem *const *problem = gm_problems; *problem; problem++) {
         const gm_kernel *kernel = gm_kernel_find(*problem, name);
@@ -79,9 +88,6 @@ static bool open_kernel(solver *self, const char *target, outcome *loading, gm_e
         self->info.problem = found ? NULL : *problem;
         found = kernel;
     }
-    if (!found && !g_str_equal(name, "auto") && !g_str_equal(name, "all"))
-        return fail(error, GM_BAD_KERNEL,
-                    "no kernel '%s' on this CPU; 'gridmill kernels' lists them", name);
 
     engine *own = engine_attach(self, this_program(), name);
     self->info.label = name;

@@ -12,6 +12,8 @@ bool engine_is_build(const engine *self);
 bool engine_is_own(const engine *self);
 /* Another solver: the same build, running that kernel. */
 solver *engine_with_kernel(const engine *self, const char *kernel);
+/* It is GM_BAD_KERNEL unless this is "auto", or some problem's kernel that this CPU can run. */
+bool kernel_check_name(const char *name, gm_error *error);
 /* `kernel:NAME`, for a name that is known to be good. */
 solver *engine_open_own(const char *kernel);
 

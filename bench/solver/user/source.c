@@ -143,7 +143,6 @@ static bool open_file(solver *self, const char *path, const char *here, outcome 
     loader job = {.solver = self, .user = &user, .path = real, .loading = loading};
     const bool is_loaded = load(&job, error);
     outcome_clear(&job.example);
-    if (!is_loaded) outcome_clear(loading);
     return is_loaded;
 }
 
