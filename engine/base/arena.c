@@ -13,35 +13,50 @@ enum { LINE = 64, SMALLEST_BLOCK = 64 << 10, LARGEST_SPARE = 16 << 20, HUGE_PAGE
 
 /* Heads a block; its bytes start one cache line in. */
 struct gm_block {
-    struct gm_block *older;
+    struct gm_block *later;
     size_t size;
 };
 
-static void rewind_newest(gm_arena *arena) {
-    arena->next = (char *)arena->blocks + LINE;
-    arena->room = arena->blocks->size;
-    ASAN_POISON_MEMORY_REGION(arena->next, arena->room);
-}
-
-static bool add_block(gm_arena *arena, size_t size) {
-    bool huge = size >= HUGE_PAGE;
+static struct gm_block *new_block(size_t size) {
+    const bool huge = size >= HUGE_PAGE;
     void *memory;
-    if (posix_memalign(&memory, huge ? HUGE_PAGE : LINE, LINE + size)) return false;
+    if (posix_memalign(&memory, huge ? HUGE_PAGE : LINE, LINE + size)) return NULL;
     if (huge) gm_prefer_huge_pages(memory, size);
     struct gm_block *block = memory;
-    *block = (struct gm_block){arena->blocks, size};
-    arena->blocks = block;
-    rewind_newest(arena);
+    *block = (struct gm_block){.size = size};
+    ASAN_POISON_MEMORY_REGION((char *)block + LINE, size);
+    return block;
+}
+
+static void free_from(struct gm_block *block) {
+    for (struct gm_block *later; block; block = later) {
+        later = block->later;
+        free(block);
+    }
+}
+
+/* Moves to the next block. The same takes as before the last reset find the same blocks, whose
+ * pages are already there. A block that is too small goes, and so do those that followed it. */
+static bool move_on(gm_arena *arena, size_t bytes) {
+    const struct gm_block *full = arena->current;
+    struct gm_block **link = full ? &arena->current->later : &arena->first;
+    if (!*link || (*link)->size < bytes) {
+        free_from(*link);
+        const size_t usual = full ? gm_min(2 * full->size, LARGEST_SPARE) : SMALLEST_BLOCK;
+        *link = new_block(gm_max(bytes, usual));
+        if (!*link) return false;
+    }
+    arena->current = *link;
+    arena->next = (char *)arena->current + LINE;
+    arena->room = arena->current->size;
     return true;
 }
 
 void *gm_arena_take(gm_arena *arena, size_t bytes) {
     if (bytes > SIZE_MAX / 2) return NULL;
-    size_t rounded = gm_ceil_div(bytes, LINE) * LINE;
-    if (!arena->blocks || rounded > arena->room) {
-        size_t usual = arena->blocks ? gm_min(2 * arena->blocks->size, LARGEST_SPARE) : 0;
-        if (!add_block(arena, gm_max(rounded, gm_max(usual, SMALLEST_BLOCK)))) return NULL;
-    }
+    const size_t rounded = gm_ceil_div(bytes, LINE) * LINE;
+    const bool fits = arena->current && rounded <= arena->room;
+    if (!fits && !move_on(arena, rounded)) return NULL;
     void *taken = arena->next;
     arena->next += rounded;
     arena->room -= rounded;
@@ -72,25 +87,14 @@ static void release_deferred(gm_arena *arena) {
 }
 
 void gm_arena_reset(gm_arena *arena) {
-    if (!arena->blocks) return;
     release_deferred(arena);
-    if (!arena->blocks->older) {
-        rewind_newest(arena);
-        return;
-    }
-    /* Next time one block holds it all. Failing to get that block now is harmless. */
-    size_t total = 0;
-    for (const struct gm_block *block = arena->blocks; block; block = block->older)
-        total += block->size;
-    gm_arena_free(arena);
-    add_block(arena, total);
+    for (struct gm_block *block = arena->first; block; block = block->later)
+        ASAN_POISON_MEMORY_REGION((char *)block + LINE, block->size);
+    arena->current = NULL;
 }
 
 void gm_arena_free(gm_arena *arena) {
     release_deferred(arena);
-    for (struct gm_block *block = arena->blocks, *older; block; block = older) {
-        older = block->older;
-        free(block);
-    }
+    free_from(arena->first);
     *arena = (gm_arena){0};
 }

@@ -33,6 +33,7 @@ static void a_warm_arena_reuses_its_memory(void **state) {
             last[round] = memset(gm_arena_take(&arena, size), 1, size);
             assert_int_equal((uintptr_t)last[round] % 64, 0);
         }
+    assert_ptr_equal(last[0], last[1]);
     assert_ptr_equal(last[1], last[2]);
     assert_null(gm_arena_take(&arena, SIZE_MAX));
     gm_arena_free(&arena);
