@@ -9,8 +9,7 @@ int rank_count(void);
 
 /* Says what went wrong on this rank, and ends every rank with the exit status that it deserves. */
 _Noreturn void rank_fail(const gm_error *error);
-/* Unlike out_of_memory(), which may run on any thread and so cannot call MPI, it ends every rank.
- */
+/* Ends every rank. out_of_memory() cannot, since it runs on threads that may not call MPI. */
 _Noreturn void rank_fail_memory(void);
 
 /* Returns once `rank` is receiving, so messages never pile up there. Any size will do. */

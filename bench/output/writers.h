@@ -30,8 +30,8 @@ static inline table_column *table_column_at(const table *grid, size_t position) 
     return g_ptr_array_index(grid->columns, position);
 }
 
-static inline table_cell *column_cell(const table_column *column, size_t row) {
-    return &g_array_index(column->cells, table_cell, row);
+static inline table_cell *column_cell(const table_column *self, size_t row) {
+    return &g_array_index(self->cells, table_cell, row);
 }
 
 /* "" for a cell that was not set. */
