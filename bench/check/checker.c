@@ -2,7 +2,6 @@
 #include "check/cases.h"
 #include "os/machine.h"
 #include "solver/engine/engine.h"
-#include <string.h>
 
 /* What the reference is given: for one instance, for one input, and to settle a dispute. */
 #define INSTANCE_SECONDS 0.05
@@ -12,11 +11,10 @@
 enum { REFERENCE_BYTES_A_CELL = 12, SMALL_CASE_CELLS = 1000 };
 
 static double reference_seconds(const gm_instance *instance) {
-    return instance->problem->reference_seconds(instance->rows * instance->cols,
-                                                instance->request_count);
+    return instance->problem->reference_seconds(instance_cells(instance), instance->request_count);
 }
 
-bool checker_asks_reference(const gm_instance *instance) {
+static bool is_quick_for_reference(const gm_instance *instance) {
     return instance->grid.cells && reference_seconds(instance) <= INSTANCE_SECONDS;
 }
 
@@ -45,7 +43,7 @@ static bool find_answer(const gm_instance *instance, bool ask_reference, GArray 
     g_array_set_size(words, 0);
     if (!checks_of(problem)->verify(instance, words, error)) return false;
     *answer = (gm_answer){.words = (const uint64_t *)words->data, .count = words->len};
-    if (!problem->is_possible(*answer, instance->rows * instance->cols))
+    if (!problem->is_possible(*answer, instance_cells(instance)))
         return fail_as_faulty(problem, "gave an answer that no grid can have", error);
     if (ask_reference && !agrees_with_reference(instance, *answer))
         return fail_as_faulty(problem, "and the reference disagree", error);
@@ -58,7 +56,7 @@ static bool find_answer(const gm_instance *instance, bool ask_reference, GArray 
 bool checker_answer(gm_instance *instance, gm_buffer *words, gm_error *error) {
     g_autoptr(GArray) found = g_array_new(false, false, sizeof(uint64_t));
     gm_answer answer;
-    if (!find_answer(instance, checker_asks_reference(instance), found, &answer, error))
+    if (!find_answer(instance, is_quick_for_reference(instance), found, &answer, error))
         return false;
     gm_buffer_clear(words);
     gm_buffer_append(words, answer.words, answer.count * sizeof *answer.words);
@@ -78,17 +76,14 @@ static bool add_to_key(void *context, const gm_instance *instance, gm_error *err
     answer_key *key = &self->in->key;
     progress_bar((double)key->answers->len / (double)self->in->count, "finding the right answers");
     const bool ask_reference =
-        checker_asks_reference(instance) && self->reference_seconds < INPUT_SECONDS;
+        is_quick_for_reference(instance) && self->reference_seconds < INPUT_SECONDS;
     if (ask_reference) {
         self->reference_seconds += reference_seconds(instance);
         key->by_reference++;
     }
     gm_answer answer;
     if (!find_answer(instance, ask_reference, self->words, &answer, error)) return false;
-    const size_t size = answer.count * sizeof *answer.words;
-    void *kept = gm_arena_take(&key->words, size);
-    if (!kept) out_of_memory();
-    answer.words = memcpy(kept, answer.words, size);
+    answer.words = arena_copy(&key->words, answer.words, answer.count * sizeof *answer.words);
     g_array_append_val(key->answers, answer);
     key->digest += gm_digest_term(instance->index, gm_digest_answer(answer));
     return true;
@@ -147,7 +142,7 @@ bool checker_solve(solver *tried, const gm_instance *instance, run_limits limits
     g_auto(gm_buffer) words = {0};
     if (!checker_answer(&answered, &words, error)) return false;
     if (!solver_solve(tried, &answered, limits, result, error)) return false;
-    const bool is_disputed = outcome_is_wrong(result) && !checker_asks_reference(instance);
+    const bool is_disputed = outcome_is_wrong(result) && !is_quick_for_reference(instance);
     return !is_disputed || confirm_answer(&answered, error);
 }
 
@@ -156,7 +151,7 @@ bool checker_try_small_cases(solver *tried, const gm_problem *problem, run_limit
     outcome_clear(result);
     for (const fixed_case *next = checks_of(problem)->fixed_cases; next->name; next++) {
         if (!instance_from_text(failed, next->text, error)) return false;
-        if (failed->instance.rows * failed->instance.cols > SMALL_CASE_CELLS) continue;
+        if (instance_cells(&failed->instance) > SMALL_CASE_CELLS) continue;
         if (!checker_solve(tried, &failed->instance, limits, result, error)) return false;
         if (result->verdict) break;
     }

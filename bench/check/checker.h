@@ -14,9 +14,6 @@
 
 #include "solver/solver.h"
 
-/* Whether the reference is quick enough for an instance of this size. */
-bool checker_asks_reference(const gm_instance *instance);
-
 /* Sets `instance->expected` to the right answer, whose words it keeps in `words`. An expected
  * answer that came with the instance and is wrong is GM_BAD_INPUT, with its place. */
 bool checker_answer(gm_instance *instance, gm_buffer *words, gm_error *error);

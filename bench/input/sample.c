@@ -43,8 +43,8 @@ static int compare_work(const void *a, const void *b) {
 static bool list_member(void *context, const gm_instance *instance, gm_error *error) {
     (void)error;
     sampler *self = context;
-    const member next = member_of(self->in, self->by_size->len, instance->rows * instance->cols,
-                                  instance->request_count);
+    const member next =
+        member_of(self->in, self->by_size->len, instance_cells(instance), instance->request_count);
     g_array_append_val(self->by_size, next);
     return true;
 }

@@ -3,6 +3,7 @@
 #include <inttypes.h>
 #include <stdarg.h>
 #include <stdio.h>
+#include <string.h>
 #include <unistd.h>
 
 __attribute__((format(printf, 4, 0))) static bool fill_error(gm_error *error, const char *file,
@@ -53,6 +54,17 @@ void out_of_memory(void) {
 
 void check_buffer(const gm_buffer *buffer) {
     if (buffer->failed) out_of_memory();
+}
+
+void *arena_take(gm_arena *arena, size_t size) {
+    void *memory = gm_arena_take(arena, size);
+    if (!memory) out_of_memory();
+    return memory;
+}
+
+void *arena_copy(gm_arena *arena, const void *bytes, size_t size) {
+    if (!size) return NULL;
+    return memcpy(arena_take(arena, size), bytes, size);
 }
 
 const char *keep(const char *format, ...) {

@@ -168,7 +168,8 @@ bool file_check_output(const char *path, const file_kind *kind, gm_error *error)
     return true;
 }
 
-bool file_sync(int file) {
+/* Waits until all is on the disk, where a network file system may first tell that it is full. */
+static bool file_sync(int file) {
     while (fsync(file))
         if (errno != EINTR) return errno == EINVAL; /* it is of a kind that cannot be synced */
     return true;

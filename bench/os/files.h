@@ -32,13 +32,14 @@ bool file_save(const char *path, const file_kind *kind, const void *bytes, size_
                gm_error *error);
 /* Whether saving to `path` would replace something. */
 bool file_has_content(const char *path);
-/* Waits until all is on the disk, where a network file system may first tell that it is full. */
-bool file_sync(int file);
 
 /* ---- Folders ---- */
 
 /* Makes a folder, and those that lead to it. */
 bool folder_make(const char *path, gm_error *error);
+/* The paths in a folder, in the order of their names. NULL, with GM_BAD_INPUT, if it is unreadable.
+ */
+GPtrArray *folder_list(const char *folder, gm_error *error);
 /* The absolute path, to be freed, of a new private folder in $TMPDIR. Calls interrupts_catch(). */
 char *folder_make_temporary(gm_error *error);
 /* Removes a folder and all that it holds, following no links. */

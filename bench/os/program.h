@@ -29,6 +29,9 @@ bool check_not_interrupted(gm_error *error);
 _Noreturn void out_of_memory(void);
 /* For the library's buffers, which survive a failed allocation: ends the program if one did. */
 void check_buffer(const gm_buffer *buffer);
+/* Likewise for its arenas. A copy of no bytes is NULL. */
+void *arena_take(gm_arena *arena, size_t size);
+void *arena_copy(gm_arena *arena, const void *bytes, size_t size);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(gm_buffer, gm_buffer_free)
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(gm_arena, gm_arena_free)
 

@@ -17,6 +17,24 @@ bool folder_make(const char *path, gm_error *error) {
     return fail_in(error, path, GM_IO_ERROR, "cannot make this folder: %s", strerror(errno));
 }
 
+static int compare_paths(const void *one, const void *other) {
+    return strcmp(*(char *const *)one, *(char *const *)other);
+}
+
+GPtrArray *folder_list(const char *folder, gm_error *error) {
+    g_autoptr(GError) failure = NULL;
+    g_autoptr(GDir) entries = g_dir_open(folder, 0, &failure);
+    if (!entries) {
+        fail(error, GM_BAD_INPUT, "%s", failure->message);
+        return NULL;
+    }
+    GPtrArray *paths = g_ptr_array_new_with_free_func(g_free);
+    for (const char *name; (name = g_dir_read_name(entries));)
+        g_ptr_array_add(paths, g_build_filename(folder, name, NULL));
+    g_ptr_array_sort(paths, compare_paths);
+    return paths;
+}
+
 char *folder_make_temporary(gm_error *error) {
     interrupts_catch(); /* before there is a folder to leave behind */
     /* A child may work in another folder, so the path is absolute. */

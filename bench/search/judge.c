@@ -177,31 +177,13 @@ bool judge_all(const judge_plan *plan, const GArray *contestants, GArray *standi
 
 /* ---- Folders ---- */
 
-static int by_name(const void *one, const void *other) {
-    return strcmp(*(char *const *)one, *(char *const *)other);
-}
-
-/* The paths in a folder, in order, but for those that are hidden. */
-static GPtrArray *list_folder(const char *folder, gm_error *error) {
-    g_autoptr(GError) failure = NULL;
-    g_autoptr(GDir) entries = g_dir_open(folder, 0, &failure);
-    if (!entries) {
-        fail(error, GM_BAD_INPUT, "%s", failure->message);
-        return NULL;
-    }
-    GPtrArray *paths = g_ptr_array_new_with_free_func(g_free);
-    for (const char *name; (name = g_dir_read_name(entries));)
-        if (name[0] != '.') g_ptr_array_add(paths, g_build_filename(folder, name, NULL));
-    g_ptr_array_sort(paths, by_name);
-    return paths;
-}
-
 /* A link to a folder is not followed, since it may lead round in a circle. */
 bool contestants_add_folder(GArray *contestants, const char *folder, gm_error *error) {
-    g_autoptr(GPtrArray) paths = list_folder(folder, error);
+    g_autoptr(GPtrArray) paths = folder_list(folder, error);
     if (!paths) return false;
     for (size_t i = 0; i < paths->len; i++) {
         const char *path = paths->pdata[i];
+        if (basename(path)[0] == '.') continue;
         if (g_file_test(path, G_FILE_TEST_IS_REGULAR) && source_holds_solution(path)) {
             const contestant entry = {.word = g_intern_string(path), .from_folder = true};
             g_array_append_val(contestants, entry);

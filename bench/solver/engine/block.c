@@ -1,27 +1,17 @@
 #include "solver/engine/block.h"
 #include <string.h>
 
-static void *take(gm_arena *arena, size_t size) {
-    void *memory = gm_arena_take(arena, size);
-    if (!memory) out_of_memory();
-    return memory;
-}
-
-static void *copy_bytes(gm_arena *arena, const void *bytes, size_t size) {
-    return size ? memcpy(take(arena, size), bytes, size) : NULL;
-}
-
 /* Packs the rows together, so that a file's line ends do not show in times. */
 static bool keep_instance(void *context, const gm_instance *instance, gm_error *error) {
     block *self = context;
     gm_instance copy = *instance;
-    char *cells = take(&self->data, copy.rows * copy.cols);
+    char *cells = arena_take(&self->data, instance_cells(instance));
     if (gm_instance_copy(instance, copy.rows, cells, copy.cols, error) != GM_OK) return false;
     copy.grid = (gm_rows){.cells = cells, .stride = copy.cols};
     copy.source = (gm_row_source){0};
-    copy.requests = copy_bytes(&self->data, copy.requests, copy.request_count);
+    copy.requests = arena_copy(&self->data, copy.requests, copy.request_count);
     copy.expected.words =
-        copy_bytes(&self->data, copy.expected.words, copy.expected.count * sizeof(uint64_t));
+        arena_copy(&self->data, copy.expected.words, copy.expected.count * sizeof(uint64_t));
     g_array_append_val(self->instances, copy);
     return true;
 }
@@ -60,7 +50,7 @@ static void scan(const void *bytes, size_t size) {
 void block_scan(const block *self, size_t count) {
     for (size_t i = 0; i < MIN(count, block_count(self)); i++) {
         const gm_instance *instance = &g_array_index(self->instances, gm_instance, i);
-        scan(instance->grid.cells, instance->rows * instance->cols);
+        scan(instance->grid.cells, instance_cells(instance));
         scan(instance->requests, instance->request_count);
     }
 }

@@ -10,16 +10,15 @@ struct engine {
     solver *solver;
     const char *path, *kernel;
     bool is_build;
-    process *child;   /* for engine_solve(), once it has been needed */
-    run_modes *modes; /* set if this very process can run the kernel */
+    held_file *program; /* what `path` leads to, for a revision; otherwise NULL */
+    process *child;     /* for engine_solve(), once it has been needed */
+    run_modes *modes;   /* set if this very process can run the kernel */
 };
 
-/* Makes `self` the gridmill at `path`, which runs `kernel`. */
-engine *engine_attach(solver *self, const char *path, const char *kernel);
+/* Makes `self` the `auto` of the gridmill at `path`. */
+bool engine_open_build(solver *self, const char *path, gm_error *error);
 /* Starts it once, to learn that it is a gridmill and how it was built. */
 bool engine_identify(engine *self, gm_error *error);
-/* Both together, for a build's `auto`. */
-bool engine_open_build(solver *self, const char *path, gm_error *error);
 
 /* For a solver_kind. */
 void engine_close(solver *self);

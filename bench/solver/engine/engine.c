@@ -17,7 +17,8 @@ build_info this_build(void) {
                         .instruction_set = gm_cpu_name()};
 }
 
-engine *engine_attach(solver *self, const char *path, const char *kernel) {
+/* Makes `self` the gridmill at `path`, which runs `kernel`. */
+static engine *engine_attach(solver *self, const char *path, const char *kernel) {
     self->engine = g_new(engine, 1);
     *self->engine =
         (engine){.solver = self, .path = g_intern_string(path), .kernel = g_intern_string(kernel)};
@@ -36,6 +37,7 @@ bool engine_open_build(solver *self, const char *path, gm_error *error) {
 void engine_close(solver *self) {
     if (!self->engine) return;
     process_close(self->engine->child);
+    held_file_close(self->engine->program);
     run_modes_free(self->engine->modes);
     g_free(self->engine);
 }
@@ -57,7 +59,9 @@ solver *engine_with_kernel(const engine *self, const char *kernel) {
     solver *other =
         solver_new(&executable_kind, build->info.word, g_strdupv(build->settings), build->options);
     other->info = build->info;
-    engine_attach(other, self->path, kernel)->is_build = true;
+    engine *same = engine_attach(other, self->path, kernel);
+    same->is_build = true;
+    same->program = held_file_share(self->program);
     if (!g_str_equal(kernel, "auto"))
         other->info.label = keep("%s --kernel %s", build->info.word, kernel);
     return other;

@@ -157,7 +157,7 @@ static bool build(const revision *self, const char *word, const char *program) {
     return fail(self->error, GM_IO_ERROR, "%s: %s", program, strerror(errno));
 }
 
-/* The program stays open until we end, so that another run's build of the working tree cannot
+/* The engine holds the program open, so that another run's build of the working tree cannot
  * replace it. */
 static bool open_revision(solver *self, const char *target, outcome *loading, gm_error *error) {
     (void)loading;
@@ -168,9 +168,13 @@ static bool open_revision(solver *self, const char *target, outcome *loading, gm
     const int lock = open(wanted.cache, O_RDONLY | O_CLOEXEC); /* two runs at once take turns */
     flock(lock, LOCK_EX);
     const bool built = check_not_interrupted(error) && build(&wanted, self->info.word, program);
-    const int held = open(program, O_RDONLY | O_CLOEXEC);
+    held_file *held = NULL;
+    if (built) held = held_file_open(program, error);
     close(lock);
-    return built && engine_open_build(self, keep("/proc/%ld/fd/%d", (long)getpid(), held), error);
+    if (!held) return false;
+    const bool is_open = engine_open_build(self, held->path, error);
+    self->engine->program = held;
+    return is_open;
 }
 
 /* It comes last, and says what else the word could have been. */

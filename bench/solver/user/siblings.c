@@ -7,10 +7,6 @@
 
 enum { MAX_DATA_BYTES = 256 << 20 };
 
-static int compare_names(const void *a, const void *b) {
-    return strcmp(*(char *const *)a, *(char *const *)b);
-}
-
 /* NULL if it is no helper. */
 static GString *read_helper(const language *row, const char *path) {
     if (language_of_name(path) != row || pattern_matches("(\\.h|\\.hpp|_test\\.go)$", path))
@@ -29,17 +25,17 @@ static GString *read_helper(const language *row, const char *path) {
 GPtrArray *siblings_copy_helpers(const workspace *home, const char *path, gm_error *error) {
     g_autoptr(GPtrArray) copies = g_ptr_array_new_with_free_func(g_free);
     g_autofree char *beside = g_path_get_dirname(path);
-    g_autoptr(GDir) folder = g_dir_open(beside, 0, NULL);
-    for (const char *name; folder && (name = g_dir_read_name(folder));) {
-        g_autofree char *sibling = g_build_filename(beside, name, NULL);
+    gm_error ignored;
+    g_autoptr(GPtrArray) siblings = folder_list(beside, &ignored);
+    for (unsigned i = 0; siblings && i < siblings->len; i++) {
+        const char *sibling = siblings->pdata[i];
         if (g_str_equal(sibling, path)) continue;
         g_autoptr(GString) text = read_helper(home->language, sibling);
         if (!text) continue;
-        char *copy = g_build_filename("helpers", name, NULL);
+        char *copy = g_build_filename("helpers", basename(sibling), NULL);
         g_ptr_array_add(copies, copy);
         if (!workspace_save(home, copy, text->str, text->len, error)) return NULL;
     }
-    g_ptr_array_sort(copies, compare_names);
     return g_steal_pointer(&copies);
 }
 

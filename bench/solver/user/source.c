@@ -45,11 +45,11 @@ static bool load_once(loader *self, gm_error *error) {
     stub_stop(&state->fresh);
     if (!build_code(state->home, self->user, self->path, &self->report, loading, error))
         return false;
-    if (!loading->verdict &&
-        !stub_start(&state->fresh, self->solver->options.limits, loading, error))
-        return false;
-    const unsigned takes = state->fresh.takes;
-    if (loading->verdict == VERDICT_NO_ENTRY_POINT || (!loading->verdict && !takes))
+    if (!loading->verdict) {
+        if (!stub_start(&state->fresh, self->solver->options.limits, loading, error)) return false;
+        if (!loading->verdict && !state->fresh.takes) loading->verdict = VERDICT_NO_ENTRY_POINT;
+    }
+    if (loading->verdict == VERDICT_NO_ENTRY_POINT)
         outcome_fail(loading, VERDICT_NO_ENTRY_POINT,
                      "neither solution(grid) nor solution(storage, requests) is defined");
     if (loading->verdict) return true;

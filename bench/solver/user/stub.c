@@ -76,7 +76,8 @@ static void take_cost(listener *self, reply said) {
     outcome cost = {.ns = (double)said.number, .cpu_ns = g_ascii_strtod(said.text, NULL)};
     self->result->ns += cost.ns;
     self->result->cpu_ns += cost.cpu_ns;
-    if (self->costs++ >= self->heard->calls) return;
+    self->costs++;
+    if (self->costs > self->heard->calls) return;
     watch_renew(&self->watched);
     if (!self->heard->is_one_by_one) return;
     if (self->heard->each_ns) self->heard->each_ns[self->costs - 1] = cost.ns;

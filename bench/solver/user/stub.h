@@ -5,14 +5,14 @@
 
 #include "solver/user/workspace.h"
 
-enum { TAKES_ONE_LIST = 1, TAKES_TWO_LISTS = 2, TAKES_EITHER = 3 };
+enum { TAKES_TWO_LISTS = 2, TAKES_EITHER = 3 };
 
 /* One process. With only `home` set, it is ready to be started. */
 typedef struct stub {
     workspace *home;
     process *child;       /* NULL until it is started, and after whatever ends it */
     run_limits limits;    /* that it was started with */
-    unsigned takes;       /* TAKES_ONE_LIST and the like, as far as the parameters tell */
+    unsigned takes;       /* 1 for one list, or as above, as far as the parameters tell */
     unsigned parameters;  /* that it declares, where the language does not hold calls to them */
     uint64_t idle_bytes;  /* resident before the first call */
     uint64_t spare_bytes; /* that it may have beyond the limit and its runtime's needs */

@@ -128,7 +128,8 @@ static bool judge_wrong(const warm *self, const char *text, timing *result, gm_e
 static bool run_stretch(warm *self, uint64_t wanted, timing *result, gm_error *error) {
     const uint64_t count = self->sizes->len;
     const uint64_t first = self->calls % count;
-    const uint64_t group = self->plan->each ? 1 : calls_within(self, group_seconds, MAX_GROUP);
+    const uint64_t max_group = self->plan->each ? 1 : MAX_GROUP;
+    const uint64_t group = calls_within(self, group_seconds, max_group);
     uint64_t calls = calls_within(self, stretch_seconds, MIN(wanted, group * MAX_GROUPS));
     if (self->calls < count) calls = MIN(calls, MAX_GROWTH * self->last_stretch + 1);
     calls = stop_at_larger(self, calls);
