@@ -11,13 +11,17 @@ const char *git_run(const char *folder, char *const *environment, const char *co
     g_strv_builder_addv(words, (const char **)arguments);
     g_auto(GStrv) argv = g_strv_builder_end(words);
 
-    const process_options options = {.argv = (const char *const *)argv, .environment = environment};
-    g_autoptr(GString) out = g_string_new(NULL);
-    if (process_run(&options, out, error)) {
-        if (g_str_has_suffix(out->str, "\n")) g_string_truncate(out, out->len - 1);
-        return g_intern_string(out->str);
+    g_auto(GStrv) variables = environment ? g_strdupv((char **)environment) : g_get_environ();
+    variables = g_environ_setenv(variables, "LC_ALL", "C", true); /* we read its messages */
+    const process_options options = {.argv = (const char *const *)argv, .environment = variables};
+    g_autoptr(process) git = process_start(&options, error);
+    if (!git) return NULL;
+    if (process_finish(git, error)) {
+        if (g_str_has_suffix(git->out->str, "\n")) g_string_truncate(git->out, git->out->len - 1);
+        return g_intern_string(git->out->str);
     }
-    if (error->status == GM_IO_ERROR && process_can_start("git")) error->status = GM_BAD_INPUT;
+    const bool has_exited = git->exit_code && !process_could_not_run(git);
+    if (has_exited && !reports_host_failure(git->err->str)) error->status = GM_BAD_INPUT;
     return NULL;
 }
 

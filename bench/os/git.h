@@ -5,7 +5,8 @@
 #include "os/process.h"
 
 /* Runs git in `folder` with those arguments. Returns what it printed, less the last newline, or
- * NULL. If git itself says no, that is bad input. `environment` may be NULL for ours. */
+ * NULL. If git says no, that is GM_BAD_INPUT, unless the machine is why. `environment` may be NULL
+ * for ours. */
 const char *git_run(const char *folder, char *const *environment, const char *const *arguments,
                     gm_error *error);
 /* The full hash of the commit that a revision names. Fails likewise. */

@@ -1,6 +1,7 @@
 #include "os/process.h"
 #include "os/janitor.h"
 #include "os/machine.h"
+#include "os/pattern.h"
 #include "os/tasks.h"
 #include <errno.h>
 #include <fcntl.h>
@@ -276,6 +277,16 @@ bool process_succeeded(const process *child) {
 bool process_could_not_run(const process *child) {
     enum { CANNOT_RUN = 126, NOT_FOUND = 127 };
     return child->exit_code == CANNOT_RUN || child->exit_code == NOT_FOUND;
+}
+
+/* A cause starts its line or follows a colon. An indented line only quotes the user's code. */
+bool reports_host_failure(const char *messages) {
+    static const char causes[] =
+        "(?i)^(\\S.*: '?)?(no space left|disk quota|file too large|file size limit|"
+        "cpu time limit|read-only file system|input/output error|too many open files|"
+        "resource temporarily unavailable|out of memory|cannot allocate|killed( signal|$)|"
+        "ld terminated with signal 9|(unable to|cannot) (write|create) )|Out of diskspace$";
+    return pattern_matches(causes, messages);
 }
 
 char *last_words(const char *text) {

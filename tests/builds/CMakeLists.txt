@@ -6,5 +6,5 @@ add_custom_command(OUTPUT copy DEPENDS bench/program
                    COMMAND ${CMAKE_COMMAND} -E copy ${CMAKE_SOURCE_DIR}/bench/program copy)
 add_custom_target(gridmill ${CMAKE_COMMAND} -E copy copy gridmill DEPENDS copy)
 if(EXISTS ${CMAKE_SOURCE_DIR}/bench/broken)
-  add_custom_command(TARGET gridmill POST_BUILD COMMAND false)
+  add_custom_command(TARGET gridmill POST_BUILD COMMAND sh ${CMAKE_SOURCE_DIR}/bench/broken)
 endif()

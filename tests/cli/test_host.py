@@ -28,6 +28,13 @@ class TheMachinesFault(SolutionTest):
     def test_a_missing_file_or_program_is_named(self):
         self.check(3, {"unavailable/data.py": "absent.txt", "cmd:absent-program": "absent-program"})
 
+    def test_a_compiler_that_the_machine_fails(self):
+        self.write("a.c", "#error out of memory\n")
+        self.assertIn("compile error", self.once("a.c", cwd=self.folder, status=1))
+        self.write("full-cc", '#!/bin/sh\ncase "$*" in *call.c*) echo "a.c:1:1: fatal error: '
+                              'closing a.s: No space left on device"; exit 1;; esac\n')
+        self.assertIn("No space", self.once("CC=./full-cc a.c", cwd=self.folder, status=3))
+
     def test_a_stack_that_is_refused(self):
         long_cycle = f'["{"S" * 500}"]'
         self.assertIn("ulimit -s", self.once("planted/large-frames.c", instance=long_cycle,

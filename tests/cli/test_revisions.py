@@ -2,6 +2,7 @@
 close."""
 import json
 import os
+import shlex
 import shutil
 import subprocess
 
@@ -50,6 +51,9 @@ class CheckoutTest(RepositoryTest):
         self.write("check out/bench/program",
                    f'#!/bin/sh\n# gridmill_block_protocol\n{command} "$@"\n')
 
+    def break_build(self, messages='a.c:1:1: error: no such type\n  1 | x("a: out of memory");'):
+        self.write("check out/bench/broken", f"printf %s {shlex.quote(messages)} >&2; exit 1")
+
 
 class Revisions(CheckoutTest):
     def verdict(self, **options):
@@ -74,10 +78,30 @@ class Revisions(CheckoutTest):
         self.assertEqual(self.verdict()[0], "no change")
 
     def test_revisions_that_cannot_be_used(self):
-        (self.checkout / "bench/broken").touch()
+        self.break_build()
         for side, message in (("HEAD~1", "compare HEAD:src/f.c src/f.c"),
                               ("nope", "nope: neither a file"), (".", "does not compile")):
             self.assertIn(message, self.inside("compare", side, "HEAD", status=2).stderr)
+
+    def test_the_machine_s_failure_to_build_is_not_the_revision_s(self):
+        for messages in ("a.c:9:1: fatal error: error writing to a.s: No space left on device",
+                         "cc: fatal error: Killed signal terminated program cc1", ""):
+            with self.subTest(messages):
+                self.break_build(messages)
+                done = self.inside("compare", ".", "HEAD", status=3)
+                self.assertNotIn("does not compile", done.stderr)
+
+    def test_the_machine_s_failure_in_git_is_no_bad_input(self):
+        git = shutil.which("git")
+        self.env["PATH"] = f"{self.folder}:{self.env['PATH']}"
+        for verb, failure in (("--verify", "kill -9 $$"), ("grep", "kill -9 $$"),
+                              ("read-tree", "echo error: unable to write file f.c >&2; exit 128")):
+            self.write("git", f'#!/bin/sh\ncase "$*" in *" {verb} "*) {failure};; esac\n'
+                              f'exec {shlex.quote(git)} "$@"\n')
+            with self.subTest(verb):
+                self.inside("compare", "HEAD", "HEAD", status=3)
+                if verb != "grep":
+                    self.inside("compare", "HEAD:f.c", "HEAD:f.c", status=3)
 
     def test_git_s_own_objection_is_passed_on(self):
         self.env["GIT_TEST_ASSUME_DIFFERENT_OWNER"] = "1"
@@ -110,7 +134,7 @@ class HistoryTest(CheckoutTest):
         for step in steps:
             (self.checkout / "bench/broken").unlink(missing_ok=True)
             if step == "broken":
-                (self.checkout / "bench/broken").touch()
+                self.break_build()
             else:
                 self.build_as(planted_build("shared:all") if step == "wrong" else clocked(step))
             hashes.append(self.commit(f"to {step}"))

@@ -37,9 +37,9 @@ static const char *run_git(const revision *self, char *const *environment,
     return git_run(self->top, environment, arguments, self->error);
 }
 
-/* After git has said no. */
+/* After git has failed. The machine's failures keep their own cause. */
 static bool refuse(const revision *self, const char *cause) {
-    if (!check_not_interrupted(self->error)) return false;
+    if (self->error->status != GM_BAD_INPUT) return false;
     return fail(self->error, GM_BAD_INPUT, "%s", cause);
 }
 
@@ -126,11 +126,11 @@ static bool make_cache(revision *self) {
     return folder_make(self->cache, self->error);
 }
 
-static bool compile(const revision *self) {
+static bool configure(const revision *self) {
     const char *build = cached(self, "build");
     /* The user's flags come last, where they win. Line tables are for `profile`. */
     g_autofree char *flags = g_strdup_printf("-O3 -DNDEBUG %s", variable(self, "CFLAGS"));
-    process_options options = {
+    const process_options options = {
         .argv = PROCESS_WORDS("cmake", "-S", cached(self, "source"), "-B", build, "-G", generator(),
                               "--no-warn-unused-cli", "--log-level=WARNING",
                               "-DCMAKE_BUILD_TYPE=Release", "-DGRIDMILL_INSTALL=OFF",
@@ -139,20 +139,31 @@ static bool compile(const revision *self) {
                               keep("-DGRIDMILL_COMMIT=%s", describe_commit(self))),
         .environment = self->environment,
         .show_errors = true};
-    if (!process_run(&options, NULL, self->error)) return false;
+    return process_run(&options, NULL, self->error);
+}
 
-    g_autoptr(GString) messages = g_string_new(NULL);
-    options.argv = PROCESS_WORDS("cmake", "--build", build, "--target", "gridmill", "--parallel",
-                                 keep("%u", gm_default_threads()));
-    if (process_run(&options, messages, self->error)) return true;
-    if (messages->len && !interrupted()) notify("%s", g_strchomp(messages->str));
-    return refuse(self, "it does not compile");
+/* The code is at fault only if a compiler says so, and gives no cause that is the machine's. */
+static bool compile(const revision *self) {
+    g_auto(GStrv) environment = g_environ_setenv(g_strdupv(self->environment), "LC_ALL", "C", true);
+    const process_options options = {
+        .argv = PROCESS_WORDS("cmake", "--build", cached(self, "build"), "--target", "gridmill",
+                              "--parallel", keep("%u", gm_default_threads())),
+        .environment = environment};
+    g_autoptr(process) child = process_start(&options, self->error);
+    if (!child) return false;
+    if (process_finish(child, self->error)) return true;
+    if (!check_not_interrupted(self->error)) return false;
+    g_autofree char *messages = g_strconcat(child->out->str, child->err->str, NULL);
+    notify("%s", g_strchomp(messages));
+    const bool is_refused = child->exit_code && strstr(messages, "error: ");
+    if (!is_refused || reports_host_failure(messages)) return false;
+    return fail(self->error, GM_BAD_INPUT, "it does not compile");
 }
 
 static bool build(const revision *self, const char *word, const char *program) {
     if (self->commit && process_can_start(program)) return true;
     notify("building %s in %s", word, self->cache);
-    if (!write_sources(self) || !compile(self)) return false;
+    if (!write_sources(self) || !configure(self) || !compile(self)) return false;
     if (rename(cached(self, "build/gridmill"), program) == 0) return true;
     return fail(self->error, GM_IO_ERROR, "%s: %s", program, strerror(errno));
 }

@@ -236,8 +236,6 @@ static const char *find_missing_dependency(const code *user, const attempt *made
 
 bool build_code(workspace *home, const code *user, const char *path, build_report *report,
                 outcome *result, gm_error *error) {
-    static const char host_failure[] =
-        "No space left|Disk quota|Killed signal|: Killed$|[Oo]ut of memory|Cannot allocate";
     const builder self = {.home = home, .user = user, .path = path};
     g_auto(attempt) made = {0};
     if (!try_with_helpers(&self, &made, error)) return false;
@@ -249,7 +247,7 @@ bool build_code(workspace *home, const code *user, const char *path, build_repor
         return true;
     }
     const bool is_in_code = made.error && (made.line || !home->user_flags);
-    if (!is_in_code || pattern_matches(host_failure, made.error))
+    if (!is_in_code || reports_host_failure(made.error))
         return fail_with_last_words(home, &made, error);
     outcome_fail(result, VERDICT_COMPILE_ERROR, "%s", made.error);
     result->line = made.line;
