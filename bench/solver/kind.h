@@ -16,8 +16,7 @@ typedef struct solver_kind {
     /* solver_solve(). */
     bool (*solve)(solver *self, const gm_instance *instance, run_limits limits, outcome *result,
                   gm_error *error);
-    /* session_time() for METHOD_WARM and METHOD_BATCH. The other two call `solve` on instance after
-     * instance. If it leaves `threads` at 0, they are worked out from the two clocks. */
+    /* session_time(). If it leaves `threads` at 0, they are worked out from the two clocks. */
     bool (*time)(session *self, double seconds, timing *result, gm_error *error);
     /* Optional: ends the processes that the session used, whatever its method. */
     void (*end_session)(session *self);
@@ -32,11 +31,16 @@ struct solver {
     void *state;
 };
 
+/* Solves one instance from fresh state, under the session's limits. */
+typedef bool call_maker(session *self, const gm_instance *instance, outcome *result,
+                        gm_error *error);
+
 struct session {
     solver *solver;
     session_plan plan; /* any `budget` is also in its `limits.seconds` */
     timing_method method;
-    void *state; /* for the kind's own use; NULL at first */
+    call_maker *call; /* set by session_time_calls() */
+    void *state;      /* for the kind's own use; NULL at first */
 };
 
 extern const solver_kind kernel_kind, command_kind, batch_kind, library_kind, executable_kind,
@@ -50,6 +54,9 @@ typedef bool pass_maker(session *self, double seconds, timing *result, gm_error 
 /* For a kind's `time`: repeats that until the time is up, and leaves the mean of one pass. */
 bool session_repeat(session *self, pass_maker *make_passes, double seconds, timing *result,
                     gm_error *error);
+/* For a kind's `time`: repeats passes that are one such call after another. */
+bool session_time_calls(session *self, call_maker *call, double seconds, timing *result,
+                        gm_error *error);
 /* Adds the cost of a call or a pass, and takes over the rest of its outcome. */
 void timing_add(timing *result, outcome *got);
 

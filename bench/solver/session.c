@@ -49,9 +49,8 @@ bool session_repeat(session *self, pass_maker *make_passes, double seconds, timi
     return true;
 }
 
-/* From fresh state, a pass is one solver_solve() after another. */
 typedef struct fresh_pass {
-    const session *session;
+    session *session;
     timing *result;
     uint64_t position;
 } fresh_pass;
@@ -61,12 +60,12 @@ static bool call_fresh(void *context, const gm_instance *instance, gm_error *err
     const session_plan *plan = &self->session->plan;
     if (self->result->outcome.verdict) return true;
     g_auto(outcome) got = {0};
-    if (!solver_solve(self->session->solver, instance, plan->limits, &got, error)) return false;
+    if (!self->session->call(self->session, instance, &got, error)) return false;
     if (got.verdict) self->result->position = self->position;
     if (plan->each) g_array_index(self->result->each_ns, double, self->position) = got.ns;
     self->position++;
     timing_add(self->result, &got);
-    return true;
+    return check_not_interrupted(error);
 }
 
 static bool make_fresh_pass(session *self, double seconds, timing *result, gm_error *error) {
@@ -74,6 +73,12 @@ static bool make_fresh_pass(session *self, double seconds, timing *result, gm_er
     fresh_pass pass = {.session = self, .result = result};
     result->passes++;
     return input_visit(self->plan.input, call_fresh, &pass, error);
+}
+
+bool session_time_calls(session *self, call_maker *call, double seconds, timing *result,
+                        gm_error *error) {
+    self->call = call;
+    return session_repeat(self, make_fresh_pass, seconds, result, error);
 }
 
 /* ---- Timing ---- */
@@ -84,16 +89,11 @@ static unsigned threads_used(const outcome *times, unsigned cores) {
     return (unsigned)CLAMP(busy, 1, cores ? cores : gm_default_threads());
 }
 
-static bool time_by_method(session *self, double seconds, timing *result, gm_error *error) {
-    if (method_starts_each_call(self->method))
-        return session_repeat(self, make_fresh_pass, seconds, result, error);
-    return self->solver->kind->time(self, seconds, result, error);
-}
-
 bool session_time(session *self, double seconds, timing *result, gm_error *error) {
     timing_clear(result);
     result->kernels = self->solver->info.language;
-    if (!time_by_method(self, seconds, result, error)) return solver_fail(self->solver, error);
+    if (!self->solver->kind->time(self, seconds, result, error))
+        return solver_fail(self->solver, error);
     if (!result->threads) result->threads = threads_used(&result->outcome, self->plan.limits.cores);
     return check_not_interrupted(error);
 }

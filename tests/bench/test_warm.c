@@ -1,4 +1,4 @@
-/* Warm sessions of the fixtures in tests/solutions/repeated, which know only these three grids. */
+/* Sessions of the fixtures in tests/solutions/repeated, which know only these three grids. */
 #include "check/checker.h"
 #include "os/tasks.h"
 #include "testing.h"
@@ -91,6 +91,29 @@ static void deferred_work_is_inside_the_time(void **state) {
     }
 }
 
+static const char *process_of_pass(session *timed) {
+    g_auto(timing) got = {0};
+    gm_error error;
+    assert_true(session_time(timed, 0, &got, &error));
+    assert_non_null(got.outcome.printed);
+    return keep("%s", got.outcome.printed);
+}
+
+static void each_fresh_session_keeps_a_process_of_its_own(void **state) {
+    (void)state;
+    session_plan plan = {.limits = DEFAULT_LIMITS, .fresh = true};
+    fixture tried;
+    open_fixture(&tried, "names-parent.py", plan);
+    const char *first = process_of_pass(tried.session);
+    plan.input = tried.list.inputs->pdata[0];
+    for (plan.limits.cores = 0; plan.limits.cores < 2; plan.limits.cores++) {
+        g_autoptr(session) other = session_open(tried.solver, plan);
+        assert_string_not_equal(process_of_pass(other), first);
+        assert_string_equal(process_of_pass(tried.session), first);
+    }
+    close_fixture(&tried);
+}
+
 static void a_leak_is_neither_a_fault_nor_unbounded(void **state) {
     (void)state;
     session_plan plan = {.limits = DEFAULT_LIMITS};
@@ -111,6 +134,7 @@ int main(void) {
         cmocka_unit_test(arguments_are_new_and_answers_may_share_memory),
         cmocka_unit_test(a_fault_in_a_late_pass_has_its_position),
         cmocka_unit_test(deferred_work_is_inside_the_time),
+        cmocka_unit_test(each_fresh_session_keeps_a_process_of_its_own),
         cmocka_unit_test(a_leak_is_neither_a_fault_nor_unbounded),
     };
     return program_finish(cmocka_run_group_tests(tests, NULL, NULL));

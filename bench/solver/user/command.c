@@ -118,9 +118,20 @@ static bool solve(solver *self, const gm_instance *instance, run_limits limits, 
     return true;
 }
 
+static bool call(session *timed, const gm_instance *instance, outcome *result, gm_error *error) {
+    return solve(timed->solver, instance, timed->plan.limits, result, error);
+}
+
+static bool time_command(session *timed, double seconds, timing *result, gm_error *error) {
+    return session_time_calls(timed, call, seconds, result, error);
+}
+
 static bool claims(const char *target) {
     return g_str_has_prefix(target, "cmd:");
 }
 
-const solver_kind command_kind = {
-    .claims = claims, .open = command_open, .close = command_close, .solve = solve};
+const solver_kind command_kind = {.claims = claims,
+                                  .open = command_open,
+                                  .close = command_close,
+                                  .solve = solve,
+                                  .time = time_command};

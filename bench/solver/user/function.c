@@ -33,13 +33,28 @@ bool function_solve(solver *self, const gm_instance *instance, run_limits limits
     return stub_solve(&function_of(self)->fresh, instance, limits, result, error);
 }
 
+/* ---- Sessions. The state of a fresh one is a stub of its own. ---- */
+
+static bool call_fresh(session *self, const gm_instance *instance, outcome *result,
+                       gm_error *error) {
+    return stub_solve(self->state, instance, self->plan.limits, result, error);
+}
+
 bool function_time(session *self, double seconds, timing *result, gm_error *error) {
-    return warm_time(self, function_of(self->solver)->home, seconds, result, error);
+    user_function *state = function_of(self->solver);
+    stub_stop(&state->fresh); /* its runtime would hold memory, and might still be compiling */
+    if (self->method == METHOD_WARM) return warm_time(self, state->home, seconds, result, error);
+    if (!self->state) self->state = g_memdup2(&(stub){.home = state->home}, sizeof(stub));
+    return session_time_calls(self, call_fresh, seconds, result, error);
 }
 
 void function_end_session(session *self) {
-    warm_end(self);
-    stub_stop(&function_of(self->solver)->fresh);
+    if (self->method == METHOD_WARM) {
+        warm_end(self);
+    } else if (self->state) {
+        stub_stop(self->state);
+        g_free(self->state);
+    }
 }
 
 /* ---- Which problem ---- */
