@@ -51,8 +51,8 @@ static bool wants_baselines(const row_chooser *self) {
 static void add_baseline(row_chooser *self, const char *kernel) {
     bool was_named = false;
     for (size_t i = 0; i < self->plan->solvers->len; i++) {
-        const solver_info *about = solver_about(solver_at(self, i));
-        if (about->role != ROLE_BASELINE || !g_str_equal(about->label, kernel)) continue;
+        const engine *named = solver_engine(solver_at(self, i));
+        if (!named || !g_str_equal(engine_kernel(named), kernel)) continue;
         add_solver(self, i);
         was_named = true;
     }

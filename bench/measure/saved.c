@@ -16,7 +16,8 @@ typedef enum rank { RANK_NEVER, RANK_KERNEL, RANK_AUTO, RANK_WANTED } rank;
 static rank rank_of(const result_row *row, const char *kernel) {
     if (row->group != GROUP_WORKLOADS || row->role == ROLE_READ) return RANK_NEVER;
     if (kernel) return g_str_equal(row->label, kernel) ? RANK_WANTED : RANK_NEVER;
-    if (row->role == ROLE_BASELINE) return RANK_NEVER;
+    /* `bench` adds baselines unasked, but never one with settings or of another build. */
+    if (row->role == ROLE_BASELINE && !strchr(row->label, ' ')) return RANK_NEVER;
     if (row->role == ROLE_SOLUTION) return RANK_WANTED;
     return g_str_equal(row->label, "auto") ? RANK_AUTO : RANK_KERNEL;
 }

@@ -44,7 +44,7 @@ typedef struct build_info {
 extern const build_info unknown_build;
 
 typedef enum solver_role {
-    ROLE_BASELINE, /* our own `reference` or `plain` */
+    ROLE_BASELINE, /* `reference` or `plain`, of any build */
     ROLE_ENGINE,   /* `auto` or a tuned kernel, of any build */
     ROLE_SOLUTION, /* a user's file, library or command, which need only keep to the contest */
     ROLE_READ      /* no solver: in results, the row for merely reading the input */

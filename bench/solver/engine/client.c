@@ -199,8 +199,7 @@ void engine_end_session(session *loaded) {
 static double wait_limit(const session *loaded, double seconds) {
     const session_plan *plan = &loaded->plan;
     if (plan->budget > 0) return plan->budget;
-    const gm_kernel *kernel = gm_kernel_find(plan->input->problem, loaded->solver->engine->kernel);
-    if (kernel && kernel->baseline) return 0;
+    if (loaded->solver->info.role == ROLE_BASELINE) return 0;
     return 2 * plan->limits.seconds + 1 + 8 * seconds + 4e-6 * (double)plan->input->cells;
 }
 

@@ -17,12 +17,20 @@ build_info this_build(void) {
                         .instruction_set = gm_cpu_name()};
 }
 
+static solver_role role_of_kernel(const char *name) {
+    for (const gm_problem *const *problem = gm_problems; *problem; problem++) {
+        const gm_kernel *kernel = gm_kernel_find(*problem, name);
+        if (kernel && kernel->baseline) return ROLE_BASELINE;
+    }
+    return ROLE_ENGINE;
+}
+
 /* Makes `self` the gridmill at `path`, which runs `kernel`. */
 static engine *engine_attach(solver *self, const char *path, const char *kernel) {
     self->engine = g_new(engine, 1);
     *self->engine =
         (engine){.solver = self, .path = g_intern_string(path), .kernel = g_intern_string(kernel)};
-    self->info.role = ROLE_ENGINE;
+    self->info.role = role_of_kernel(kernel);
     self->info.method = METHOD_WARM;
     self->info.fresh_method = METHOD_WARM;
     return self->engine;
@@ -93,7 +101,6 @@ static bool open_kernel(solver *self, const char *target, outcome *loading, gm_e
     if (*self->settings) return engine_identify(own, error);
     own->modes = run_modes_new();
     self->info.build = this_build();
-    if (found && found->baseline) self->info.role = ROLE_BASELINE;
     return true;
 }
 
