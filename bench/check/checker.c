@@ -113,8 +113,8 @@ static bool confirm_key(const input *in, gm_error *error) {
     plan.limits.cores = 1;
     g_autoptr(session) loaded = session_open(reference, plan);
     g_auto(timing) got = {0};
-    if (!session_time(loaded, 0, &got, error)) return false;
-    /* A reference that runs out of time or memory has no opinion. */
+    /* A reference that cannot finish, as for lack of memory, has no opinion. */
+    if (!session_time(loaded, 0, &got, error)) return check_not_interrupted(error);
     if (!outcome_is_wrong(&got.outcome)) return true;
     return fail_as_faulty(in->problem, "and the reference disagree", error);
 }

@@ -6,6 +6,8 @@
  *   flaky:KERNEL   the same, but only from the second time on
  *   crash:KERNEL   it aborts on instance 1
  *   hang:KERNEL    it never finishes instance 0
+ *   starved:KERNEL it runs out of memory above 2^22 cells
+ *   killed:KERNEL  it is killed there
  *   shared:all     every tuned kernel gives the same wrong answer, which the invariants allow
  *   large:KERNEL   the same for one kernel, and only above 2^22 cells
  *   long-cycles:all  the tally cuts each cycle longer than 2^24 in two
@@ -13,6 +15,7 @@
  */
 #include "core/runner.h"
 #include "light/tally.h"
+#include <signal.h>
 #include <stdatomic.h>
 #include <stdlib.h>
 #include <string.h>
@@ -36,6 +39,9 @@ static bool planted(const char *fault) {
 static gm_status solve_badly(gm_worker *worker, const gm_instance *instance, gm_buffer *out) {
     static atomic_int visits;
     while (planted("hang:") && instance->index == 0) pause();
+    const bool is_large = instance->rows * instance->cols > 1 << 22;
+    if (is_large && planted("starved:")) return GM_NO_MEMORY;
+    if (is_large && planted("killed:")) raise(SIGKILL);
     gm_status status = gm_kernel_find(instance->problem, argument)->solve(worker, instance, out);
     if (status != GM_OK || instance->index != 1) return status;
     if (planted("crash:")) abort();

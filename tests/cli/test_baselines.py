@@ -31,5 +31,15 @@ class Baselines(CommandTest):
                 self.assertEqual(len(self.rows("compare", "a.json", "a.json")), 1)
 
 
+class Disputes(CommandTest):
+    def test_a_reference_without_memory_has_no_opinion(self):
+        for fault in "starved", "killed":
+            with self.subTest(fault):
+                done = self.gridmill("stress", "light", "--solver", "cmd:echo 1", "--instance",
+                                     "light --size 2049x2049", "--shrink-seconds", 0, status=1,
+                                     **planted(fault + ":reference"))
+                self.assertIn("wrong answer", done.stdout)
+
+
 if __name__ == "__main__":
     unittest.main()
