@@ -7,16 +7,26 @@
 /* Only where a value can start, since prose may leave a backtick unpaired. */
 #define BACKQUOTED "[=(,+]\\s*\\K`[^`]*`"
 
-char *syntax_mask(const language *syntax, const char *text) {
+static char *mask(const language *syntax, const char *text, bool keeps_strings) {
     static const char with_hashes[] = "#.*|" TRIPLE_QUOTED "|" QUOTED;
     static const char with_slashes[] =
         "//.*|/\\*[\\s\\S]*?\\*/|" TRIPLE_QUOTED "|" QUOTED "|" BACKQUOTED;
     const char *pattern = syntax->hash_comments ? with_hashes : with_slashes;
     char *masked = g_strdup(text);
-    for (range found = {0}; pattern_find(pattern, text, found.end, &found);)
+    for (range found = {0}; pattern_find(pattern, text, found.end, &found);) {
+        if (keeps_strings && strchr("\"'`", text[found.start])) continue;
         for (size_t at = found.start; at < found.end; at++)
             if (masked[at] != '\n') masked[at] = ' ';
+    }
     return masked;
+}
+
+char *syntax_mask(const language *syntax, const char *text) {
+    return mask(syntax, text, false);
+}
+
+char *syntax_mask_comments(const language *syntax, const char *text) {
+    return mask(syntax, text, true);
 }
 
 char *syntax_scope(const char *masked, size_t offset, unsigned *depth, bool *is_in_class) {

@@ -6,6 +6,8 @@
 
 /* A copy to free, in which comments and strings are spaces. Offsets and lines stay as they are. */
 char *syntax_mask(const language *syntax, const char *text);
+/* The same, but its strings stay. */
+char *syntax_mask_comments(const language *syntax, const char *text);
 /* The namespaces and classes around an offset of masked text, outermost first: "a::B", or "". A
  * block without a name adds none. `depth` gets the number of braces that are open there. */
 char *syntax_scope(const char *masked, size_t offset, unsigned *depth, bool *is_in_class);

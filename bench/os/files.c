@@ -37,6 +37,10 @@ static bool is_open_as(int descriptor, const struct stat *file) {
     return opened.st_dev == file->st_dev && opened.st_ino == file->st_ino;
 }
 
+bool file_is_standard_output(const struct stat *file) {
+    return is_open_as(STDOUT_FILENO, file);
+}
+
 static bool refuse_to(const char *deed, const char *path, gm_error *error) {
     return fail_in(error, path, GM_BAD_INPUT, "this command reads that file, so it will not %s",
                    deed);
@@ -49,10 +53,10 @@ bool file_declare_input(const char *path, gm_error *error) {
     const int failed = is_standard ? fstat(STDIN_FILENO, &file) : stat(path, &file);
     if (failed || !S_ISREG(file.st_mode)) return true;
     if (is_standard) path = "<stdin>";
-    if (is_open_as(STDOUT_FILENO, &file))
+    if (file_is_standard_output(&file))
         return refuse_to("print to it; send standard output elsewhere", path, error);
+    add_to(&inputs, &file); /* so that it is kept even if the command goes on, as `judge` does */
     if (is_in(outputs, &file)) return refuse_to("overwrite it", path, error);
-    add_to(&inputs, &file);
     return true;
 }
 
@@ -106,7 +110,7 @@ typedef struct destination {
 } destination;
 
 static int stream_to(const struct stat *file) {
-    if (is_open_as(STDOUT_FILENO, file)) return STDOUT_FILENO;
+    if (file_is_standard_output(file)) return STDOUT_FILENO;
     if (is_open_as(STDERR_FILENO, file)) return STDERR_FILENO;
     return 0;
 }

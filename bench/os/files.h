@@ -11,6 +11,8 @@
  * input is declared here, "-" being standard input. Outputs declare themselves below. Whichever
  * comes second fails with GM_BAD_INPUT. */
 bool file_declare_input(const char *path, gm_error *error);
+/* Whether standard output goes to this file. */
+bool file_is_standard_output(const struct stat *file);
 /* Declares an input and reads it whole. NULL, with GM_BAD_INPUT, if it cannot be opened. */
 GString *file_load(const char *path, gm_error *error);
 /* A file of /proc or /sys, to be freed; "" if it cannot be read. `size` may be NULL. */

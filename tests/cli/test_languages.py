@@ -73,6 +73,24 @@ class Siblings(SolutionTest):
         self.assertEqual((SOLUTIONS / "siblings/python/input.txt").read_text(), "kept\n")
         self.assertFalse((SOLUTIONS / "siblings/python/__pycache__").exists())
 
+    def naming(self, line):
+        return self.write("a.py", f"{line}\ndef solution(grid):\n    return [16]\n")
+
+    def test_our_output_may_go_to_a_file_that_it_names(self):
+        for line in '# open("output.txt", "w")', 'open("output.txt", "w")':
+            with self.subTest(line), open(self.folder / "output.txt", "a") as output:
+                self.once(self.naming(line), cwd=self.folder, stdout=output)
+
+    def test_only_a_string_keeps_a_file_from_being_written(self):
+        self.write("cases.txt", "light 1 1\nS\n")
+        for line, status in ('# "cases.txt"', 0), ('"#", open("cases.txt")', 2):
+            self.once(self.naming(line), "--save", "cases.txt", cwd=self.folder, status=status)
+
+    def test_the_judge_keeps_a_file_that_a_solution_reads(self):
+        self.write("data.json", "")
+        self.gridmill("judge", self.naming('open("data.json")'), "--out", "data.json", status=2)
+        self.assertEqual((self.folder / "data.json").read_text(), "")
+
 
 class Settings(SolutionTest):
     def test_a_sanitizers_finding_is_a_fault(self):

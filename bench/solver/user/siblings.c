@@ -39,20 +39,30 @@ GPtrArray *siblings_copy_helpers(const workspace *home, const char *path, gm_err
     return g_steal_pointer(&copies);
 }
 
+/* A string may as well name what the solution writes, or nothing at all. So it is no error that the
+ * file cannot be read, or that the user has sent our own output there. */
+static bool copy_data(const workspace *home, const char *beside, const char *name,
+                      gm_error *error) {
+    if (g_path_is_absolute(name) || strstr(name, "..")) return true;
+    g_autofree char *sibling = g_build_filename(beside, name, NULL);
+    struct stat info;
+    if (stat(sibling, &info) != 0 || !S_ISREG(info.st_mode) || info.st_size > MAX_DATA_BYTES)
+        return true;
+    if (!file_is_standard_output(&info) && !file_declare_input(sibling, error)) return false;
+    g_autofree char *bytes = NULL;
+    size_t size;
+    if (!g_file_get_contents(sibling, &bytes, &size, NULL)) return true;
+    return workspace_save(home, keep("run/%s", name), bytes, size, error);
+}
+
 bool siblings_copy_data(const workspace *home, const char *path, const char *text,
                         gm_error *error) {
+    static const char quoted[] = "[\"'`]([^\"'`\\n]+)(?=[\"'`])";
     g_autofree char *beside = g_path_get_dirname(path);
-    for (range found = {0};
-         pattern_find("[\"'`]([^\"'`\\n]+)(?=[\"'`])", text, found.end, &found);) {
-        g_autofree char *name = g_strndup(text + found.start, found.end - found.start);
-        g_autofree char *sibling = g_build_filename(beside, name, NULL);
-        if (g_path_is_absolute(name) || strstr(name, "..")) continue;
-        struct stat info;
-        if (stat(sibling, &info) != 0 || !S_ISREG(info.st_mode) || info.st_size > MAX_DATA_BYTES)
-            continue;
-        g_autoptr(GString) bytes = file_load(sibling, error);
-        g_autofree char *copy = g_build_filename("run", name, NULL);
-        if (!bytes || !workspace_save(home, copy, bytes->str, bytes->len, error)) return false;
+    g_autofree char *masked = syntax_mask_comments(home->language, text);
+    for (range found = {0}; pattern_find(quoted, masked, found.end, &found);) {
+        g_autofree char *name = g_strndup(masked + found.start, found.end - found.start);
+        if (!copy_data(home, beside, name, error)) return false;
     }
     return true;
 }
