@@ -34,6 +34,11 @@ class Batch(SolutionTest):
         self.check(0, {"batch:echo 16": "No fault"})
         self.check(1, {"batch:echo 16; echo 16": "more lines", "batch:exit 7": "status 7"})
 
+    def test_a_nul_hides_nothing(self):
+        for kind in "cmd", "batch":
+            self.check(1, {rf"{kind}:printf '16\0junk'": "wrong answer"})
+        self.check(0, {r"cmd:printf 'a\0print\n16'": "No fault"})
+
 
 class Revisions(SolutionTest):
     def git(self, *args):

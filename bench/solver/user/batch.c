@@ -31,18 +31,11 @@ static void check_end(const line_check *self) {
                  self->position, plural(self->position));
 }
 
-/* A NUL would hide what follows it. */
-static line_check start_check(GString *out, outcome *result) {
-    for (size_t i = 0; i < out->len; i++)
-        if (!out->str[i]) out->str[i] = '?';
-    return (line_check){.rest = out->str, .result = result};
-}
-
 static bool solve(solver *self, const gm_instance *instance, run_limits limits, outcome *result,
                   gm_error *error) {
     g_autoptr(GString) out = NULL;
     if (!command_ask(self, instance, limits, &out, result, error)) return false;
-    line_check check = start_check(out, result);
+    line_check check = {.rest = out->str, .result = result};
     if (!check_next_line(&check, instance, error)) return false;
     check_end(&check);
     return true;
@@ -100,7 +93,7 @@ static bool run_pass(session *timed, double seconds, timing *result, gm_error *e
     g_auto(outcome) got = {0};
     if (!command_run(timed->solver, job, &out, &got, error)) return false;
     if (!got.verdict && !g_string_equal(out, self->answers)) {
-        line_check check = start_check(out, &got);
+        line_check check = {.rest = out->str, .result = &got};
         if (!input_visit(in, check_next_line, &check, error)) return false;
         if (got.verdict) result->position = check.position;
         check_end(&check);

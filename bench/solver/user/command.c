@@ -60,6 +60,12 @@ static bool classify_shell_exit(const process *child, outcome *result, gm_error 
     return true;
 }
 
+/* A NUL would hide what follows it. */
+static void show_nuls(GString *out) {
+    for (size_t at = strlen(out->str); at < out->len; at++)
+        if (!out->str[at]) out->str[at] = '?';
+}
+
 bool command_run(const solver *self, command_job job, GString **out, outcome *result,
                  gm_error *error) {
     enum { MAX_BATCH_SECONDS = 600, SPACING = 4 };
@@ -87,6 +93,7 @@ bool command_run(const solver *self, command_job job, GString **out, outcome *re
     result->peak_bytes = MAX(child->peak_bytes, watched.max_resident);
     if (event == PROCESS_ENDED && !classify_shell_exit(child, result, error)) return false;
     watch_check_cost(&watched, result);
+    show_nuls(child->out);
     *out = child->out;
     child->out = g_string_new(NULL);
     return watch_finish(&watched, result, error);

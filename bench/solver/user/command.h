@@ -27,7 +27,8 @@ void command_close(solver *self);
 
 /* An instance as the command reads it, without its answer. Free it. */
 char *command_write_instance(const solver *self, const gm_instance *instance);
-/* Runs it to its end. `result` gets the cost or a verdict, and `out` what it printed. */
+/* Runs it to its end. `result` gets the cost or a verdict, and `out` what it printed, with ? for
+ * any NUL. */
 bool command_run(const solver *self, command_job job, GString **out, outcome *result,
                  gm_error *error);
 /* The same for one instance. */
