@@ -54,7 +54,7 @@ typedef struct language {
     unsigned runtime_mib; /* memory that the runtime needs for itself */
     unsigned stack_mib;   /* 0 for the usual 8; native code gets --stack-limit */
     bool is_native;
-    bool runs_built_code; /* so that its folder must allow programs to run */
+    bool runs_built_code; /* its build makes the program $WORK/serve */
     bool picks_helpers;   /* its toolchain takes only those helper files that the code needs */
     bool has_cache;       /* its builds share a folder, $CACHE */
     bool serves_one_case; /* only a new process has fresh state */

@@ -32,68 +32,57 @@ enum {
     SCOPE_SIGNAL = 1 << 1
 };
 
-static long landlock_abi;                        /* 0 or less if there is none */
-static scmp_filter_ctx build_filter, run_filter; /* NULL if the kernel has no seccomp */
+static long landlock_abi;      /* 0 or less if there is none */
+static scmp_filter_ctx filter; /* NULL if the kernel has no seccomp */
 
 /* ---- seccomp ---- */
 
-static void refuse_all(scmp_filter_ctx filter, const char *names, int cause) {
+static void refuse_all(const char *names, int cause) {
     g_auto(GStrv) calls = g_strsplit(names, " ", -1);
     for (char **call = calls; *call; call++)
         seccomp_rule_add(filter, SCMP_ACT_ERRNO(cause), seccomp_syscall_resolve_name(*call), 0);
 }
 
 /* Refuses a call if some bits of one of its arguments have a value. */
-static void refuse_if(scmp_filter_ctx filter, int call, unsigned argument, uint32_t bits,
-                      uint32_t value) {
+static void refuse_if(int call, unsigned argument, uint32_t bits, uint32_t value) {
     seccomp_rule_add(filter, SCMP_ACT_ERRNO(EPERM), call, 1,
                      SCMP_CMP(argument, SCMP_CMP_MASKED_EQ, bits, value));
 }
 
-static scmp_filter_ctx make_build_filter(void) {
+static void refuse_outside_contact(void) {
     enum { SOCKET_TYPE = 0xf };
-    scmp_filter_ctx filter = seccomp_init(SCMP_ACT_ALLOW);
-    if (!filter) out_of_memory();
-    /* Otherwise kernels before 5.16 turn off a speculation, and the solution runs slower. */
-    seccomp_attr_set(filter, SCMP_FLTATR_CTL_SSB, 1);
-    refuse_all(filter, "socket", EACCES);
+    refuse_all("socket", EACCES);
     /* One of a pair of these could still send to any Unix socket. */
-    refuse_if(filter, SCMP_SYS(socketpair), 1, SOCKET_TYPE, SOCK_DGRAM);
-    refuse_if(filter, SCMP_SYS(socketpair), 1, SOCKET_TYPE, SOCK_RAW);
+    refuse_if(SCMP_SYS(socketpair), 1, SOCKET_TYPE, SOCK_DGRAM);
+    refuse_if(SCMP_SYS(socketpair), 1, SOCKET_TYPE, SOCK_RAW);
     /* These do the work of other calls where no filter sees it. Their callers know ENOSYS. */
-    refuse_all(filter, "io_uring_setup openat2", ENOSYS);
-    refuse_all(filter,
-               "shmget shmat shmctl msgget msgsnd msgrcv msgctl semget semop semtimedop semctl "
+    refuse_all("io_uring_setup openat2", ENOSYS);
+    refuse_all("shmget shmat shmctl msgget msgsnd msgrcv msgctl semget semop semtimedop semctl "
                "mq_open mq_unlink add_key request_key keyctl open_by_handle_at",
                EPERM);
-    if (landlock_abi < ABI_TRUNCATE) {
-        refuse_all(filter, "truncate truncate64", EPERM);
-        refuse_if(filter, SCMP_SYS(open), 1, O_ACCMODE | O_TRUNC, O_RDONLY | O_TRUNC);
-        refuse_if(filter, SCMP_SYS(openat), 2, O_ACCMODE | O_TRUNC, O_RDONLY | O_TRUNC);
-    }
-    return filter;
+    /* A limit of zero would end another process. */
+    seccomp_rule_add(filter, SCMP_ACT_ERRNO(EPERM), SCMP_SYS(prlimit64), 1,
+                     SCMP_A0(SCMP_CMP_NE, 0, 0));
+    if (landlock_abi < ABI_SCOPES) refuse_all("kill rt_sigqueueinfo pidfd_send_signal", EPERM);
 }
 
 /* Landlock does not guard files' attributes, and a filter sees no paths. So none may change. */
-static scmp_filter_ctx make_run_filter(void) {
+static void refuse_file_changes(void) {
     static const int new_calls[] = {CALL_FCHMODAT2, CALL_SETXATTRAT, CALL_REMOVEXATTRAT,
                                     CALL_FILE_SETATTR};
-    scmp_filter_ctx filter = make_build_filter();
     refuse_all(
-        filter,
         "chmod fchmod fchmodat chown fchown lchown fchownat utime utimes futimesat utimensat "
         "setxattr fsetxattr lsetxattr removexattr fremovexattr lremovexattr",
         EPERM);
     for (size_t i = 0; i < GM_COUNT(new_calls); i++)
         seccomp_rule_add(filter, SCMP_ACT_ERRNO(EPERM), new_calls[i], 0);
-    refuse_if(filter, SCMP_SYS(ioctl), 1, UINT32_MAX, FS_IOC_SETFLAGS);
-    refuse_if(filter, SCMP_SYS(ioctl), 1, UINT32_MAX, FS_IOC_FSSETXATTR);
-    /* A limit of zero would end another process. */
-    seccomp_rule_add(filter, SCMP_ACT_ERRNO(EPERM), SCMP_SYS(prlimit64), 1,
-                     SCMP_A0(SCMP_CMP_NE, 0, 0));
-    if (landlock_abi < ABI_SCOPES)
-        refuse_all(filter, "kill rt_sigqueueinfo pidfd_send_signal", EPERM);
-    return filter;
+    refuse_if(SCMP_SYS(ioctl), 1, UINT32_MAX, FS_IOC_SETFLAGS);
+    refuse_if(SCMP_SYS(ioctl), 1, UINT32_MAX, FS_IOC_FSSETXATTR);
+    if (landlock_abi < ABI_TRUNCATE) {
+        refuse_all("truncate truncate64", EPERM);
+        refuse_if(SCMP_SYS(open), 1, O_ACCMODE | O_TRUNC, O_RDONLY | O_TRUNC);
+        refuse_if(SCMP_SYS(openat), 2, O_ACCMODE | O_TRUNC, O_RDONLY | O_TRUNC);
+    }
 }
 
 void confine_prepare(void) {
@@ -109,8 +98,12 @@ void confine_prepare(void) {
         notify("this kernel has no seccomp, so a solution can use the network");
         return;
     }
-    build_filter = make_build_filter();
-    run_filter = make_run_filter();
+    filter = seccomp_init(SCMP_ACT_ALLOW);
+    if (!filter) out_of_memory();
+    /* Otherwise kernels before 5.16 turn off a speculation, and the solution runs slower. */
+    seccomp_attr_set(filter, SCMP_FLTATR_CTL_SSB, 1);
+    refuse_outside_contact();
+    refuse_file_changes();
 }
 
 /* ---- Landlock ---- */
@@ -159,7 +152,6 @@ static bool drop_capabilities(void) {
 }
 
 void confine(const confinement *rules) {
-    scmp_filter_ctx filter = rules->is_build ? build_filter : run_filter;
     bool is_confined = prctl(PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0) == 0 && drop_capabilities();
     if (is_confined && landlock_abi > 0) is_confined = restrict_files(rules);
     if (is_confined && filter) is_confined = seccomp_load(filter) == 0;

@@ -10,7 +10,6 @@ enum { MAX_WRITABLE = 2 };
 
 typedef struct confinement {
     const char *writable[MAX_WRITABLE]; /* files or folders; either may be NULL */
-    bool is_build; /* a toolchain sets the modes of its files, and signals its own children */
 } confinement;
 
 /* Comes before the child is forked. Says once what this kernel cannot prevent. */

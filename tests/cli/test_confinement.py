@@ -49,7 +49,9 @@ class Confinement(SolutionTest):
 
     def test_the_build_is_confined_too(self):
         compiler = shutil.copy(SOLUTIONS / "confined/careless-cc", self.folder)
+        before = os.stat(compiler)
         self.once(f"CC={compiler} light.c")
+        self.assertEqual(os.stat(compiler).st_ctime_ns, before.st_ctime_ns)
         self.assertEqual(os.listdir(self.folder), ["careless-cc"])
 
 

@@ -6,7 +6,7 @@ $TOOL --version || exit 2
 cd "$HERE" 2>/dev/null || true
 
 # The user's flags may bring a sanitizer or a library, which the program must have.
-if [ ! -x "$WORK/serve" ]; then
+if [ ! -f "$WORK/serve" ]; then
     $TOOL -O2 -ftree-vectorize -c -x c "$WORK/serve.c" -o "$WORK/serve.o" || exit 2
     $TOOL "$WORK/serve.o" $FLAGS -o "$WORK/serve" -ldl || exit 2
 fi

@@ -9,6 +9,7 @@
 #include <string.h>
 #include <sys/personality.h>
 #include <sys/resource.h>
+#include <sys/stat.h>
 #include <sys/statvfs.h>
 #include <unistd.h>
 
@@ -175,7 +176,7 @@ void workspace_close(workspace *self) {
 static void prepare_build(void *context) {
     const workspace *self = context;
     dup2(STDOUT_FILENO, STDERR_FILENO);
-    confine(&(confinement){.writable = {self->folder, self->cache}, .is_build = true});
+    confine(&(confinement){.writable = {self->folder, self->cache}});
 }
 
 process *workspace_start_build(const workspace *self, const GPtrArray *arguments, gm_error *error) {
@@ -222,7 +223,17 @@ static void prepare_run(void *context) {
     confine(&rules);
 }
 
+/* GNU ld does that by chmod(), which a build is refused. */
+static void make_stub_executable(const workspace *self) {
+    const int file =
+        open(keep("%s/serve", self->folder), O_RDONLY | O_NOFOLLOW | O_NONBLOCK | O_CLOEXEC);
+    if (file < 0) return;
+    fchmod(file, S_IRWXU);
+    close(file);
+}
+
 process *workspace_start_run(workspace *self, run_limits limits, gm_error *error) {
+    if (self->language->runs_built_code) make_stub_executable(self);
     workspace_set(self, "TMPDIR", self->run_folder);
     g_autofree char *memory = g_strdup_printf("%" PRIu64, limits.memory_mib);
     workspace_set(self, "MEMORY_MIB", memory);
