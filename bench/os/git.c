@@ -21,7 +21,7 @@ const char *git_run(const char *folder, char *const *environment, const char *co
         return g_intern_string(git->out->str);
     }
     const bool has_exited = git->exit_code && !process_could_not_run(git);
-    if (has_exited && !reports_host_failure(git->err->str)) error->status = GM_BAD_INPUT;
+    if (has_exited && !find_host_failure(git->err->str)) error->status = GM_BAD_INPUT;
     return NULL;
 }
 

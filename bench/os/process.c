@@ -280,13 +280,15 @@ bool process_could_not_run(const process *child) {
 }
 
 /* A cause starts its line or follows a colon. An indented line only quotes the user's code. */
-bool reports_host_failure(const char *messages) {
-    static const char causes[] =
-        "(?i)^(\\S.*: '?)?(no space left|disk quota|file too large|file size limit|"
+const char *find_host_failure(const char *messages) {
+    static const char line[] =
+        "(?i)^(?:\\S.*: '?)?(?:no space left|disk quota|file too large|file size limit|"
         "cpu time limit|read-only file system|input/output error|too many open files|"
-        "resource temporarily unavailable|out of memory|cannot allocate|killed( signal|$)|"
-        "ld terminated with signal 9|(unable to|cannot) (write|create) )|Out of diskspace$";
-    return pattern_matches(causes, messages);
+        "resource temporarily unavailable|out of memory|cannot allocate|killed signal|killed$|"
+        "ld terminated with signal 9|(?:unable to|cannot) (?:write|create) ).*|"
+        "^\\S.*Out of diskspace$";
+    const char *found = pattern_keep(line, messages);
+    return *found ? found : NULL;
 }
 
 char *last_words(const char *text) {

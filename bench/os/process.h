@@ -78,9 +78,9 @@ process_event process_wait(process *child, double seconds);
 bool process_succeeded(const process *child);
 /* Whether it has ended as a shell or the loader does for a missing program or library. */
 bool process_could_not_run(const process *child);
-/* Whether the messages of a tool that failed, such as git or a compiler, lay that to the machine:
- * a full disk, a lack of memory, or a process that was killed. */
-bool reports_host_failure(const char *messages);
+/* The line by which a tool, such as git or a compiler, lays its failure to the machine: to a full
+ * disk, a lack of memory, or a process that was killed. NULL if there is none. */
+const char *find_host_failure(const char *messages);
 /* The last whole lines of a program's messages that fit in an error. Free them. */
 char *last_words(const char *text);
 /* Fills `error` with what an unwelcome event means, and the child's last words. Returns false. */

@@ -16,7 +16,7 @@ class Baselines(CommandTest):
                       (planted_build("hang:reference"), "--kernel", "reference")):
             with self.subTest(words[0]):
                 done = self.gridmill("bench", *TINY, "--budget", 0.02, "--output", "csv",
-                                     "--solver", *words, **{**planted(""), "timeout": 60})
+                                     "--solver", *words, status=2, timeout=60, **planted(""))
                 self.assertIn("too slow for --budget", done.stdout)
 
     def test_builds_are_compared_by_their_reference(self):
@@ -33,10 +33,11 @@ class Baselines(CommandTest):
 
 class Disputes(CommandTest):
     def test_a_reference_without_memory_has_no_opinion(self):
+        self.write("large.txt", "light 2049 2049\n" + ("S" * 2049 + "\n") * 2049)
         for fault in "starved", "killed":
             with self.subTest(fault):
-                done = self.gridmill("stress", "light", "--solver", "cmd:echo 1", "--instance",
-                                     "light --size 2049x2049", "--shrink-seconds", 0, status=1,
+                done = self.gridmill("stress", "--solver", "cmd:echo 1", "--input", "large.txt",
+                                     "--shrink-seconds", 0, status=1,
                                      **planted(fault + ":reference"))
                 self.assertIn("wrong answer", done.stdout)
 

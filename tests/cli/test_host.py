@@ -33,7 +33,8 @@ class TheMachinesFault(SolutionTest):
         self.assertIn("compile error", self.once("a.c", cwd=self.folder, status=1))
         self.write("full-cc", '#!/bin/sh\ncase "$*" in *call.c*) echo "a.c:1:1: fatal error: '
                               'closing a.s: No space left on device"; exit 1;; esac\n')
-        self.assertIn("No space", self.once("CC=./full-cc a.c", cwd=self.folder, status=3))
+        for word in "CC=./full-cc a.c", "CC=./full-cc CFLAGS=-O1 a.c":
+            self.assertIn("No space", self.once(word, cwd=self.folder, status=3))
 
     def test_a_stack_that_is_refused(self):
         long_cycle = f'["{"S" * 500}"]'

@@ -82,13 +82,14 @@ class Siblings(SolutionTest):
                 self.once(self.naming(line), cwd=self.folder, stdout=output)
 
     def test_only_a_string_keeps_a_file_from_being_written(self):
-        self.write("cases.txt", "light 1 1\nS\n")
+        self.write("cases.txt", "")
         for line, status in ('# "cases.txt"', 0), ('"#", open("cases.txt")', 2):
             self.once(self.naming(line), "--save", "cases.txt", cwd=self.folder, status=status)
 
     def test_the_judge_keeps_a_file_that_a_solution_reads(self):
         self.write("data.json", "")
-        self.gridmill("judge", self.naming('open("data.json")'), "--out", "data.json", status=2)
+        self.gridmill("judge", self.naming('open("data.json")'), SOLUTIONS / "verdicts/wrong.py",
+                      "--out", "data.json", status=2)
         self.assertEqual((self.folder / "data.json").read_text(), "")
 
 

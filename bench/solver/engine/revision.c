@@ -156,7 +156,7 @@ static bool compile(const revision *self) {
     g_autofree char *messages = g_strconcat(child->out->str, child->err->str, NULL);
     notify("%s", g_strchomp(messages));
     const bool is_refused = child->exit_code && strstr(messages, "error: ");
-    if (!is_refused || reports_host_failure(messages)) return false;
+    if (!is_refused || find_host_failure(messages)) return false;
     return fail(self->error, GM_BAD_INPUT, "it does not compile");
 }
 

@@ -49,9 +49,11 @@ static bool run_script(const workspace *home, const GPtrArray *helpers, attempt 
 }
 
 static bool fail_with_last_words(const workspace *home, const attempt *made, gm_error *error) {
-    g_autofree char *words = last_words(made->messages);
-    /* What fails before it gets to the code is most likely the user's flags. */
-    fail(error, home->user_flags ? GM_BAD_INPUT : GM_IO_ERROR, "the build failed: %s",
+    const char *host_failure = find_host_failure(made->messages);
+    g_autofree char *words = last_words(host_failure ? host_failure : made->messages);
+    /* What else fails before it gets to the code is most likely the user's flags. */
+    const bool is_bad_input = home->user_flags && !host_failure;
+    fail(error, is_bad_input ? GM_BAD_INPUT : GM_IO_ERROR, "the build failed: %s",
          g_strdelimit(words, "\n", ' '));
     return mention_ulimit(error);
 }
@@ -247,7 +249,7 @@ bool build_code(workspace *home, const code *user, const char *path, build_repor
         return true;
     }
     const bool is_in_code = made.error && (made.line || !home->user_flags);
-    if (!is_in_code || reports_host_failure(made.error))
+    if (!is_in_code || find_host_failure(made.error))
         return fail_with_last_words(home, &made, error);
     outcome_fail(result, VERDICT_COMPILE_ERROR, "%s", made.error);
     result->line = made.line;
