@@ -11,6 +11,8 @@
  * input is declared here, "-" being standard input. Outputs declare themselves below. Whichever
  * comes second fails with GM_BAD_INPUT. */
 bool file_declare_input(const char *path, gm_error *error);
+/* Whether standard output goes to this file. */
+bool file_is_standard_output(const struct stat *file);
 /* Declares an input and reads it whole. NULL, with GM_BAD_INPUT, if it cannot be opened. */
 GString *file_load(const char *path, gm_error *error);
 /* A file of /proc or /sys, to be freed; "" if it cannot be read. `size` may be NULL. */
@@ -32,13 +34,14 @@ bool file_save(const char *path, const file_kind *kind, const void *bytes, size_
                gm_error *error);
 /* Whether saving to `path` would replace something. */
 bool file_has_content(const char *path);
-/* Waits until all is on the disk, where a network file system may first tell that it is full. */
-bool file_sync(int file);
 
 /* ---- Folders ---- */
 
 /* Makes a folder, and those that lead to it. */
 bool folder_make(const char *path, gm_error *error);
+/* The paths in a folder, in the order of their names. NULL, with GM_BAD_INPUT, if it is unreadable.
+ */
+GPtrArray *folder_list(const char *folder, gm_error *error);
 /* The absolute path, to be freed, of a new private folder in $TMPDIR. Calls interrupts_catch(). */
 char *folder_make_temporary(gm_error *error);
 /* Removes a folder and all that it holds, following no links. */

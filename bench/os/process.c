@@ -1,6 +1,7 @@
 #include "os/process.h"
 #include "os/janitor.h"
 #include "os/machine.h"
+#include "os/pattern.h"
 #include "os/tasks.h"
 #include <errno.h>
 #include <fcntl.h>
@@ -276,6 +277,18 @@ bool process_succeeded(const process *child) {
 bool process_could_not_run(const process *child) {
     enum { CANNOT_RUN = 126, NOT_FOUND = 127 };
     return child->exit_code == CANNOT_RUN || child->exit_code == NOT_FOUND;
+}
+
+/* A cause starts its line or follows a colon. An indented line only quotes the user's code. */
+const char *find_host_failure(const char *messages) {
+    static const char line[] =
+        "(?i)^(?:\\S.*: '?)?(?:no space left|disk quota|file too large|file size limit|"
+        "cpu time limit|read-only file system|input/output error|too many open files|"
+        "resource temporarily unavailable|out of memory|cannot allocate|killed signal|killed$|"
+        "ld terminated with signal 9|(?:unable to|cannot) (?:write|create) ).*|"
+        "^\\S.*Out of diskspace$";
+    const char *found = pattern_keep(line, messages);
+    return *found ? found : NULL;
 }
 
 char *last_words(const char *text) {

@@ -17,11 +17,20 @@ build_info this_build(void) {
                         .instruction_set = gm_cpu_name()};
 }
 
-engine *engine_attach(solver *self, const char *path, const char *kernel) {
+static solver_role role_of_kernel(const char *name) {
+    for (const gm_problem *const *problem = gm_problems; *problem; problem++) {
+        const gm_kernel *kernel = gm_kernel_find(*problem, name);
+        if (kernel && kernel->baseline) return ROLE_BASELINE;
+    }
+    return ROLE_ENGINE;
+}
+
+/* Makes `self` the gridmill at `path`, which runs `kernel`. */
+static engine *engine_attach(solver *self, const char *path, const char *kernel) {
     self->engine = g_new(engine, 1);
     *self->engine =
         (engine){.solver = self, .path = g_intern_string(path), .kernel = g_intern_string(kernel)};
-    self->info.role = ROLE_ENGINE;
+    self->info.role = role_of_kernel(kernel);
     self->info.method = METHOD_WARM;
     self->info.fresh_method = METHOD_WARM;
     return self->engine;
@@ -36,6 +45,7 @@ bool engine_open_build(solver *self, const char *path, gm_error *error) {
 void engine_close(solver *self) {
     if (!self->engine) return;
     process_close(self->engine->child);
+    held_file_close(self->engine->program);
     run_modes_free(self->engine->modes);
     g_free(self->engine);
 }
@@ -57,7 +67,9 @@ solver *engine_with_kernel(const engine *self, const char *kernel) {
     solver *other =
         solver_new(&executable_kind, build->info.word, g_strdupv(build->settings), build->options);
     other->info = build->info;
-    engine_attach(other, self->path, kernel)->is_build = true;
+    engine *same = engine_attach(other, self->path, kernel);
+    same->is_build = true;
+    same->program = held_file_share(self->program);
     if (!g_str_equal(kernel, "auto"))
         other->info.label = keep("%s --kernel %s", build->info.word, kernel);
     return other;
@@ -95,7 +107,6 @@ static bool open_kernel(solver *self, const char *target, outcome *loading, gm_e
     if (*self->settings) return engine_identify(own, error);
     own->modes = run_modes_new();
     self->info.build = this_build();
-    if (found && found->baseline) self->info.role = ROLE_BASELINE;
     return true;
 }
 

@@ -37,9 +37,9 @@ static const char *run_git(const revision *self, char *const *environment,
     return git_run(self->top, environment, arguments, self->error);
 }
 
-/* After git has said no. */
+/* After git has failed. The machine's failures keep their own cause. */
 static bool refuse(const revision *self, const char *cause) {
-    if (!check_not_interrupted(self->error)) return false;
+    if (self->error->status != GM_BAD_INPUT) return false;
     return fail(self->error, GM_BAD_INPUT, "%s", cause);
 }
 
@@ -126,11 +126,11 @@ static bool make_cache(revision *self) {
     return folder_make(self->cache, self->error);
 }
 
-static bool compile(const revision *self) {
+static bool configure(const revision *self) {
     const char *build = cached(self, "build");
     /* The user's flags come last, where they win. Line tables are for `profile`. */
     g_autofree char *flags = g_strdup_printf("-O3 -DNDEBUG %s", variable(self, "CFLAGS"));
-    process_options options = {
+    const process_options options = {
         .argv = PROCESS_WORDS("cmake", "-S", cached(self, "source"), "-B", build, "-G", generator(),
                               "--no-warn-unused-cli", "--log-level=WARNING",
                               "-DCMAKE_BUILD_TYPE=Release", "-DGRIDMILL_INSTALL=OFF",
@@ -139,25 +139,36 @@ static bool compile(const revision *self) {
                               keep("-DGRIDMILL_COMMIT=%s", describe_commit(self))),
         .environment = self->environment,
         .show_errors = true};
-    if (!process_run(&options, NULL, self->error)) return false;
+    return process_run(&options, NULL, self->error);
+}
 
-    g_autoptr(GString) messages = g_string_new(NULL);
-    options.argv = PROCESS_WORDS("cmake", "--build", build, "--target", "gridmill", "--parallel",
-                                 keep("%u", gm_default_threads()));
-    if (process_run(&options, messages, self->error)) return true;
-    if (messages->len && !interrupted()) notify("%s", g_strchomp(messages->str));
-    return refuse(self, "it does not compile");
+/* The code is at fault only if a compiler says so, and gives no cause that is the machine's. */
+static bool compile(const revision *self) {
+    g_auto(GStrv) environment = g_environ_setenv(g_strdupv(self->environment), "LC_ALL", "C", true);
+    const process_options options = {
+        .argv = PROCESS_WORDS("cmake", "--build", cached(self, "build"), "--target", "gridmill",
+                              "--parallel", keep("%u", gm_default_threads())),
+        .environment = environment};
+    g_autoptr(process) child = process_start(&options, self->error);
+    if (!child) return false;
+    if (process_finish(child, self->error)) return true;
+    if (!check_not_interrupted(self->error)) return false;
+    g_autofree char *messages = g_strconcat(child->out->str, child->err->str, NULL);
+    notify("%s", g_strchomp(messages));
+    const bool is_refused = child->exit_code && strstr(messages, "error: ");
+    if (!is_refused || find_host_failure(messages)) return false;
+    return fail(self->error, GM_BAD_INPUT, "it does not compile");
 }
 
 static bool build(const revision *self, const char *word, const char *program) {
     if (self->commit && process_can_start(program)) return true;
     notify("building %s in %s", word, self->cache);
-    if (!write_sources(self) || !compile(self)) return false;
+    if (!write_sources(self) || !configure(self) || !compile(self)) return false;
     if (rename(cached(self, "build/gridmill"), program) == 0) return true;
     return fail(self->error, GM_IO_ERROR, "%s: %s", program, strerror(errno));
 }
 
-/* The program stays open until we end, so that another run's build of the working tree cannot
+/* The engine holds the program open, so that another run's build of the working tree cannot
  * replace it. */
 static bool open_revision(solver *self, const char *target, outcome *loading, gm_error *error) {
     (void)loading;
@@ -168,9 +179,13 @@ static bool open_revision(solver *self, const char *target, outcome *loading, gm
     const int lock = open(wanted.cache, O_RDONLY | O_CLOEXEC); /* two runs at once take turns */
     flock(lock, LOCK_EX);
     const bool built = check_not_interrupted(error) && build(&wanted, self->info.word, program);
-    const int held = open(program, O_RDONLY | O_CLOEXEC);
+    held_file *held = NULL;
+    if (built) held = held_file_open(program, error);
     close(lock);
-    return built && engine_open_build(self, keep("/proc/%ld/fd/%d", (long)getpid(), held), error);
+    if (!held) return false;
+    const bool is_open = engine_open_build(self, held->path, error);
+    self->engine->program = held;
+    return is_open;
 }
 
 /* It comes last, and says what else the word could have been. */
