@@ -1,6 +1,6 @@
 /* --help, from the command tables. */
 #include "cli/cli.h"
-#include "output/width.h"
+#include "os/width.h"
 #include <string.h>
 
 enum { WIDTH = 80, HELP_COLUMN = 24 };

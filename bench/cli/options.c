@@ -69,6 +69,25 @@ static size_t position_of(const cli_args *args, const char *name) {
     return i;
 }
 
+static bool has_option(const cli_command *command, const char *name) {
+    for (const cli_option *option = command->options; option && option->name; option++)
+        if (g_str_equal(option->name, name)) return true;
+    return false;
+}
+
+static const char *advice_for_choice(const cli_command *command, const cli_option *option) {
+    const bool may_mean_out = g_str_equal(option->name, "output") && has_option(command, "out");
+    return may_mean_out ? "; --out saves a file" : "";
+}
+
+/* No workload, problem or range of commits is named like a file, REVISION:FILE or cmd:COMMAND. */
+static void check_operand(const cli_args *args, const char *word) {
+    const bool is_file = strchr(word, '.') && g_file_test(word, G_FILE_TEST_IS_REGULAR);
+    const bool has_prefix = strchr(word, ':') && !strstr(word, "..");
+    if (has_option(args->command, "solver") && (is_file || has_prefix))
+        cli_refuse(args, "'%s' needs --solver before it, or --input if it holds instances", word);
+}
+
 /* `word` is the option as it was typed. */
 static void check_option(const cli_args *args, const cli_option *option, const char *word,
                          const char *value) {
@@ -81,7 +100,8 @@ static void check_option(const cli_args *args, const cli_option *option, const c
         cli_refuse(args, "'%s' is an option, but also names a file; write ./ before a file", word);
     g_auto(GStrv) choices = cli_choices_of(option);
     if (choices && !g_strv_contains((const char *const *)choices, value))
-        cli_refuse(args, "--%s takes %s, not '%s'", option->name, option->value, value);
+        cli_refuse(args, "--%s takes %s, not '%s'%s", option->name, option->value, value,
+                   advice_for_choice(args->command, option));
 }
 
 static void add_option(parser *self, gm_setting setting) {
@@ -106,7 +126,10 @@ static void take_word(parser *self, int found, const char *word) {
         const cli_option *option = self->options->pdata[optopt - FIRST_OPTION];
         cli_refuse(&self->args, "--%s takes no value", option->name);
     }
-    if (found == '?') cli_refuse(&self->args, "unknown option '%s'", word);
+    const cli_command *command = self->args.command;
+    if (found == '?')
+        cli_refuse(&self->args, "unknown option '%s'\nUsage: %s %s %s", word, cli_program,
+                   command->name, command->usage);
     if (found == OPERAND) {
         g_ptr_array_add(self->operands, optarg);
         return;
@@ -153,6 +176,7 @@ int cli_run(const cli_command *command, int argc, char **argv) {
     args->operand_count = operands->len;
     args->solvers = (const gm_setting *)(void *)solvers->data;
     args->solver_count = solvers->len;
+    for (size_t i = 0; i < args->operand_count; i++) check_operand(args, args->operands[i]);
     if (args->operand_count < command->min_operands)
         cli_refuse(args, "too few arguments: %s %s %s", cli_program, command->name, command->usage);
     if (args->operand_count > command->max_operands)

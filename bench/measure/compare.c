@@ -64,6 +64,11 @@ static bool compare_on(comparison *self, const measure_plan *plan, input *in, gm
 }
 
 static bool compare_live(comparison *self, gm_error *error) {
+    const solver_info *base = solver_about(self->sides[BASE].solver);
+    const solver_info *changed = solver_about(self->sides[NEW].solver);
+    if (base->problem && !solver_takes(self->sides[NEW].solver, base->problem))
+        return fail(error, GM_BAD_INPUT, "%s solves %s, but %s solves %s", base->word,
+                    base->problem->name, changed->word, changed->problem->name);
     const GPtrArray *inputs = self->inputs->inputs;
     measure_plan plan = self->measuring;
     plan.seconds /= SIDES;

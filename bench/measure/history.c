@@ -1,6 +1,7 @@
 #include "measure/history.h"
 #include "measure/compare.h"
 #include "os/git.h"
+#include "os/process.h"
 #include "output/figures.h"
 #include "solver/engine/engine.h"
 #include <math.h>
@@ -72,18 +73,21 @@ static solver *open_commit(const history *self, const commit *one, outcome *load
 static bool build(history *self, commit *one, gm_error *error) {
     if (one->solver || one->skipped) return true;
     g_auto(outcome) loading = {0};
+    const char *earlier_cause = g_intern_string(self->last_skip.cause);
     one->solver = open_commit(self, one, &loading, &self->last_skip);
     if (one->solver) return true;
     if (!check_not_interrupted(error)) return false;
-    /* A header that one commit lacks was more likely left out of it than of the machine. */
-    const bool is_in_code = loading.verdict == VERDICT_COMPILE_ERROR;
-    if (!is_in_code && exit_status_for(self->last_skip.status) == EXIT_SYSTEM) {
+    /* A header or module that one commit lacks was more likely left out of it than of the machine.
+     */
+    const char *cause = self->last_skip.cause;
+    const bool is_host_failure = self->last_skip.status == GM_NO_MEMORY || find_host_failure(cause);
+    if (is_host_failure && loading.verdict != VERDICT_COMPILE_ERROR) {
         *error = self->last_skip;
         return false;
     }
     one->skipped = true;
     results_warn(self->all, "%s (%s) is skipped: %s", one->short_hash, one->subject,
-                 self->last_skip.cause);
+                 g_str_equal(cause, earlier_cause) ? "likewise" : cause);
     return true;
 }
 

@@ -1,7 +1,9 @@
 /* All that goes to standard error: messages, and the progress line that they interrupt. */
 #include "os/program.h"
+#include "os/width.h"
 #include <stdarg.h>
 #include <stdio.h>
+#include <string.h>
 #include <sys/ioctl.h>
 #include <unistd.h>
 
@@ -9,6 +11,12 @@ enum { PROGRESS_DELAY_NS = 400000000, PROGRESS_PERIOD_NS = 100000000, USUAL_COLU
 
 static uint64_t progress_due;
 static bool progress_visible;
+
+static size_t terminal_columns(void) {
+    struct winsize window = {0};
+    ioctl(STDERR_FILENO, TIOCGWINSZ, &window);
+    return window.ws_col ? window.ws_col : USUAL_COLUMNS;
+}
 
 void progress_show(const char *format, ...) {
     const uint64_t now = gm_now_ns();
@@ -21,10 +29,8 @@ void progress_show(const char *format, ...) {
     g_autofree char *text = g_strdup_vprintf(format, arguments);
     va_end(arguments);
     g_autofree char *line = printable(g_strdelimit(text, "\n\t", ' '));
-    struct winsize window = {0};
-    ioctl(STDERR_FILENO, TIOCGWINSZ, &window); /* a line that wrapped could not be erased */
-    const int columns = window.ws_col ? window.ws_col : USUAL_COLUMNS;
-    fprintf(stderr, "\r%.*s\033[K", columns - 1, line);
+    /* A line that wrapped could not be erased. */
+    fprintf(stderr, "\r%.*s\033[K", (int)terminal_columns() - 1, line);
     progress_visible = true;
 }
 
@@ -47,7 +53,17 @@ __attribute__((format(printf, 1, 0))) static void print_message(const char *form
     output_write("", 0); /* on a terminal, results stay ahead of the message that follows them */
     g_autofree char *text = g_strdup_vprintf(format, arguments);
     g_autofree char *clean = printable(text);
-    fprintf(stderr, "gridmill: %s\n", clean);
+    g_autofree char *message = g_strconcat("gridmill: ", clean, NULL);
+    if (!isatty(STDERR_FILENO)) {
+        fprintf(stderr, "%s\n", message);
+        return;
+    }
+    /* Later lines, such as a compiler's, keep their layout. */
+    const size_t first_size = strcspn(message, "\n");
+    g_autofree char *first_line = g_strndup(message, first_size);
+    g_auto(GStrv) lines = text_wrap(first_line, terminal_columns());
+    g_autofree char *wrapped = g_strjoinv("\n", lines);
+    fprintf(stderr, "%s%s\n", wrapped, message + first_size);
 }
 
 void notify(const char *format, ...) {

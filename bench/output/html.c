@@ -1,5 +1,5 @@
 /* A document as one web page, which needs no other file and runs no script. */
-#include "output/width.h"
+#include "os/width.h"
 #include "output/writers.h"
 #include <stdarg.h>
 #include <string.h>

@@ -5,9 +5,9 @@
  */
 #include "output/plot.h"
 #include "os/process.h"
+#include "os/width.h"
 #include "output/figures.h"
 #include "output/names.h"
-#include "output/width.h"
 #include <math.h>
 #include <stdarg.h>
 #include <string.h>

@@ -1,5 +1,5 @@
 /* A document for a terminal. */
-#include "output/width.h"
+#include "os/width.h"
 #include "output/writers.h"
 #include <string.h>
 

@@ -101,8 +101,8 @@ static sampled_code code_of(const solver_info *about, timing_method method) {
 static bool check_samples(const samples *taken, const solver_info *about, gm_error *error) {
     if (taken->code.is_named_by_runtime && !taken->named)
         return fail(error, GM_IO_ERROR,
-                    "%s named no function to perf. Java does so from 17 on, and Python from 3.12 "
-                    "on if it is timed warm",
+                    "%s named no function to perf. That takes Java 17, or Python 3.12 timed warm. "
+                    "A setting chooses another runtime, as in 'PYTHON=python3.12 f.py'",
                     about->build.compiler);
     if (!taken->count)
         return fail(error, GM_IO_ERROR, "perf took no sample in %s; try more --seconds",

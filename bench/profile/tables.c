@@ -67,7 +67,7 @@ static void show_samples(document *out, const profile *self, bool with_functions
         document_paragraph(out, "It was built without -g, so it has no lines, and an inlined "
                                 "function counts as its caller.");
     g_autoptr(GString) text = g_string_new(NULL);
-    g_string_printf(text, "These are processor times an instance, from %s sample%s.",
+    g_string_printf(text, "Each is the processor time for one instance, from %s sample%s.",
                     figure_of_count(taken->count), plural(taken->count));
     if (taken->left_out)
         g_string_append_printf(
@@ -119,6 +119,8 @@ static void show_phases(document *out, const profile *self) {
         idle_ns -= ns;
     }
     add_phase(grid, self, "idle", MAX(idle_ns, 0));
+    table_caption(grid, keep("Phases of one instance by the wall clock, summed over %u thread%s:",
+                             clocks->len, plural(clocks->len)));
     document_table(out, grid);
 }
 
@@ -229,8 +231,13 @@ static void show_conclusion(document *out, const profile_pair *pair) {
     const char *other = "";
     if (pair->count == SIDES)
         other = keep(", and %s takes %s", changed->row->label, time_an_instance(changed));
-    document_conclusion(out, TONE_NEUTRAL, "%s takes %s an instance of %s%s.%s", base->row->label,
-                        time_an_instance(base), base->row->workload, other, finding_of(pair));
+    const char *included = "";
+    if (base->timed.phases.clocks)
+        included =
+            base->is_generated ? " That includes generating it." : " That includes reading it.";
+    document_conclusion(out, TONE_NEUTRAL, "%s takes %s an instance of %s%s.%s%s", base->row->label,
+                        time_an_instance(base), base->row->workload, other, included,
+                        finding_of(pair));
 }
 
 void show_profile(document *out, const profile_pair *pair, bool with_graph) {

@@ -151,6 +151,12 @@ static void add_ratio(table *grid, const result_row *row) {
         table_number(grid, "95% interval", "too few rounds");
 }
 
+static const char *describe_verdict(const result_row *row) {
+    const char *name = change_names[row->change.verdict];
+    const bool only_base_failed = row->change.base->failed && !row->failed;
+    return only_base_failed ? keep("%s (base)", name) : name;
+}
+
 static void show_differences(document *out, row_list changes) {
     g_autoptr(GPtrArray) notes = g_ptr_array_new();
     EACH_ROW (row, changes)
@@ -179,7 +185,7 @@ void show_comparison_table(document *out, const results *all, bool verbose) {
                 describe_change(figure_of_count(base->threads), figure_of_count(row->threads)));
         add_times(grid, row, verbose);
         add_ratio(grid, row);
-        table_verdict(grid, "verdict", row, change_names[row->change.verdict]);
+        table_verdict(grid, "verdict", row, describe_verdict(row));
     }
     document_table(out, grid);
     show_differences(out, rows_in(changes));

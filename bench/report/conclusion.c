@@ -137,13 +137,15 @@ static const char *describe_sole_winner(const results *all, const GPtrArray *con
     for (size_t i = 0; i < contenders->len; i++) {
         const duel found = duel_of(all, winner, contenders->pdata[i]);
         if (!found.gains.count) continue;
-        const char *phrase = describe_duel(found, contenders->pdata[i]);
+        const char *phrase = describe_duel(found, subject_for(contenders->pdata[i]));
         add_once(phrases, phrase);
         if (found.gains.least < least) closest = phrase;
         least = fmin(least, found.gains.least);
     }
-    if (phrases->len <= MAX_NAMED) return keep("%s is %s.", winner, join_names(phrases));
-    return keep("%s leads %u other solvers. It is %s, the next.", winner, phrases->len, closest);
+    if (phrases->len <= MAX_NAMED)
+        return keep("%s is %s.", subject_for(winner), join_names(phrases));
+    return keep("%s leads %u other solvers. It is %s, the next.", subject_for(winner), phrases->len,
+                closest);
 }
 
 /* "" if no two of them met on any input. */

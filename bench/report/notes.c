@@ -55,14 +55,17 @@ static void show_clocks(document *out, const results *all) {
     const char *cause = NULL;
     EACH_ROW (row, rows_in(all->rows)) {
         const bool has_both_times = has_time(row) && row->cpu_ns_per_cell > 0;
-        if (!has_both_times || !row_lost_turns(row, noticeable)) continue;
-        if (row->role != ROLE_SOLUTION) cause = "Other programs took turns on the CPU";
+        if (!has_both_times) continue;
+        const bool has_waited = row_lost_turns(row, noticeable);
+        if (!has_waited && !row_met_load(row, all->machine)) continue;
+        const bool may_have_slept = has_waited && row->role == ROLE_SOLUTION;
+        if (!may_have_slept) cause = "Other programs took turns on the CPU";
         if (!cause) cause = "A solution slept, or other programs took turns on the CPU";
     }
     if (!cause) return;
     document_paragraph(out,
-                       "%s. The times include those waits, but ratios by processor time do not, so "
-                       "the two may disagree.",
+                       "%s. The times include those waits. Ratios are taken round by round, and by "
+                       "processor time where they can be, so the two may disagree.",
                        cause);
 }
 
@@ -91,10 +94,14 @@ void show_methods(document *out, const results *all) {
 
 /* ---- Rows without times ---- */
 
+static const char *with_subject(const result_row *row) {
+    return *row->subject ? keep("%s (%s)", row->label, row->subject) : row->label;
+}
+
 void show_failures(document *out, const results *all) {
     g_autoptr(GPtrArray) failed = g_ptr_array_new();
     EACH_ROW (row, rows_in(all->rows))
-        if (row->failed) add_once(failed, row->label);
+        if (row->failed) add_once(failed, with_subject(row));
     if (failed->len) document_conclusion(out, TONE_BAD, "%s FAILED.", join_names(failed));
 }
 

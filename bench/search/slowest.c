@@ -250,10 +250,13 @@ static void show_times(document *out, const slowest *found) {
 void show_slowest(document *out, const char *name, const slowest *found, double seconds) {
     const gm_instance *instance = &found->input.instance;
     const bool is_timed = found->typical_ns > 0;
+    const double clear_factor = 1.2;
+    const bool is_clear = found->ns >= clear_factor * found->typical_ns;
     if (is_timed)
         document_conclusion(
-            out, TONE_NEUTRAL, "%s takes %s on the slowest input found, %s a typical one.", name,
-            figure_of_time(found->ns), figure_of_factor(found->ns / found->typical_ns));
+            out, TONE_NEUTRAL, "%s takes %s on the slowest input found, %s a typical one.%s", name,
+            figure_of_time(found->ns), figure_of_factor(found->ns / found->typical_ns),
+            is_clear ? "" : " That is not clearly slower.");
     document_paragraph(out, "The slowest of %s inputs tried in %.1f s is %s.",
                        figure_of_count(found->tried), seconds, describe_size(instance));
     if (is_timed) show_times(out, found);

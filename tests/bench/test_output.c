@@ -1,8 +1,8 @@
 /* Documents, tables and records in each format. */
+#include "os/width.h"
 #include "output/document.h"
 #include "output/figures.h"
 #include "output/record.h"
-#include "output/width.h"
 #include "output/writers.h"
 #include "testing.h"
 #include <string.h>

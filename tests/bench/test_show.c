@@ -1,5 +1,5 @@
 /* What people are told of rows whose times are known. */
-#include "output/width.h"
+#include "os/width.h"
 #include "report/show.h"
 #include "testing.h"
 #include <string.h>
@@ -131,7 +131,7 @@ static void a_ratio_of_two_methods_is_marked(void **state) {
     add(all, "w", "auto", 1);
     for (int verbose = 0; verbose <= 1; verbose++) {
         const char *text = shown(show_bench, all, verbose);
-        assert_says(text, "^auto is 50× faster than cmd:./a \\(not timed alike\\)");
+        assert_says(text, "^gridmill is 50× faster than cmd:./a \\(not timed alike\\)");
         assert_says(text, "\ncmd:./a .* 2.00×\\*");
         assert_says(text, "\nauto .* (99..|100)×[^*]");
         assert_says(text, "- reference and auto: warm.*\n- cmd:./a: as a process for each");

@@ -2,6 +2,7 @@
 import csv
 import json
 import os
+import pty
 import resource
 import shutil
 import signal
@@ -123,6 +124,23 @@ class Rows(BenchTest):
 
 
 class Checks(BenchTest):
+    def test_a_slip_gets_its_remedy(self):
+        for words, remedy in ((("bench", RIGHT), "needs --solver"),
+                              (("stress", "cmd:true"), "needs --solver"),
+                              (("history", RIGHT, "HEAD~2..HEAD"), "needs --solver"),
+                              (("bench", "--output", "r.json"), "--out saves a file"),
+                              (("compare", "--solver", RIGHT), "Usage: gridmill compare BASE NEW"),
+                              (("compare", RIGHT, "kernel:sweep"), "solves forklift, but")):
+            self.assertIn(remedy, self.gridmill(*words, status=2).stderr)
+
+    def test_a_terminal_gets_messages_that_fit(self):
+        ours, theirs = pty.openpty()
+        with open(ours, "rb", buffering=0) as screen, open(theirs, "wb") as terminal:
+            subprocess.run([GRIDMILL, "bench", "light-lrage"], stderr=terminal)
+            lines = screen.read(1 << 16).splitlines()
+        self.assertIn(b"light-large", b" ".join(lines))
+        self.assertLessEqual(max(map(len, lines)), 80)
+
     def test_a_faulty_kernel_gives_no_result_and_exits_1(self):
         for fault, cause in ("wrong", "digest"), ("flaky", "digest|change"), ("crash", "signal 6"):
             saved = self.bench("light", *TINY, *ALONE, "--kernel", "sweep", status=1,

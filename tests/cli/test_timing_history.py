@@ -17,7 +17,7 @@ class Flaky(test_revisions.HistoryTest):
         flaky = self.commit("flaky")
         done = self.history(first + "..HEAD", "--find", status=1)
         self.assertIn(flaky + " failed its check", done.stderr)
-        self.assertIn(flaky[:12] + " FAILED", done.stdout)
+        self.assertIn(flaky[:12] + " (flaky) FAILED", done.stdout)
 
 
 class Building(test_revisions.RepositoryTest):
@@ -38,3 +38,11 @@ class Building(test_revisions.RepositoryTest):
 
     def test_a_commit_that_lacks_a_header_is_skipped(self):
         self.assertIn("is skipped", self.history('#include "forgotten.h"', status=0))
+
+    def test_a_commit_that_lacks_a_module_is_skipped(self):
+        for start in "", "import forgotten", "":
+            self.write("check out/f.py", start + "\n" + (SOLUTIONS / "../light.py").read_text())
+            self.commit()
+        done = self.inside("history", "HEAD~2..HEAD", "--solver", "f.py", "--size", "2x2",
+                           "--count", 1, "--seconds", 0.001)
+        self.assertIn("is skipped", done.stderr)

@@ -156,13 +156,15 @@ static bool compile(const revision *self) {
     g_autofree char *messages = g_strconcat(child->out->str, child->err->str, NULL);
     notify("%s", g_strchomp(messages));
     const bool is_refused = child->exit_code && strstr(messages, "error: ");
-    if (!is_refused || find_host_failure(messages)) return false;
+    const char *host_failure = find_host_failure(messages);
+    if (host_failure) return fail(self->error, GM_IO_ERROR, "%s", host_failure);
+    if (!is_refused) return false;
     return fail(self->error, GM_BAD_INPUT, "it does not compile");
 }
 
 static bool build(const revision *self, const char *word, const char *program) {
     if (self->commit && process_can_start(program)) return true;
-    notify("building %s in %s", word, self->cache);
+    notify("building %s in %s; the first build takes a minute or more", word, self->cache);
     if (!write_sources(self) || !configure(self) || !compile(self)) return false;
     if (rename(cached(self, "build/gridmill"), program) == 0) return true;
     return fail(self->error, GM_IO_ERROR, "%s: %s", program, strerror(errno));

@@ -1,4 +1,4 @@
-#include "output/width.h"
+#include "os/width.h"
 #include <string.h>
 
 static size_t width_at(const char *at) {
