@@ -194,15 +194,6 @@ GM_INLINE bytes zip_last(bytes a, bytes b) {
     BYTEWISE(unpackhi_epi8, vzip2q_u8(a, b), (i % 2 ? b : a)[8 + i / 2]);
 }
 
-/* In each lane, the first eight bytes of `a` and then those of `b`, or the last eight of each. */
-GM_INLINE bytes first_halves(bytes a, bytes b) {
-    BYTEWISE(unpacklo_epi64, vzip1q_u64((qwords)a, (qwords)b), (i < 8 ? a : b)[i % 8]);
-}
-
-GM_INLINE bytes last_halves(bytes a, bytes b) {
-    BYTEWISE(unpackhi_epi64, vzip2q_u64((qwords)a, (qwords)b), (i < 8 ? a : b)[8 + i % 8]);
-}
-
 /* In each lane, byte j of v[i] becomes byte i of v[j]. */
 GM_INLINE void transpose_bytes(bytes v[LANE]) {
     EACH (round, 4) {

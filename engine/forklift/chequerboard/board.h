@@ -55,9 +55,8 @@ enum { IS_UNROLLED = 1, MOST_OF_COLOUR = 1, MOST_UNROLLED = WIDTH == 16 ? 16 : 8
 enum { IS_UNROLLED = 0, MOST_OF_COLOUR = WIDEST / 2, MOST_UNROLLED = 1 };
 #endif
 
-enum {
-    FITS_REGISTERS = IS_UNROLLED && WIDTH == 64
-}; /* only AVX-512 has enough for a whole board */
+/* Only AVX-512 has enough registers for a whole board. */
+enum { FITS_REGISTERS = IS_UNROLLED && WIDTH == 64 };
 
 GM_INLINE size_t squares_of(shape s) {
     return (s.high + s.has_rim) * (size_t)s.wide;
@@ -286,8 +285,8 @@ GM_INLINE void flood(shape s, square *board, size_t untested) {
 /* The untested turns that were measured to pay in an unrolled shape. They change only with a crane,
  * so that the CPU can foresee them. */
 GM_INLINE size_t usual_turns(shape s, size_t cranes) {
+    enum { MOST_CRANES = 12 }; /* with more, floods are long but few */
     if (cranes < 2 && s.layout == IN_REGISTERS) return 0;
-    enum { MOST_CRANES = 12 };                              /* with more, floods are long but few */
     const bool waits = WIDTH == 64 || s.layout == IN_LANES; /* for results, so a turn is cheap */
     if (!waits) return 1 + gm_min(cranes, MOST_CRANES) * (6 + s.high) / 64;
     const size_t grids = s.layout == IN_LANES ? LANES : 1;
