@@ -32,7 +32,8 @@ def workload_of(rows: int, cols: int, share: float) -> str:
 
 
 CHECK_SHAPES = [(side, side) for side in (2, 7, 12, 17, 30, 40, 70, 300, 1000)] + [
-    shape for thickness, length in [(1, 12), (1, 20), (1, 30), (3, 70), (7, 300), (12, 40), (17, 300)]
+    shape for thickness, length in
+    [(1, 12), (1, 20), (1, 30), (3, 70), (7, 300), (12, 40), (17, 300)]
     for shape in [(thickness, length), (length, thickness)]]
 CHECKS = [workload_of(*shape, share) for shape, share in
           itertools.product(CHECK_SHAPES, [0, 0.04, 0.12, 0.67])]
