@@ -75,8 +75,9 @@ static const gm_kernel *choose(const gm_instance *instance, unsigned features) {
     const size_t cells = instance->rows * instance->cols;
     if (!instance->grid.cells && (instance->source.sequential || cells >= COSTLY_TO_LOAD))
         return &kernels[TUNED + GM_STRIPS];
-    /* A look at the cells would cost more than any other kernel could gain. */
-    if (gm_is_small(instance)) return &kernels[TUNED + GM_CHEQUERBOARD];
+    /* A look at the cells or requests would cost more than any other kernel could gain. */
+    const bool is_only_counted = instance->grid.cells && gm_is_all_border(instance);
+    if (gm_is_small(instance) || is_only_counted) return &kernels[TUNED + GM_CHEQUERBOARD];
     unsigned allowed = general_kernels(instance) | 1U << GM_STRIPS;
     if (fits_chequerboard(instance)) allowed |= 1U << GM_CHEQUERBOARD;
     return &kernels[TUNED + gm_forklift_cheapest(instance, features, allowed)];

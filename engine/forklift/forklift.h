@@ -34,6 +34,11 @@ static inline bool gm_is_small(const gm_instance *instance) {
     return instance->rows <= GM_SMALL_SIDE && instance->cols <= GM_SMALL_SIDE;
 }
 
+/* With nothing behind the border, a forklift is as good as a crane. */
+static inline bool gm_is_all_border(const gm_instance *instance) {
+    return instance->rows <= 2 || instance->cols <= 2;
+}
+
 /* How the chequerboard solves an instance of a batch. */
 enum { GM_ALONE, GM_IN_BYTES, GM_IN_LANES };
 

@@ -21,9 +21,7 @@ uint32_t gm_letters_in(const uint8_t *requests, size_t count) {
 gm_plan gm_plan_requests(const gm_instance *instance) {
     const uint8_t *requests = instance->requests;
     const size_t count = instance->request_count;
-    /* With nothing behind the border, a forklift is as good as a crane. */
-    if (instance->rows <= 2 || instance->cols <= 2)
-        return (gm_plan){gm_letters_in(requests, count), 0};
+    if (gm_is_all_border(instance)) return (gm_plan){gm_letters_in(requests, count), 0};
     gm_plan plan = {GM_PICK(gm_cranes_in)(requests, count), count};
     while (plan.requests && plan.doomed & letter_bit(requests[plan.requests - 1])) plan.requests--;
     return plan;
