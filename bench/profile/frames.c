@@ -1,15 +1,8 @@
-/* This reads DWARF through libdw. perf could ask GNU addr2line, but that names a C++ file's inlined
- * static functions after their callers. */
 #include "profile/frames.h"
+#include "os/debug_info.h"
 #include "os/pattern.h"
-#include <dwarf.h>
-#include <elfutils/libdw.h>
-#include <fcntl.h>
-#include <gelf.h>
 #include <inttypes.h>
-#include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
 struct symbolizer {
     GHashTable *objects; /* by path */
@@ -73,114 +66,26 @@ static frame frame_of_symbol(code_address address) {
 
 /* ---- Debugging information ---- */
 
-typedef struct object_file {
-    int descriptor;
-    Dwarf *dwarf; /* NULL if it has none */
-} object_file;
-
-static void close_object(void *data) {
-    object_file *object = data;
-    dwarf_end(object->dwarf);
-    if (object->descriptor >= 0) close(object->descriptor);
-    g_free(object);
+static const debug_info *object_at(symbolizer *self, const char *path) {
+    if (!g_hash_table_contains(self->objects, path))
+        g_hash_table_insert(self->objects, g_strdup(path), debug_info_open(path));
+    return g_hash_table_lookup(self->objects, path);
 }
 
-static Dwarf *dwarf_of(symbolizer *self, const char *path) {
-    object_file *object = g_hash_table_lookup(self->objects, path);
-    if (object) return object->dwarf;
-    object = g_new0(object_file, 1);
-    object->descriptor = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
-    if (object->descriptor >= 0) object->dwarf = dwarf_begin(object->descriptor, DWARF_C_READ);
-    g_hash_table_insert(self->objects, g_strdup(path), object);
-    return object->dwarf;
-}
-
-/* The address that the linker gave to this place in the file. */
-static Dwarf_Addr linked_address(Dwarf *dwarf, uint64_t offset) {
-    GElf_Phdr segment;
-    for (int i = 0; gelf_getphdr(dwarf_getelf(dwarf), i, &segment); i++) {
-        const bool holds =
-            offset >= segment.p_offset && offset - segment.p_offset < segment.p_filesz;
-        if (segment.p_type == PT_LOAD && holds) return offset - segment.p_offset + segment.p_vaddr;
-    }
-    return offset;
-}
-
-/* Clang writes no index of its units' addresses, so each is asked. */
-static bool find_unit(Dwarf *dwarf, Dwarf_Addr address, Dwarf_Die *unit) {
-    Dwarf_CU *next = NULL;
-    while (dwarf_get_units(dwarf, next, &next, NULL, NULL, unit, NULL) == 0)
-        if (dwarf_haspc(unit, address) > 0) return true;
-    return false;
-}
-
-/* Appends the functions under `parent` that hold the address, the innermost first. A function's
- * entry may lie within one that does not hold it: a namespace's, or for a lambda its owner's. */
-static bool find_functions(Dwarf_Die *parent, Dwarf_Addr address, GArray *found) {
-    Dwarf_Die entry;
-    for (int end = dwarf_child(parent, &entry); !end; end = dwarf_siblingof(&entry, &entry)) {
-        const int tag = dwarf_tag(&entry);
-        const bool is_function = tag == DW_TAG_subprogram || tag == DW_TAG_inlined_subroutine;
-        const bool holds = is_function && dwarf_haspc(&entry, address) > 0;
-        if (tag == DW_TAG_inlined_subroutine && !holds) continue;
-        if (!find_functions(&entry, address, found) && !holds) continue;
-        const bool has_host =
-            found->len &&
-            dwarf_tag(&g_array_index(found, Dwarf_Die, found->len - 1)) == DW_TAG_subprogram;
-        if (holds && !has_host) g_array_append_val(found, entry);
-        return true;
-    }
-    return false;
-}
-
-static Dwarf_Word number_in(Dwarf_Die *entry, unsigned name) {
-    Dwarf_Attribute attribute;
-    Dwarf_Word value = 0;
-    dwarf_formudata(dwarf_attr(entry, name, &attribute), &value);
-    return value;
-}
-
-typedef struct source_line {
-    const char *file; /* or NULL */
-    unsigned line;
-} source_line;
-
-static source_line line_at(Dwarf_Die *unit, Dwarf_Addr address) {
-    Dwarf_Line *row = dwarf_getsrc_die(unit, address);
-    int line = 0;
-    dwarf_lineno(row, &line);
-    return (source_line){.file = dwarf_linesrc(row, NULL, NULL), .line = (unsigned)line};
-}
-
-static source_line call_of(Dwarf_Die *unit, Dwarf_Die *inlined) {
-    Dwarf_Files *files = NULL;
-    dwarf_getsrcfiles(unit, &files, NULL);
-    return (source_line){.file =
-                             dwarf_filesrc(files, number_in(inlined, DW_AT_call_file), NULL, NULL),
-                         .line = (unsigned)number_in(inlined, DW_AT_call_line)};
-}
-
-static void add_dwarf_frames(Dwarf *dwarf, uint64_t offset, frame host, GArray *frames) {
-    if (!dwarf) return;
-    const Dwarf_Addr address = linked_address(dwarf, offset);
-    Dwarf_Die unit;
-    if (!find_unit(dwarf, address, &unit)) return;
-    g_autoptr(GArray) functions = g_array_new(false, false, sizeof(Dwarf_Die));
-    find_functions(&unit, address, functions);
-    source_line place = line_at(&unit, address);
-    for (unsigned i = 0; i < functions->len; i++) {
-        Dwarf_Die *function = &g_array_index(functions, Dwarf_Die, i);
-        const char *name = dwarf_diename(function);
+static void add_source_frames(const debug_info *object, uint64_t offset, frame host,
+                              GArray *frames) {
+    g_autoptr(GArray) places = debug_info_places(object, debug_info_address(object, offset));
+    for (unsigned i = 0; i < places->len; i++) {
+        const source_place place = g_array_index(places, source_place, i);
         frame found = host;
-        found.source = g_intern_string(place.file ? place.file : "");
+        found.source = g_intern_string(place.file);
         found.line = place.line;
         found.owner = owner_of_file(found.source);
         const bool is_library = found.owner == OWNER_LIBRARY;
         /* A library's function keeps its symbol, which has its namespace. */
-        if (name && !is_library) found.function = short_name(name);
-        found.is_inlined = i + 1 < functions->len;
+        if (place.function && !is_library) found.function = short_name(place.function);
+        found.is_inlined = i + 1 < places->len;
         if (!found.is_inlined || !is_library) g_array_append_val(frames, found);
-        place = call_of(&unit, function);
     }
 }
 
@@ -191,14 +96,16 @@ static GArray *look_up(symbolizer *self, code_address address) {
     const frame host = frame_of_symbol(address);
     /* A library's own lines would be of no use, and a runtime's list is no object. */
     const bool has_source = host.owner != OWNER_LIBRARY && !host.is_named_by_runtime;
-    if (has_source) add_dwarf_frames(dwarf_of(self, address.object), address.offset, host, frames);
+    if (has_source)
+        add_source_frames(object_at(self, address.object), address.offset, host, frames);
     if (!frames->len) g_array_append_val(frames, host);
     return frames;
 }
 
 symbolizer *symbolizer_new(void) {
     symbolizer *self = g_new(symbolizer, 1);
-    self->objects = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, close_object);
+    self->objects =
+        g_hash_table_new_full(g_str_hash, g_str_equal, g_free, (GDestroyNotify)debug_info_close);
     self->known =
         g_hash_table_new_full(g_str_hash, g_str_equal, g_free, (GDestroyNotify)g_array_unref);
     return self;

@@ -11,9 +11,8 @@ if [ ! -f "$WORK/serve" ]; then
     $TOOL "$WORK/serve.o" $FLAGS -o "$WORK/serve" -ldl || exit 2
 fi
 
-# Some releases of addr2line name the wrong file for DWARF 5.
 compile() {
-    $TOOL -gdwarf-4 -g1 -fPIC -fvisibility=hidden -iquote "$BESIDE" -idirafter "$BESIDE" \
+    $TOOL -g1 -fPIC -fvisibility=hidden -iquote "$BESIDE" -idirafter "$BESIDE" \
         -DGRIDMILL_CODE="\"code/${CODE##*/}\"" $FLAGS "$@"
 }
 

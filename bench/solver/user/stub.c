@@ -1,4 +1,5 @@
 #include "solver/user/stub.h"
+#include "os/debug_info.h"
 #include "os/pattern.h"
 #include "os/tasks.h"
 #include "solver/user/watch.h"
@@ -39,14 +40,18 @@ static bool is(reply said, const char *kind) {
 }
 
 /* The user's line at the first of some addresses that has one, or 0. */
-static unsigned line_of_frames(const workspace *home, const char *addresses) {
-    if (!pattern_matches("\\A[0-9a-f ]+\\z", addresses)) return 0;
-    const process_options options = {
-        .argv = PROCESS_WORDS("/bin/sh", "-c", "exec addr2line -i -e solution.so $0", addresses),
-        .folder = home->folder};
-    g_autoptr(GString) places = g_string_new(NULL);
-    gm_error ignored;
-    return process_run(&options, places, &ignored) ? workspace_line_in(home, places->str) : 0;
+static unsigned line_of_frames(const workspace *home, char *addresses) {
+    g_autoptr(debug_info) object = debug_info_open(keep("%s/solution.so", home->folder));
+    g_autoptr(GString) trace = g_string_new(NULL);
+    while (*addresses) {
+        const uint64_t address = strtoull(cut_word(&addresses), NULL, 16);
+        g_autoptr(GArray) places = debug_info_places(object, address);
+        for (unsigned i = 0; i < places->len; i++) {
+            const source_place place = g_array_index(places, source_place, i);
+            g_string_append_printf(trace, "%s:%u\n", place.file, place.line);
+        }
+    }
+    return workspace_line_in(home, trace->str);
 }
 
 static void take_exception(const stub *self, reply said, outcome *result) {
