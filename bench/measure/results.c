@@ -184,12 +184,9 @@ bool rows_use_cpu_time(const result_row *one, const result_row *other) {
     return one->never_waits && other->never_waits;
 }
 
-/* A runtime's helper threads add to processor time, but not to the wait for an answer. */
 static void costs_of(const result_row *row, bool by_cpu, double *costs) {
-    for (size_t i = 0; i < row->repetitions; i++) {
-        const bool has_cpu = by_cpu && row->cpu[i] > 0;
-        costs[i] = has_cpu ? fmin(row->wall[i], row->cpu[i]) : row->wall[i];
-    }
+    for (size_t i = 0; i < row->repetitions; i++)
+        costs[i] = cost_by_clock(row->wall[i], row->cpu[i], by_cpu);
 }
 
 estimate row_ratio(const result_row *row, const result_row *base, double risk) {

@@ -39,8 +39,8 @@ typedef struct row_timer {
     timing last;
     /* By the wall clock, overheads included: to start and warm up, and to make a pass. */
     double start_seconds, pass_seconds;
-    double first_pass_ns;     /* in the last session of its trial */
-    double whole_ns_per_cell; /* when it was checked on all the instances; 0 if it was not */
+    double first_pass_ns;         /* in the last session of its trial */
+    double whole_wall, whole_cpu; /* ns a cell on all the instances; 0 if it was not run on them */
     double wall[MAX_TURNS], cpu[MAX_TURNS]; /* ns a cell, in each turn of this round */
 } row_timer;
 

@@ -129,9 +129,19 @@ static bool check_all_instances(measurement *self, row_timer *timer) {
     progress_show("%s: checking %s on every instance", in->name, timer->row.label);
     if (!timer_open(self, timer, (timer_setup){.sample_size = in->count})) return false;
     if (!timer_warm_up(self, timer)) return false;
-    if (timer->active)
-        timer->whole_ns_per_cell = outcome_own_ns(&timer->last.outcome) / (double)in->cells;
+    if (!timer->active) return true;
+    timer->whole_wall = timer->last.outcome.ns / (double)in->cells;
+    timer->whole_cpu = timer->last.outcome.cpu_ns / (double)in->cells;
     return true;
+}
+
+/* A row's cost on all the instances over that on its samples, by the clock of its verdict. */
+static double whole_over_sampled(const row_timer *timer) {
+    const result_row *row = &timer->row;
+    const double wall = stats_median(row->wall, row->repetitions);
+    const double cpu = stats_median(row->cpu, row->repetitions);
+    return cost_by_clock(timer->whole_wall, timer->whole_cpu, row->never_waits) /
+           cost_by_clock(wall, cpu, row->never_waits);
 }
 
 /* Samples are alike in size, but may all miss the few instances on which a solver is slow. */
@@ -139,12 +149,9 @@ bool samples_were_fair(const measurement *self) {
     const double max_error = 1.25, max_error_of_ratio = 1.1;
     double least = INFINITY, most = 0;
     for (const row_timer *timer = self->timers; timer < self->end; timer++) {
-        const result_row *row = &timer->row;
-        if (!row->repetitions || timer->whole_ns_per_cell == 0) continue;
-        const double sampled =
-            stats_median(row->never_waits ? row->cpu : row->wall, row->repetitions);
-        least = fmin(least, timer->whole_ns_per_cell / sampled);
-        most = fmax(most, timer->whole_ns_per_cell / sampled);
+        if (!timer->row.repetitions || timer->whole_wall == 0) continue;
+        least = fmin(least, whole_over_sampled(timer));
+        most = fmax(most, whole_over_sampled(timer));
     }
     const bool times_agree = most <= max_error && least >= 1 / max_error;
     const bool ratios_agree = most <= max_error_of_ratio * least;

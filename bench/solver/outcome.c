@@ -123,9 +123,14 @@ bool outcome_is_wrong(const outcome *result) {
     return result->verdict == VERDICT_WRONG_ANSWER || result->verdict == VERDICT_WRONG_ORDER;
 }
 
+/* A runtime's helper threads add to processor time, but not to the wait for an answer. */
+double cost_by_clock(double wall, double cpu, bool by_cpu) {
+    return by_cpu && cpu > 0 ? MIN(wall, cpu) : wall;
+}
+
 double outcome_own_ns(const outcome *result) {
     const bool mostly_waited = result->cpu_ns < result->ns / 8;
-    return mostly_waited ? result->ns : MIN(result->ns, result->cpu_ns);
+    return cost_by_clock(result->ns, result->cpu_ns, !mostly_waited);
 }
 
 const char *verdict_name(verdict kind) {

@@ -55,7 +55,10 @@ void outcome_check_answer(outcome *result, const gm_instance *instance, const ch
 bool outcome_is_fault(const outcome *result);
 /* Whether it gave an answer, and that is not the expected one. */
 bool outcome_is_wrong(const outcome *result);
-/* The call's time without other programs' turns on the CPU. One that mostly waits counts whole. */
+/* What a call costs: its time by the wall clock, or with `by_cpu` that time less any wait. */
+double cost_by_clock(double wall, double cpu, bool by_cpu);
+/* The call's time without other programs' turns on the CPU. One call cannot show whose a wait was,
+ * so it counts only if it was nearly all of the time. A ratio needs the proof of many turns. */
 double outcome_own_ns(const outcome *result);
 /* Such as "wrong answer" or "time limit". */
 const char *verdict_name(verdict kind);

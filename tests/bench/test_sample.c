@@ -1,5 +1,6 @@
 /* Samples of a file whose instances are sorted by size. */
 #include "check/checker.h"
+#include "measure/timer.h"
 #include "testing.h"
 
 enum { SMALL = 30, LARGE = 10, SMALL_SIDE = 4, LARGE_SIDE = 40 };
@@ -35,9 +36,28 @@ static void a_sample_is_a_part_with_the_mean_size_of_the_whole(void **state) {
         }
 }
 
+/* The costs are of all the instances, where those of the sample were 100 and 50. */
+static bool is_fair(double wall, double cpu, bool never_waits) {
+    g_autofree row_timer *timer = g_new0(row_timer, 1);
+    timer->row =
+        (result_row){.repetitions = 1, .wall = {100}, .cpu = {50}, .never_waits = never_waits};
+    timer->whole_wall = wall;
+    timer->whole_cpu = cpu;
+    return samples_were_fair(&(measurement){.timers = timer, .end = timer + 1});
+}
+
+static void a_sample_is_held_against_the_whole_by_the_clock_of_its_verdict(void **state) {
+    (void)state;
+    assert_true(is_fair(100, 50, false));
+    assert_false(is_fair(200, 100, false));
+    assert_true(is_fair(200, 50, true));
+    assert_false(is_fair(100, 100, true));
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_sample_is_a_part_with_the_mean_size_of_the_whole),
+        cmocka_unit_test(a_sample_is_held_against_the_whole_by_the_clock_of_its_verdict),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
