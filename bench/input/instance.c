@@ -120,6 +120,24 @@ char *answer_as_text(const gm_problem *problem, gm_answer answer) {
     return finish_text(&text);
 }
 
+bool band_writer_add(band_writer *self, const gm_instance *instance, size_t *row, gm_error *error) {
+    enum { BAND_BYTES = 1 << 16 };
+    const size_t height = gm_ceil_div(BAND_BYTES, instance->cols);
+    const gm_span span = {.first = *row, .count = MIN(height, instance->rows - *row)};
+    gm_rows rows;
+    if (gm_instance_rows(instance, span.first, span.count, &self->band, &rows, error) != GM_OK)
+        return false;
+    self->write_part(&self->text, instance, rows, span);
+    check_buffer(&self->text);
+    *row += span.count;
+    return true;
+}
+
+void band_writer_clear(band_writer *self) {
+    gm_buffer_free(&self->text);
+    gm_buffer_free(&self->band);
+}
+
 bool write_answer_lines(gm_buffer *text, const gm_result *results, size_t count) {
     enum { MAX_BYTES = 2 << 20 };
     for (const gm_result *result = results; result < results + count; result++) {

@@ -49,6 +49,18 @@ char *instance_as_text(const gm_instance *instance);
 char *instance_as_json(const gm_instance *instance); /* a line, with its `expected` if it has one */
 char *answer_as_text(const gm_problem *problem, gm_answer answer);
 
+/* Turns instances into text a band of rows at a time, so that memory follows a grid's width and not
+ * its area. Set `write_part`, and take the text away whenever there is enough. */
+typedef struct band_writer {
+    void (*write_part)(gm_buffer *out, const gm_instance *instance, gm_rows rows, gm_span span);
+    gm_buffer text, band;
+} band_writer;
+
+/* Appends the band that starts at `*row`, and moves that past it. */
+bool band_writer_add(band_writer *self, const gm_instance *instance, size_t *row, gm_error *error);
+void band_writer_clear(band_writer *self);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(band_writer, band_writer_clear)
+
 /* Appends a line for each answer, on any thread. False if one failed, or if the text is so long
  * that it should be written in pieces. */
 bool write_answer_lines(gm_buffer *text, const gm_result *results, size_t count);

@@ -1,4 +1,5 @@
 #include "solver/engine/variants.h"
+#include "input/instance.h"
 #include "io/io.h"
 #include "random.h"
 #include <errno.h>
@@ -93,7 +94,6 @@ gm_instance member_as_streamed(const gm_instance *member, bool sequential) {
 /* ---- Text ---- */
 
 static bool flush_text(gm_buffer *text, const held_file *file, gm_error *error) {
-    check_buffer(text);
     if (!write_all(file->descriptor, text->data, text->size))
         return fail(error, GM_IO_ERROR, "cannot keep a case in memory: %s", strerror(errno));
     gm_buffer_clear(text);
@@ -104,19 +104,14 @@ static bool flush_text(gm_buffer *text, const held_file *file, gm_error *error) 
 bool members_write(const gm_instance *members, size_t count, const held_file *file,
                    gm_error *error) {
     enum { PIECE_BYTES = 1 << 20 };
-    g_auto(gm_buffer) text = {0};
-    g_auto(gm_buffer) space = {0};
+    g_auto(band_writer) writer = {.write_part = gm_write_text_part};
     for (size_t i = 0; i < count; i++) {
         const gm_instance *member = &members[i % MEMBERS];
-        const size_t step = gm_ceil_div(PIECE_BYTES, member->cols);
-        for (size_t first = 0; first < member->rows; first += step) {
-            const gm_span span = {.first = first, .count = MIN(step, member->rows - first)};
-            gm_rows rows;
-            if (gm_instance_rows(member, first, span.count, &space, &rows, error) != GM_OK)
+        for (size_t row = 0; row < member->rows;) {
+            if (!band_writer_add(&writer, member, &row, error)) return false;
+            if (writer.text.size >= PIECE_BYTES && !flush_text(&writer.text, file, error))
                 return false;
-            gm_write_text_part(&text, member, rows, span);
-            if (text.size >= PIECE_BYTES && !flush_text(&text, file, error)) return false;
         }
     }
-    return flush_text(&text, file, error);
+    return flush_text(&writer.text, file, error);
 }
