@@ -1,5 +1,5 @@
 #include "search/judge.h"
-#include "cli/solvers.h"
+#include "cli/timing.h"
 #include "measure/file.h"
 
 enum { DEFAULT_SHRINK_SECONDS = 3, MAX_SECONDS = 1000000 };
@@ -77,7 +77,7 @@ static bool judge(const cli_args *args, const judge_plan *plan, GArray *standing
                   gm_error *error) {
     const char *out_path = cli_text(args, "out", NULL);
     g_autoptr(results) saved = results_new(RESULTS_STANDINGS);
-    if (out_path && !file_check_output(out_path, results_file_kind(saved), error)) return false;
+    if (!cli_check_out(args, results_file_kind(saved), error)) return false;
     g_autoptr(GArray) contestants = g_array_new(false, false, sizeof(contestant));
     for (size_t i = plan->only ? 1 : 0; i < args->operand_count; i++)
         if (!add_operand(contestants, args->operands[i], error)) return false;

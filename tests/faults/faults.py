@@ -33,7 +33,7 @@ TIMED = [
     "compare kernel:reference kernel:auto forklift --count 2 --seconds 0.01",
     "profile forklift --count 2 --seconds 0.01 --threads 1 --no-perf",
     "stress forklift --cases 2 --seed 1",
-    "judge kernel:plain --output json",
+    "judge kernel:plain --output json --out out",
     "stress --solver light.py --cases 2 --seed 1",
     "report results.json --out out",
 ]

@@ -43,6 +43,14 @@ class Output(FaultTest):
                     self.assertIn(outcome.status, (0, -signal.SIGPIPE), outcome.stderr)
                     self.assertNotRegex(outcome.stderr, "(?i)gridmill: .*(pipe|write)")
 
+    def test_the_file_is_saved_though_the_reader_has_left(self):
+        reader, writer = os.pipe()
+        os.close(reader)
+        self.addCleanup(os.close, writer)
+        for line in SAVING:
+            with self.subTest(line):
+                self.assertTrue(self.attempt(line, stdout=writer).out)
+
     def test_a_pipe_that_never_blocks_loses_nothing(self):
         line = "gen light --count 9"
         outcome = self.attempt(line, preexec_fn=lambda: os.set_blocking(1, False))
