@@ -39,6 +39,8 @@ bool file_has_content(const char *path);
 
 /* Makes a folder, and those that lead to it. */
 bool folder_make(const char *path, gm_error *error);
+/* The absolute path of a folder in the user's cache, as by keep(). It may not exist yet. */
+const char *folder_in_cache(const char *name);
 /* The paths in a folder, in the order of their names. NULL, with GM_BAD_INPUT, if it is unreadable.
  */
 GPtrArray *folder_list(const char *folder, gm_error *error);

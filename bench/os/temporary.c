@@ -17,6 +17,11 @@ bool folder_make(const char *path, gm_error *error) {
     return fail_in(error, path, GM_IO_ERROR, "cannot make this folder: %s", strerror(errno));
 }
 
+const char *folder_in_cache(const char *name) {
+    g_autofree char *caches = g_canonicalize_filename(g_get_user_cache_dir(), NULL);
+    return keep("%s/gridmill/%s", caches, name);
+}
+
 static int compare_paths(const void *one, const void *other) {
     return strcmp(*(char *const *)one, *(char *const *)other);
 }

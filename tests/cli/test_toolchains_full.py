@@ -151,6 +151,8 @@ class Toolchains(SolutionTest):
                        "verdicts/other-problem.go": "no entry point"})
         self.check(3, {"unavailable/library.go": "line 2 needs a library"})
         self.once("light.go", env={**os.environ, "GOFLAGS": "-absent", "GOCACHE": "/absent"})
+        self.once(SOLUTIONS / "light.go", cwd=self.folder,
+                  env={**os.environ, "XDG_CACHE_HOME": "relative"})
 
 
 if __name__ == "__main__":

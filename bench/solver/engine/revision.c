@@ -121,8 +121,7 @@ static bool make_cache(revision *self) {
     for (size_t i = 0; i < GM_COUNT(tools); i++)
         g_string_append_printf(key, "\n%s", variable(self, tools[i]));
     g_autofree char *hash = g_compute_checksum_for_string(G_CHECKSUM_SHA1, key->str, -1);
-    g_autofree char *caches = g_canonicalize_filename(g_get_user_cache_dir(), NULL);
-    self->cache = keep("%s/gridmill/%.16s", caches, hash);
+    self->cache = folder_in_cache(keep("%.16s", hash));
     return folder_make(self->cache, self->error);
 }
 

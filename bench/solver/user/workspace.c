@@ -121,12 +121,10 @@ static bool write_language_files(const workspace *self, gm_error *error) {
 }
 
 static void find_cache(workspace *self) {
-    self->cache =
-        g_build_filename(g_get_user_cache_dir(), "gridmill", self->language->folders, NULL);
-    const bool is_usable =
-        g_mkdir_with_parents(self->cache, 0700) == 0 && access(self->cache, W_OK) == 0;
-    if (!is_usable) g_clear_pointer(&self->cache, g_free);
-    workspace_set(self, "CACHE", is_usable ? self->cache : self->folder);
+    const char *cache = folder_in_cache(self->language->folders);
+    const bool is_usable = g_mkdir_with_parents(cache, 0700) == 0 && access(cache, W_OK) == 0;
+    if (is_usable) self->cache = cache;
+    workspace_set(self, "CACHE", is_usable ? cache : self->folder);
 }
 
 static bool make_folders(workspace *self, gm_error *error) {
@@ -167,7 +165,6 @@ void workspace_close(workspace *self) {
     g_strfreev(self->environment);
     g_free(self->folder);
     g_free(self->run_folder);
-    g_free(self->cache);
     g_free(self);
 }
 

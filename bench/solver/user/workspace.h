@@ -8,9 +8,9 @@
 
 typedef struct workspace {
     const language *language;
-    char *folder;     /* $WORK, which the build may write to */
-    char *run_folder; /* inside that; the solution may write only here */
-    char *cache;      /* $CACHE, or NULL */
+    char *folder;      /* $WORK, which the build may write to */
+    char *run_folder;  /* inside that; the solution may write only here */
+    const char *cache; /* $CACHE, or NULL */
     GStrv environment;
     const char *user_flags; /* from the settings, or NULL */
     const char *code_name;  /* how its toolchain's messages name the user's file, or NULL */
