@@ -63,6 +63,10 @@ static void remember_cpus(void) {
 /* This runs before any library starts. Where it does not, nothing is ever pinned. */
 __attribute__((section(".preinit_array"), used)) static void (*at_start)(void) = remember_cpus;
 
+unsigned cpus_count(void) {
+    return (unsigned)CPU_COUNT(&our_cpus);
+}
+
 void cpus_choose_first(void) {
     first_cpu = MAX(sched_getcpu(), 0);
 }

@@ -16,6 +16,8 @@ machine_info this_machine(void);
 /* The bytes that this process may count on: the machine's, or its cgroup's if that has fewer. */
 uint64_t memory_available(void);
 
+/* How many CPUs the program was started with, whatever its quota. */
+unsigned cpus_count(void);
 /* Makes the CPU that this thread is on the first that cpus_restrict() gives. Children that take
  * turns on one CPU meet the same interference. */
 void cpus_choose_first(void);

@@ -30,7 +30,8 @@ void progress_show(const char *format, ...) {
     va_end(arguments);
     g_autofree char *line = printable(g_strdelimit(text, "\n\t", ' '));
     /* A line that wrapped could not be erased. */
-    fprintf(stderr, "\r%.*s\033[K", (int)terminal_columns() - 1, line);
+    const char *end = text_skip(line, terminal_columns() - 1);
+    fprintf(stderr, "\r%.*s\033[K", (int)(end - line), line);
     progress_visible = true;
 }
 

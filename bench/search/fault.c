@@ -1,4 +1,5 @@
 #include "search/fault.h"
+#include "os/width.h"
 #include <string.h>
 
 enum {
@@ -78,9 +79,8 @@ static const char *last_lines(const char *printed) {
     const size_t count = g_strv_length(lines);
     g_autoptr(GString) last = g_string_new(NULL);
     for (size_t i = count - MIN(count, PRINTED_LINES); i < count; i++) {
-        if (g_utf8_strlen(lines[i], -1) > PRINTED_WIDTH)
-            *g_utf8_offset_to_pointer(lines[i], PRINTED_WIDTH) = '\0';
-        g_string_append_printf(last, "%s\n", lines[i]);
+        const char *end = text_skip(lines[i], PRINTED_WIDTH);
+        g_string_append_printf(last, "%.*s\n", (int)(end - lines[i]), lines[i]);
     }
     return g_intern_string(g_strchomp(last->str));
 }

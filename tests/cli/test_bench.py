@@ -3,6 +3,7 @@ import csv
 import json
 import os
 import pty
+import re
 import resource
 import shutil
 import signal
@@ -73,6 +74,17 @@ class Rows(BenchTest):
         self.assertEqual(set((self.folder / "cpus").read_text().split()),
                          {str(len(os.sched_getaffinity(0)))})
 
+    def test_threads_are_bound_only_if_they_need_every_cpu(self):
+        cpus = sorted(os.sched_getaffinity(0))[:2]
+        script = self.write("tells", '#!/bin/sh\necho "${OMP_PROC_BIND-free}" >>binding\n'
+                                     'exec "$GRIDMILL" "$@"\n')
+        for threads in 1, 2, 3:
+            self.bench("forklift", *SHARED, "--solver", f"./{script}", "--threads", threads,
+                       "--budget", 0, preexec_fn=lambda: os.sched_setaffinity(0, cpus))
+            binding = self.folder / "binding"
+            self.assertEqual("true" in binding.read_text(), threads == len(cpus) == 2)
+            binding.unlink()
+
     def test_google_benchmark_s_settings_change_nothing(self):
         names = "REPORT_AGGREGATES_ONLY", "DISPLAY_AGGREGATES_ONLY", "LIST_TESTS", "DRY_RUN"
         rows = self.rows("light", *TINY, *ALONE,
@@ -140,6 +152,17 @@ class Checks(BenchTest):
             lines = screen.read(1 << 16).splitlines()
         self.assertIn(b"light-large", b" ".join(lines))
         self.assertLessEqual(max(map(len, lines)), 80)
+
+    def test_the_progress_line_is_cut_between_characters(self):
+        name = self.write("창고" * 30 + ".txt", self.gridmill("gen", "forklift").stdout)
+        ours, theirs = pty.openpty()
+        with open(ours, "rb", buffering=0) as screen, open(theirs, "wb") as terminal:
+            subprocess.run([GRIDMILL, "bench", "--input", name, "--seconds", "1", "--budget", "0"],
+                           cwd=self.folder, stdout=subprocess.DEVNULL, stderr=terminal)
+            shown = screen.read(1 << 16).decode(errors="replace")
+        line = re.search(r"\r([^\r]+)\033\[K", shown)[1]
+        self.assertRegex(line, "[창고]$")
+        self.assertIn(len(line) + len(re.findall("[창고]", line)), (78, 79))
 
     def test_a_faulty_kernel_gives_no_result_and_exits_1(self):
         for fault, cause in ("wrong", "digest"), ("flaky", "digest|change"), ("crash", "signal 6"):

@@ -5,6 +5,7 @@
  * slow kernel, survive one that crashes, and stop at once on Ctrl-C.
  */
 #include "solver/engine/client.h"
+#include "os/machine.h"
 #include "os/tasks.h"
 #include "solver/engine/protocol.h"
 #include <inttypes.h>
@@ -33,8 +34,10 @@ static const char *text_in(const json_t *object, const char *key) {
 
 /* ---- The process ---- */
 
-/* Its threads go wherever the system likes, and sleep while another process is timed. */
-static GStrv environment_of(const engine *self) {
+/* Its threads sleep while another process is timed, and go wherever the system likes. But Linux may
+ * wake two on one CPU and leave them there for a whole turn, so if they need every CPU, each gets
+ * its own. */
+static GStrv environment_of(const engine *self, unsigned threads) {
     static const char *const unwanted[] = {"OMP_PROC_BIND",  "OMP_PLACES",   "GOMP_CPU_AFFINITY",
                                            "GOMP_SPINCOUNT", "KMP_AFFINITY", "KMP_BLOCKTIME"};
     GStrv environment = g_get_environ();
@@ -42,12 +45,14 @@ static GStrv environment_of(const engine *self) {
         environment = g_environ_unsetenv(environment, unwanted[i]);
     environment = g_environ_setenv(environment, "OMP_WAIT_POLICY", "passive", true);
     environment = g_environ_setenv(environment, "OMP_DYNAMIC", "false", true);
+    if (threads > 1 && threads == cpus_count())
+        environment = g_environ_setenv(environment, "OMP_PROC_BIND", "true", true);
     return solver_apply_settings(self->solver, environment);
 }
 
 static process *start(const engine *self, const char *const *argv, unsigned threads,
                       gm_error *error) {
-    g_auto(GStrv) environment = environment_of(self);
+    g_auto(GStrv) environment = environment_of(self, threads);
     const process_options options = {
         .argv = argv, .environment = environment, .cores = threads == 1 ? 1 : 0};
     return process_start(&options, error);
