@@ -11,6 +11,15 @@ target_include_directories(gridmill_harness PUBLIC .)
 target_compile_definitions(gridmill_harness PUBLIC GRIDMILL_VERSION="${PROJECT_VERSION}")
 target_link_libraries(gridmill_harness PUBLIC gridmill_engine benchmark::benchmark PNG::PNG
                       PkgConfig::PROGRAM m)
+
+# Sets `variable` to a file's bytes, as the inside of a C string. A change to the file renews it.
+function(read_as_c_string variable file)
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${file})
+  file(READ ${file} bytes HEX)
+  string(REGEX REPLACE ".." "\\\\x\\0" bytes "${bytes}")
+  set(${variable} "${bytes}" PARENT_SCOPE)
+endfunction()
+
 include(solver/engine/build.cmake)
 include(languages/embed.cmake)
 include(search/embed.cmake)

@@ -1,14 +1,12 @@
 # Embeds the files of each language's folder as `language_files`, so that the program needs no data.
 file(GLOB files CONFIGURE_DEPENDS ${CMAKE_CURRENT_LIST_DIR}/*/*.*)
 list(FILTER files EXCLUDE REGEX "/(\\.[^/]*|__pycache__)$")
-set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${files})
 set(rows "")
 foreach(file ${files})
   cmake_path(GET file FILENAME name)
   cmake_path(GET file PARENT_PATH folder)
   cmake_path(GET folder FILENAME folder)
-  file(READ ${file} bytes HEX)
-  string(REGEX REPLACE ".." "\\\\x\\0" bytes "${bytes}")
+  read_as_c_string(bytes ${file})
   string(APPEND rows "{\"${folder}\", \"${name}\", \"${bytes}\"},\n")
 endforeach()
 file(CONFIGURE OUTPUT language_files.c @ONLY CONTENT

@@ -1,6 +1,7 @@
 #include "profile/tables.h"
 #include "output/figures.h"
 #include "profile/stacks.h"
+#include "report/notes.h"
 #include <inttypes.h>
 #include <math.h>
 
@@ -179,18 +180,14 @@ static void show_counters(document *out, const profile *self) {
 }
 
 static void show_method(document *out, const profile *self) {
-    static const char *const methods[] = {[METHOD_WARM] = "warm",
-                                          [METHOD_FRESH] = "each from fresh state",
-                                          [METHOD_PROCESS] = "each by a new process",
-                                          [METHOD_BATCH] = "all by one process"};
     const timing *timed = &self->timed;
     const build_info build = self->row->build;
-    document_item(out, "Solved: %s instance%s, %s time%s, %s, on %u thread%s.",
+    document_item(out, "Solved: %s instance%s, %s time%s, on %u thread%s, %s.",
                   figure_of_count(self->instances), plural(self->instances),
-                  figure_of_count(timed->passes), plural(timed->passes), methods[self->method],
-                  timed->threads, plural(timed->threads));
+                  figure_of_count(timed->passes), plural(timed->passes), timed->threads,
+                  plural(timed->threads), describe_method(self->method));
     if (self->timed.phases.clocks) document_item(out, "Kernels: %s.", timed->kernels);
-    document_item(out, "Checked by %s; digest %016" PRIx64 ".", self->row->checked_by,
+    document_item(out, "Checked by %s; digest %016" PRIx64 ".", describe_checkers(self->row),
                   self->digest);
     if (*build.compiler) document_item(out, "Built by %s %s", build.compiler, build.flags);
 }

@@ -31,14 +31,18 @@ static bool has_time(const result_row *row) {
 
 /* ---- How rows were timed ---- */
 
-static const char *method_of(const result_row *row) {
+const char *describe_method(timing_method method) {
     static const char *const phrases[] = {
         [METHOD_WARM] = "warm, call after call in one process",
         [METHOD_FRESH] = "from fresh state in each call, as on the judge",
         [METHOD_PROCESS] = "as a process for each instance, with start-up, reading and printing",
         [METHOD_BATCH] =
             "as one process for all the instances, with start-up, reading and printing"};
-    return has_time(row) ? phrases[row->method] : "";
+    return phrases[method];
+}
+
+static const char *method_of(const result_row *row) {
+    return has_time(row) ? describe_method(row->method) : "";
 }
 
 static bool mixes_methods(const results *all) {
@@ -187,13 +191,16 @@ static const char *name_of_checker(const result_row *row, const char *checker) {
     return keep("%s", checker);
 }
 
-static const char *checkers_of(const result_row *row) {
-    if (!has_time(row)) return "";
+const char *describe_checkers(const result_row *row) {
     g_auto(GStrv) checkers = g_strsplit(row->checked_by, "+", -1);
     g_autoptr(GPtrArray) names = g_ptr_array_new();
     for (char **checker = checkers; *checker; checker++)
         add_once(names, name_of_checker(row, *checker));
     return join_names(names);
+}
+
+static const char *checkers_of(const result_row *row) {
+    return has_time(row) ? describe_checkers(row) : "";
 }
 
 void show_checks(document *out, row_list peers) {

@@ -5,6 +5,10 @@
 #include "output/document.h"
 #include "report/rows.h"
 
+/* Such as "warm, call after call in one process". */
+const char *describe_method(timing_method method);
+/* Such as "the reference and the verifier". */
+const char *describe_checkers(const result_row *row);
 /* Unless all rows were timed warm, says how each was, and explains method_mark(). Also says if
  * times and ratios disagree because they are by different clocks. */
 void show_methods(document *out, const results *all);

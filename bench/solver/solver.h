@@ -1,8 +1,7 @@
 /*
  * A solver is anything that answers instances: a kernel, another build of gridmill, a source file,
- * a shared library or a command. It does two things: solver_solve() answers one instance from fresh
- * state, and session_time() times passes over an input. What differs between the kinds lies behind
- * those two.
+ * a shared library or a command. It does two things: solver_solve() answers one instance, and
+ * session_time() times passes over an input. What differs between the kinds lies behind those two.
  *
  * What a solver does wrong is a verdict, which comes as data in an outcome. An error means that we
  * could not try it: a missing file or compiler, or Ctrl-C.
