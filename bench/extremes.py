@@ -1,9 +1,9 @@
 #!/usr/bin/env python3
 """Usage: bench/extremes.py > results/extremes.md
 
-Measures what the suites do not: giant grids, whole processes, `auto` on odd shapes, and the search
-for a slow input. It takes about three minutes, 3 GiB of memory and an idle machine. Exits 1 if an
-answer fails its check.
+Measures what the suites do not: giant grids, whole processes, and the search for a slow input. It
+takes about three minutes, 3 GiB of memory and an idle machine. Exits 1 if an answer fails its
+check.
 """
 import dataclasses
 import itertools
@@ -11,7 +11,6 @@ import json
 import math
 import operator
 import os
-import pathlib
 import re
 import resource
 import statistics
@@ -21,7 +20,9 @@ import tempfile
 import time
 from typing import IO, Any, Optional, Union
 
-ROOT = pathlib.Path(__file__).resolve().parent.parent
+from costs.refit import timed_rounds
+from pages import ROOT, row, start_page, table
+
 GRIDMILL = str(ROOT / "build/release/gridmill")
 CORES = len(os.sched_getaffinity(0))
 MIB = 1 << 20
@@ -61,10 +62,7 @@ def best_in_turn(*commands: str, rounds: int = 5) -> list[Run]:
 def rounds_of(words: str) -> list[tuple[str, list[float]]]:
     """Each row of `gridmill bench` that was timed: its kernel, and each round's ns per cell."""
     results = json.loads(run(f"bench {words} --output json").output)
-    runs = [one for one in results["benchmarks"] if one["run_type"] == "iteration"]
-    rows = [(row["kernel"], [one["ns_per_cell"] for one in runs if one["family_index"] == index])
-            for index, row in enumerate(results["rows"]) if row["role"] != "read"]
-    return [(kernel, times) for kernel, times in rows if times]
+    return [(timed["kernel"], rounds) for timed, rounds in timed_rounds(results, "ns_per_cell")]
 
 
 def bench(words: str) -> dict[str, float]:
@@ -88,17 +86,6 @@ def time_block(source: dict[str, object], passes: dict[str, object],
 def check(holds: bool, what: str) -> None:
     if not holds:
         sys.exit(f"extremes: failed: {what}")
-
-
-def table(title: str, method: str, *columns: str) -> None:
-    print(f"extremes: {title}", file=sys.stderr)
-    print(f"\n## {title}\n\n{method}\n")
-    row(*columns)
-    row("---", *["--:"] * (len(columns) - 1))
-
-
-def row(*cells: object) -> None:
-    print("|", " | ".join(map(str, cells)), "|", flush=True)
 
 
 def giant_light() -> None:
@@ -194,24 +181,6 @@ def whole_process() -> None:
         row(f"`{name}`", f"{kernels:.2f}", *(f"{ratio:.2f}×" for ratio in ratios), printing)
 
 
-ODD_SHAPES = [f"{problem} --size {size}" for problem in ("light", "forklift") for size in
-              ("2x2", "5x5", "17x17", "65x65", "2x500", "1x10000", "10000x1", "64x1024")] + [
-    "light --mix 0:1:0", "light --mix 1:0:0", "light --family solid-top", "forklift --letters 1",
-    "forklift --requests 26 --cranes 26", "forklift --size 3x3 --requests 1 --cranes 0",
-    "forklift --size 128x128 --family solid-top"]
-
-
-def odd_shapes() -> None:
-    table("`auto` on odd shapes", "ns per cell on one thread, by `bench --kernel all`.",
-          "Workload", "`auto`", "Best kernel", "`auto` over it", "`reference`")
-    for workload in ODD_SHAPES:
-        times = bench(f"{workload} --kernel all --seconds 0.05 --budget 0.3")
-        auto = times.pop("auto")
-        best = min(times, key=times.__getitem__)
-        row(f"`{workload}`", f"{auto:.3g}", f"{best} {times[best]:.3g}",
-            f"{auto / times[best]:.2f}×", f"{times.get('reference', math.nan):.3g}")
-
-
 def slowest_inputs() -> None:
     words = "stress --slowest --seed 1 --seconds 10 --time-limit 2"
     table("The slowest input",
@@ -228,19 +197,9 @@ def slowest_inputs() -> None:
                            [f"{times[1]}×", f"{times[0]}×"]))
 
 
-def start_page(title: str, script: str) -> None:
-    """Builds gridmill, and says what is measured."""
-    words = "light-small --threads 1 --budget 0 --seconds 0.01 --output json".split()
-    context = json.loads(subprocess.run([ROOT / "bench/run", *words], stdout=subprocess.PIPE,
-                                        check=True).stdout)["context"]
-    print(f"# {title}\n\n`bench/{script}` wrote this page on {context['date'][:10]}.\n")
-    print("- Build: gridmill {version}, commit {commit}, {compiler}, `{flags}`, {instruction_set}\n"
-          "- Machine: {cpu} ({cpu_generation}), {num_cpus} cores, `{system}`".format(**context))
-
-
 def main() -> None:
-    start_page("Extremes", "extremes.py")
-    for section in giant_light, giant_forklift, whole_process, odd_shapes, slowest_inputs:
+    start_page("Extremes", ROOT / "bench/run")
+    for section in giant_light, giant_forklift, whole_process, slowest_inputs:
         section()
 
 

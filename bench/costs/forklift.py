@@ -47,7 +47,9 @@ def with_size(workload: str, rows: int, cols: int) -> str:
 
 
 CHECKS = [with_size(f"{name} --family {family}", *size) for name, family, size in
-          itertools.product(["forklift", "forklift-peel"], FAMILIES, SIZES)]
+          itertools.product(["forklift", "forklift-peel"], FAMILIES, SIZES)] + [
+    "forklift --size 1x10000", "forklift --size 10000x1", "forklift --size 2x500",
+    "forklift --letters 1", "forklift --requests 26 --cranes 26"]
 
 
 def terms_of(rows: int, cols: int, requests: int) -> list[float]:

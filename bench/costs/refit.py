@@ -39,6 +39,14 @@ class Timing:
         return statistics.median(a / b for a, b in zip(self.rounds, other.rounds))
 
 
+def timed_rounds(results: Any, figure: str) -> list[tuple[Any, list[float]]]:
+    """Each solver's row of a result file that was timed, and that figure of each of its rounds."""
+    runs = [one for one in results["benchmarks"] if one["run_type"] == "iteration"]
+    rows = [(row, [one[figure] for one in runs if one["family_index"] == index])
+            for index, row in enumerate(results["rows"]) if row["role"] != "read"]
+    return [(row, rounds) for row, rounds in rows if rounds]
+
+
 @dataclasses.dataclass
 class Bench:
     """`gridmill bench` on one thread, with one instruction set."""
@@ -62,13 +70,8 @@ class Bench:
     def time(self, workload: str, kernels: Sequence[str]) -> dict[str, Timing]:
         """Times a workload with its flags. A kernel that cannot take it is left out."""
         results = self.run(*workload.split(), "--kernel", ",".join(kernels))
-        timings = {}
-        for index, row in enumerate(results["rows"]):
-            rounds = [entry["cpu_time"] for entry in results["benchmarks"]
-                      if entry["run_type"] == "iteration" and entry["family_index"] == index]
-            if rounds and row["kernel"] in kernels:
-                timings[row["kernel"]] = Timing(rounds, row["chosen"])
-        return timings
+        return {row["kernel"]: Timing(rounds, row["chosen"])
+                for row, rounds in timed_rounds(results, "cpu_time") if row["kernel"] in kernels}
 
 
 class Problem(Protocol):
