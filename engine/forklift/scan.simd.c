@@ -42,8 +42,15 @@ uint32_t GM_VARIANT(gm_cranes_in)(const uint8_t *requests, size_t count) {
 size_t GM_VARIANT(gm_count_letters)(const char *cells, size_t count, uint32_t letters) {
     const uint64_t codes = (uint64_t)letters << 1;
     size_t found = 0, done = 0;
-    for (; done + WIDTH <= count; done += WIDTH)
-        found += (size_t)__builtin_popcountll(bits_of(members(load(cells + done), codes)));
+    while (done + WIDTH <= count) {
+        const size_t last = gm_min(done + (UINT8_MAX - 1) * WIDTH, count - WIDTH);
+        bytes counters = {0};
+#pragma GCC unroll 2
+        for (; done <= last; done += WIDTH)
+            counters = count_where(counters, members(load(cells + done), codes));
+        const qwords sums = sums_of(counters);
+        EACH (i, WIDTH / 8) found += sums[i];
+    }
     for (; done < count; done++) found += letters >> (cells[done] - 'A') & 1;
     return found;
 }
