@@ -56,6 +56,8 @@ static const extreme_case extreme_cases[] = {
     {SCOPE_BEYOND, .workload = "light --size 2048x2048 --mix 0:1:1"},
     {SCOPE_BEYOND, .workload = "light --size 1x100000"},
     {SCOPE_BEYOND, .workload = "light --size 100000x1"},
+    /* A line whose runs of S cross words. */
+    {SCOPE_ENGINE, .workload = "light --size 1x3000 --mix 200:1:1"},
     /* The small squares, and whole tiles of every width. */
     {SCOPE_ENGINE, .workload = "light --size 4x4"},
     {SCOPE_ENGINE, .workload = "light --size 8x8"},

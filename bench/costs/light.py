@@ -11,14 +11,14 @@ KERNELS = ["sweep", "tiles"]
 TOLERANCE = 1.10
 
 SHARED_TERMS = 5
-MARGIN = 0.92  # the sweep must win by so much, since mixing the kernels breaks up batches of tiles
+MARGIN = 0.92  # the sweep must beat small squares by so much, since it breaks up their batches
 CELLS = 300_000  # of a workload: too many for the CPU to learn by heart
 SHARES = [0, 0.04, 0.12, 0.3, 0.7]  # of the cells that turn, around those at which the kernels tie
-SMALL = [(rows, cols) for side in (4, 8, 16, 32) for rows, cols in
-         [(side, side), (side // 2 + 1, side // 2 + 1), (1, side), (side, 1), (3, side - 1),
-          (side - 1, 3), (1, side // 2 + 1), (side // 2 + 1, 1)]]
+SMALL = [(rows, cols) for side in (16, 32) for rows, cols in
+         [(side, side), (side // 2 + 1, side // 2 + 1), (2, side), (side, 2), (4, side - 1),
+          (side - 1, 4), (2, side // 2 + 1), (side // 2 + 1, 2)]]
 THIN = [shape for thickness, length in
-        [(1, 40), (4, 100), (2, 1000), (5, 40), (8, 100), (6, 1000), (9, 40), (16, 100), (12, 1000)]
+        [(2, 40), (4, 100), (2, 1000), (5, 40), (8, 100), (6, 1000), (9, 40), (16, 100), (12, 1000)]
         for shape in [(thickness, length), (length, thickness)]]
 LARGE = [(33, 33), (48, 48), (64, 64), (65, 65), (100, 100), (200, 200), (500, 500), (1400, 1400),
          (20, 500), (500, 20), (64, 2000), (2000, 64)]
@@ -33,7 +33,7 @@ def workload_of(rows: int, cols: int, share: float) -> str:
 
 CHECK_SHAPES = [(side, side) for side in (2, 7, 12, 17, 30, 40, 70, 300, 1000)] + [
     shape for thickness, length in
-    [(1, 12), (1, 20), (1, 30), (3, 70), (7, 300), (12, 40), (17, 300)]
+    [(2, 12), (3, 20), (2, 30), (3, 70), (7, 300), (12, 40), (17, 300)]
     for shape in [(thickness, length), (length, thickness)]]
 CHECKS = [workload_of(*shape, share) for shape, share in
           itertools.product(CHECK_SHAPES, [0, 0.04, 0.12, 0.67])]
@@ -86,8 +86,10 @@ def fit(bench: Bench) -> list[str]:
         pairs = [timings[shape, share] for share in SHARES]
         share, ratio = nearest_tie([both["sweep"].over(both["tiles"]) for both in pairs])
         terms = terms_of(*shape, share, side)
-        point = (terms[:SHARED_TERMS], MARGIN * dot(sweep, terms) / ratio)
-        points.setdefault(way_of(*shape, side), []).append(point)
+        way = way_of(*shape, side)
+        margin = MARGIN if way.startswith("SQUARES") else 1
+        point = (terms[:SHARED_TERMS], margin * dot(sweep, terms) / ratio)
+        points.setdefault(way, []).append(point)
 
     turn, first_turn = map(picoseconds, sweep[SHARED_TERMS:])
     lines = [f".turn = {turn}, .first_turn = {first_turn},"]

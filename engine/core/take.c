@@ -59,14 +59,14 @@ static bool try_split(gm_pipeline *p, gm_lane *lane, gm_instance *instance) {
     if (is_small || !instance->problem->banding ||
         band_height(p, instance, instance->rows) >= instance->rows)
         return false;
-    /* Only a named kernel can lack `reduce`, and looking one up reads no cells. */
+    /* Looking up a named kernel reads no cells. */
     const char *name = p->run->kernel;
     const gm_kernel *named = name ? gm_kernel_find(instance->problem, name) : NULL;
     if (named && !named->reduce) return false;
     gm_feed_complete(p->feed, &lane->input, instance);
     const gm_kernel *kernel =
         instance->error ? NULL : gm_kernel_for(instance, name, &lane->worker.error);
-    if (!kernel) return false;
+    if (!kernel || !kernel->reduce) return false;
     gm_split_start(p, instance, kernel, (gm_span){0, instance->rows});
     p->split.input = lane->input;
     lane->input = (gm_arena){0};

@@ -14,6 +14,7 @@
 #include "light/band.h"
 #include "light/light.h"
 #include "light/paths.h"
+#include "light/turning.h"
 #include <string.h>
 
 enum { SHORTEST_LISTED = 256, LOOKAHEAD = 8 };
@@ -44,20 +45,6 @@ typedef struct sweep {
     gm_tally *tally;
     gm_list_turns_fn *list_turns; /* NULL without vectors */
 } sweep;
-
-/* A bit for each of up to 64 cells that turns. Of L, R and S only S is odd. */
-GM_INLINE uint64_t turning(const char *cells, size_t count) {
-    uint64_t turns = 0;
-    size_t i = 0;
-    for (; i + 8 <= count; i += 8) {
-        uint64_t eight;
-        memcpy(&eight, cells + i, 8);
-        /* The product gathers each byte's low bit in the top byte. */
-        turns |= ((~eight & 0x0101010101010101) * 0x0102040810204080 >> 56) << i;
-    }
-    for (; i < count; i++) turns |= (uint64_t)(~cells[i] & 1) << i;
-    return turns;
-}
 
 /* Some cells of one row, with their columns. */
 typedef struct stretch {
@@ -122,8 +109,8 @@ GM_INLINE void sweep_row(sweep *s, const char *row, size_t y) {
         cursor = sweep_listed(s, stretch_at(s, row, start, y), count, cursor);
     }
     for (; start < cols; start += 64) {
-        uint64_t turns =
-            cols - start >= 64 ? turning(row + start, 64) : turning(row + start, cols - start);
+        uint64_t turns = cols - start >= 64 ? gm_turning(row + start, 64)
+                                            : gm_turning(row + start, cols - start);
         for (; turns; turns &= turns - 1)
             cursor = turn(ends, tally, whole, start + (size_t)__builtin_ctzll(turns), cursor);
     }

@@ -51,7 +51,9 @@ static void auto_picks_by_cpu_and_by_instance(void **state) {
         {"light --size 1024x1024", "sweep", "tiles"},
         {"light --size 1024x1024 --family solid-bottom", "sweep", "mixed"},
         {"light-straight --size 1024x1024", "sweep", "sweep"},
-        {"light --size 1x5000", "sweep", "tiles"},
+        {"light --size 2x5000", "sweep", "tiles"},
+        {"light --size 1x5000", "line", "line"},
+        {"light --size 9x1", "line", "line"},
     };
     gm_arena arena = {0};
     for (size_t i = 0; i < GM_COUNT(picks); i++) {

@@ -88,6 +88,20 @@ static void thin_grids_of_every_thickness(void **state) {
         }
 }
 
+/* Runs of S that are empty, that cross words and the line's end, and that are the whole line. */
+static void lines_with_runs_of_any_length(void **state) {
+    (void)state;
+    static const size_t lengths[] = {1, 2, 3, 63, 64, 65, 128, 129, 300};
+    static const char *const line_mixes[] = {"0:1:1", "1:1:1", "8:1:1", "200:1:1"};
+    for (size_t i = 0; i < GM_COUNT(lengths); i++)
+        for (size_t m = 0; m < GM_COUNT(line_mixes); m++) {
+            assert_workload_agrees(20, 0, "light --size 1x%zu --mix %s", lengths[i],
+                                   line_mixes[m]);
+            assert_workload_agrees(20, 0, "light --size %zux1 --mix %s", lengths[i],
+                                   line_mixes[m]);
+        }
+}
+
 static void thin_grids_can_be_streamed(void **state) {
     (void)state;
     static const char *const sizes[] = {"7x3000", "12000x7", "3x3"};
@@ -358,6 +372,7 @@ int main(void) {
         cmocka_unit_test(small_grids_of_every_shape),
         cmocka_unit_test(edge_tiles_of_every_shape),
         cmocka_unit_test(thin_grids_of_every_thickness),
+        cmocka_unit_test(lines_with_runs_of_any_length),
         cmocka_unit_test(thin_grids_can_be_streamed),
         cmocka_unit_test(one_cycle_through_all_of_8x8),
         cmocka_unit_test(long_cycles_and_thin_grids),
