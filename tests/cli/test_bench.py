@@ -38,8 +38,8 @@ class Rows(BenchTest):
             self.assertRegex(text, rf"\n{row} +[\d.,]+ +[\d.,]+ ")
 
     def test_every_row_has_the_digest_of_solve(self):
-        for problem in "light", "forklift":
-            flags = (problem, "--size", "20x31", "--count", 5, "--first", 3, "--seed", 2**64 - 1)
+        for problem, size in ("light", "1x620"), ("forklift", "20x31"):  # that every kernel takes
+            flags = (problem, "--size", size, "--count", 5, "--first", 3, "--seed", 2**64 - 1)
             digest = self.gridmill("solve", "--generate", *flags, "--output", "digest").stdout
             rows = self.rows(*flags, *ALONE, "--kernel", "all")
             names = set(self.gridmill("kernels", problem, "--names").stdout.split())

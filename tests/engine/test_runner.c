@@ -210,8 +210,9 @@ static void a_source_that_breaks_spoils_only_its_own_instance(void **state) {
     const gm_workload workload = workload_of("light --size 150x70");
     const gm_instance whole = instance_of(&workload, 0, &arena);
     const uint64_t digest = gm_digest_answer(reference_answer(&whole, &arena));
-    for (const gm_kernel *kernel = gm_light.kernels; kernel->name; kernel++)
-        for (unsigned variant = 0; variant < 4 && gm_kernel_runs_here(kernel); variant++) {
+    for (const gm_kernel *kernel = gm_light.kernels; kernel->name; kernel++) {
+        if (!gm_kernel_for(&whole, kernel->name, &(gm_error){0})) continue;
+        for (unsigned variant = 0; variant < 4; variant++) {
             pipe_source sources[3];
             gm_instance batch[3];
             for (size_t i = 0; i < 3; i++) {
@@ -229,6 +230,7 @@ static void a_source_that_breaks_spoils_only_its_own_instance(void **state) {
                                 3 * sizeof(gm_status));
             assert_memory_equal(s.digests, ((uint64_t[]){digest, 0, digest}), 3 * sizeof digest);
         }
+    }
     gm_arena_free(&arena);
 }
 

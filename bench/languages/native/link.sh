@@ -11,8 +11,9 @@ if [ ! -f "$WORK/serve" ]; then
     $TOOL "$WORK/serve.o" $FLAGS -o "$WORK/serve" -ldl || exit 2
 fi
 
+# Some releases of GNU ld name the wrong file for DWARF 5.
 compile() {
-    $TOOL -g1 -fPIC -fvisibility=hidden -iquote "$BESIDE" -idirafter "$BESIDE" \
+    $TOOL -gdwarf-4 -g1 -fPIC -fvisibility=hidden -iquote "$BESIDE" -idirafter "$BESIDE" \
         -DGRIDMILL_CODE="\"code/${CODE##*/}\"" $FLAGS "$@"
 }
 
