@@ -1,5 +1,6 @@
 #include "output/picture/render.h"
 #include "cli/cli.h"
+#include "input/instance.h"
 #include "input/reader.h"
 #include "output/picture/frame.h"
 #include <inttypes.h>
@@ -27,31 +28,29 @@ static bool draw(const gm_instance *instance, drawing wanted, gm_error *error) {
     return true;
 }
 
-/* Reads no further than that instance. */
-static bool draw_from(gm_feed *feed, drawing wanted, gm_error *error) {
-    g_auto(gm_arena) arena = {0};
-    for (uint64_t seen = 0;; seen++) {
-        gm_arena_reset(&arena);
-        gm_instance instance = {0};
-        if (!feed->next(feed, &arena, &instance))
-            return fail(error, GM_BAD_INPUT,
-                        "there is no instance %" PRIu64 ": the input holds %" PRIu64
-                        ", numbered from 0",
-                        wanted.index, seen);
-        const bool is_wanted = seen == wanted.index;
-        if (is_wanted) gm_feed_complete(feed, &arena, &instance);
-        if (instance.error) {
-            *error = *instance.error;
-            return false;
-        }
-        if (is_wanted) return draw(&instance, wanted, error);
-    }
+typedef struct search {
+    drawing wanted;
+    uint64_t seen;
+    bool is_drawn;
+} search;
+
+/* Stops at that instance, so that the input is read no further. */
+static bool draw_if_wanted(void *context, const gm_instance *instance, gm_error *error) {
+    search *self = context;
+    if (self->seen++ < self->wanted.index) return true;
+    self->is_drawn = draw(instance, self->wanted, error);
+    return false;
 }
 
 static int draw_feed(gm_feed *feed, drawing wanted) {
     gm_error error;
     if (!file_check_output(wanted.path, &frame_file_kind, &error)) return complain_of(&error);
-    return draw_from(feed, wanted, &error) ? EXIT_DONE : complain_of(&error);
+    search self = {.wanted = wanted};
+    if (feed_visit(feed, false, draw_if_wanted, &self, &error))
+        fail(&error, GM_BAD_INPUT,
+             "there is no instance %" PRIu64 ": the input holds %" PRIu64 ", numbered from 0",
+             wanted.index, self.seen);
+    return self.is_drawn ? EXIT_DONE : complain_of(&error);
 }
 
 static int run(const cli_args *args) {
