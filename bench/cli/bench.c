@@ -28,14 +28,11 @@ static bool open_solvers(const cli_args *args, cli_solvers *solvers, gm_error *e
 
 /* A run that timed none of the solvers that were asked for has shown nothing. */
 static bool check_timed(const GPtrArray *solvers, const results *all, gm_error *error) {
-    for (size_t i = 0; i < all->rows->len; i++) {
-        const result_row *row = results_row(all, i);
-        if (!row_is_timed(row) && !row->failed) continue;
-        for (size_t k = 0; k < solvers->len; k++)
-            if (g_str_equal(row->solver, solver_about(g_ptr_array_index(solvers, k))->word))
-                return true;
-    }
-    return fail(error, GM_BAD_KERNEL, "%s timed none of these instances",
+    for (size_t i = 0; i < solvers->len; i++)
+        if (results_have_finding(all, solver_about(g_ptr_array_index(solvers, i))->word))
+            return true;
+    return fail(error, GM_BAD_KERNEL,
+                "%s timed none of these instances; a workload and --size choose others",
                 solver_about(g_ptr_array_index(solvers, 0))->word);
 }
 

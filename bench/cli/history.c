@@ -2,13 +2,6 @@
 #include "cli/timing.h"
 #include "report/show.h"
 
-static bool check_timed(const results *all, gm_error *error) {
-    for (size_t i = 0; i < all->rows->len; i++)
-        if (row_is_timed(results_row(all, i)) || results_row(all, i)->failed) return true;
-    return fail(error, GM_BAD_KERNEL, "no commit could time these instances: %s",
-                results_row(all, 0)->note);
-}
-
 static bool time_range(cli_timing *self, history *range, thread_counts threads, gm_error *error) {
     g_autoptr(GPtrArray) solvers = g_ptr_array_new();
     g_ptr_array_add(solvers, history_newest(range));
@@ -18,7 +11,9 @@ static bool time_range(cli_timing *self, history *range, thread_counts threads, 
     } else if (!history_time(range, &self->inputs, error)) {
         return false;
     }
-    return check_timed(self->all, error);
+    if (results_have_finding(self->all, NULL)) return true;
+    return fail(error, GM_BAD_KERNEL, "no commit could time these instances: %s",
+                results_row(self->all, 0)->note);
 }
 
 static int run(const cli_args *args) {

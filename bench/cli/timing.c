@@ -104,7 +104,7 @@ static bool add_defaults(const cli_args *args, const GPtrArray *solvers, const c
     for (size_t i = 0; i < solvers->len; i++) {
         const solver *asked = g_ptr_array_index(solvers, i);
         const solver_info *about = solver_about(asked);
-        /* The suite has workloads for every kernel, but a single workload may not suit one. */
+        /* The suite has workloads of both problems, but a single workload may not suit a kernel. */
         const bool has_own_default = about->role == ROLE_SOLUTION || (fallback && about->problem);
         if (has_own_default && !add_contest_workloads(args, asked, list, error)) return false;
     }

@@ -39,7 +39,8 @@ static bool both_take(const comparison *self, const input *in) {
            solver_takes(self->sides[NEW].solver, in->problem);
 }
 
-/* A count at which no more threads ran than at the one before gets no row, unless it failed. */
+/* Each count is measured apart, so that the sample which the two sides share suits that count. A
+ * pair needs both its rows, so it is left out only if neither side ran more threads, nor failed. */
 static bool compare_on(comparison *self, const measure_plan *plan, input *in, gm_error *error) {
     g_autoptr(GPtrArray) solvers = g_ptr_array_new();
     for (size_t k = 0; k < SIDES; k++) g_ptr_array_add(solvers, self->sides[k].solver);

@@ -79,6 +79,15 @@ size_t results_count_changes(const results *all, change_verdict sought) {
     return count;
 }
 
+bool results_have_finding(const results *all, const char *word) {
+    for (size_t i = 0; i < all->rows->len; i++) {
+        const result_row *row = results_row(all, i);
+        const bool is_meant = !word || g_str_equal(row->solver, word);
+        if (is_meant && (row_is_timed(row) || row->failed)) return true;
+    }
+    return false;
+}
+
 bool results_have_failure(const results *all) {
     for (size_t i = 0; i < all->rows->len; i++)
         if (results_row(all, i)->failed) return true;

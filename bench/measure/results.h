@@ -137,6 +137,8 @@ static inline result_row *results_row(const results *all, size_t position) {
 size_t results_input_rows(const results *all, size_t first);
 size_t results_count_changes(const results *all, change_verdict sought);
 bool results_have_failure(const results *all);
+/* Whether a row of that solver, or with NULL of any, was timed or failed. */
+bool results_have_finding(const results *all, const char *word);
 /* Gives each row of a history its change from the last commit before it that was timed. */
 void results_find_steps(results *all);
 

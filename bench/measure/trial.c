@@ -135,7 +135,7 @@ static bool check_all_instances(measurement *self, row_timer *timer) {
     return true;
 }
 
-/* A row's cost on all the instances over that on its samples, by the clock of its verdict. */
+/* A row's cost on all the instances over that on its samples, both by the row's own clock. */
 static double whole_over_sampled(const row_timer *timer) {
     const result_row *row = &timer->row;
     const double wall = stats_median(row->wall, row->repetitions);

@@ -98,7 +98,7 @@ timing_method solver_method(const solver *self, bool fresh);
 /* NULL unless it is a gridmill; engine/engine.h has what more those can do. */
 engine *solver_engine(const solver *self);
 
-/* Solves one instance in memory from fresh state, and judges the answer by `instance->expected`. */
+/* Solves one instance in memory, and judges the answer by `instance->expected`. */
 bool solver_solve(solver *self, const gm_instance *instance, run_limits limits, outcome *result,
                   gm_error *error);
 

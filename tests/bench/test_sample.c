@@ -46,7 +46,7 @@ static bool is_fair(double wall, double cpu, bool never_waits) {
     return samples_were_fair(&(measurement){.timers = timer, .end = timer + 1});
 }
 
-static void a_sample_is_held_against_the_whole_by_the_clock_of_its_verdict(void **state) {
+static void a_sample_is_held_against_the_whole_by_one_clock(void **state) {
     (void)state;
     assert_true(is_fair(100, 50, false));
     assert_false(is_fair(200, 100, false));
@@ -57,7 +57,7 @@ static void a_sample_is_held_against_the_whole_by_the_clock_of_its_verdict(void 
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_sample_is_a_part_with_the_mean_size_of_the_whole),
-        cmocka_unit_test(a_sample_is_held_against_the_whole_by_the_clock_of_its_verdict),
+        cmocka_unit_test(a_sample_is_held_against_the_whole_by_one_clock),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -95,10 +95,8 @@ static void lines_with_runs_of_any_length(void **state) {
     static const char *const line_mixes[] = {"0:1:1", "1:1:1", "8:1:1", "200:1:1"};
     for (size_t i = 0; i < GM_COUNT(lengths); i++)
         for (size_t m = 0; m < GM_COUNT(line_mixes); m++) {
-            assert_workload_agrees(20, 0, "light --size 1x%zu --mix %s", lengths[i],
-                                   line_mixes[m]);
-            assert_workload_agrees(20, 0, "light --size %zux1 --mix %s", lengths[i],
-                                   line_mixes[m]);
+            assert_workload_agrees(20, 0, "light --size 1x%zu --mix %s", lengths[i], line_mixes[m]);
+            assert_workload_agrees(20, 0, "light --size %zux1 --mix %s", lengths[i], line_mixes[m]);
         }
 }
 

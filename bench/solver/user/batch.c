@@ -43,7 +43,8 @@ static bool solve(solver *self, const gm_instance *instance, run_limits limits, 
 
 /* ---- Timing ---- */
 
-/* A session's input, as a file for the command's standard input. */
+/* A session's input, as a file for the command's standard input. It is on disk, and not a
+ * held_file, because it may be larger than memory. */
 typedef struct batch {
     const solver *solver;
     char *path;
