@@ -22,6 +22,10 @@ def start_page(title: str, *bench: Union[str, pathlib.Path]) -> None:
 def table(title: str, method: str, *columns: str) -> None:
     print(f"measuring: {title}", file=sys.stderr)
     print(f"\n## {title}\n\n{method}\n")
+    head(*columns)
+
+
+def head(*columns: str) -> None:
     row(*columns)
     row("---", *["--:"] * (len(columns) - 1))
 
