@@ -69,7 +69,11 @@ static Dwarf_Word number_in(Dwarf_Die *entry, unsigned name) {
     return value;
 }
 
-static source_place place_of(const char *file, Dwarf_Word line) {
+/* A file may be named from the folder in which the compiler ran. */
+static source_place place_of(Dwarf_Die *unit, const char *file, Dwarf_Word line) {
+    Dwarf_Attribute attribute;
+    const char *folder = dwarf_formstring(dwarf_attr(unit, DW_AT_comp_dir, &attribute));
+    if (file && folder && !g_path_is_absolute(file)) file = keep("%s/%s", folder, file);
     return (source_place){.file = file ? file : "", .line = (unsigned)line};
 }
 
@@ -77,13 +81,13 @@ static source_place line_at(Dwarf_Die *unit, Dwarf_Addr address) {
     Dwarf_Line *row = dwarf_getsrc_die(unit, address);
     int line = 0;
     dwarf_lineno(row, &line);
-    return place_of(dwarf_linesrc(row, NULL, NULL), line);
+    return place_of(unit, dwarf_linesrc(row, NULL, NULL), line);
 }
 
 static source_place call_of(Dwarf_Die *unit, Dwarf_Die *inlined) {
     Dwarf_Files *files = NULL;
     dwarf_getsrcfiles(unit, &files, NULL);
-    return place_of(dwarf_filesrc(files, number_in(inlined, DW_AT_call_file), NULL, NULL),
+    return place_of(unit, dwarf_filesrc(files, number_in(inlined, DW_AT_call_file), NULL, NULL),
                     number_in(inlined, DW_AT_call_line));
 }
 
