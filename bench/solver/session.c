@@ -36,7 +36,7 @@ void timing_add(timing *result, outcome *got) {
 
 bool session_repeat(session *self, pass_maker *make_passes, double seconds, timing *result,
                     gm_error *error) {
-    if (self->plan.each) {
+    if (self->plan.each && self->method != METHOD_BATCH) {
         result->each_ns = g_array_new(false, true, sizeof(double));
         g_array_set_size(result->each_ns, self->plan.input->count);
     }

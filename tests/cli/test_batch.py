@@ -1,5 +1,6 @@
 """batch:COMMAND, and a user's own file at a git revision."""
 import csv
+import json
 import os
 import shlex
 import shutil
@@ -24,6 +25,17 @@ class Batch(SolutionTest):
         self.assertEqual(self.bench(f"tee -a input | {SOLVE} | tr -d '[]'", 0)["timing"], "batch")
         whole = self.gridmill("gen", "light", "--size", "501x3", "--count", 50).stdout
         self.assertIn(whole, (self.folder / "input").read_text())
+
+    def test_no_latency_is_made_up(self):
+        done = self.gridmill("bench", "light", "--size", "9x9", "--count", 5, "--latency",
+                             "--solver", f"batch:{SOLVE}", "--seconds", 0.01, "--budget", 0,
+                             "--threads", 1, "--output", "json")
+        saved = json.loads(done.stdout)
+        self.assertIn("gives no latency", " ".join(saved["warnings"]))
+        slowest = {row["timing"]: row.get("slowest") for row in saved["rows"]
+                   if row["role"] != "read"}
+        self.assertTrue(slowest["warm"])
+        self.assertFalse(slowest["batch"])
 
     def test_every_line_is_checked(self):
         for spoiler in "37s/.*/[1]/", "37d", "50d", "50p":
