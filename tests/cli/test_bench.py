@@ -38,7 +38,8 @@ class Rows(BenchTest):
             self.assertRegex(text, rf"\n{row} +[\d.,]+ +[\d.,]+ ")
 
     def test_every_row_has_the_digest_of_solve(self):
-        for problem, size in ("light", "1x620"), ("forklift", "20x31"):  # that every kernel takes
+        for problem, size, declining in (("light", "20x31", {"line"}), ("light", "1x620", set()),
+                                         ("forklift", "20x31", set())):
             flags = (problem, "--size", size, "--count", 5, "--first", 3, "--seed", 2**64 - 1)
             digest = self.gridmill("solve", "--generate", *flags, "--output", "digest").stdout
             rows = self.rows(*flags, *ALONE, "--kernel", "all")
@@ -46,6 +47,8 @@ class Rows(BenchTest):
             self.assertEqual({kernel for kernel, _ in rows},
                              {"auto", "read", *names} - {"reference", "plain"})
             del rows["read", 1]
+            for kernel in declining:
+                self.assertIn("cannot take", rows.pop((kernel, 1))["note"])
             for row in rows.values():
                 self.assertEqual((row["digest"], row["seed"], row["checked_by"], row["timing"]),
                                  (digest.strip(), str(2**64 - 1), "reference+verifier+invariants",
