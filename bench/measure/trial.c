@@ -150,8 +150,9 @@ bool samples_were_fair(const measurement *self) {
     double least = INFINITY, most = 0;
     for (const row_timer *timer = self->timers; timer < self->end; timer++) {
         if (!timer->row.repetitions || timer->whole_wall == 0) continue;
-        least = fmin(least, whole_over_sampled(timer));
-        most = fmax(most, whole_over_sampled(timer));
+        const double ratio = whole_over_sampled(timer);
+        least = fmin(least, ratio);
+        most = fmax(most, ratio);
     }
     const bool times_agree = most <= max_error && least >= 1 / max_error;
     const bool ratios_agree = most <= max_error_of_ratio * least;

@@ -25,7 +25,8 @@ gm_status gm_light_line(gm_worker *worker, const gm_instance *instance, gm_buffe
     gm_tally *tally = gm_tally_begin(worker);
     if (!tally) return GM_NO_MEMORY;
 
-    /* The line is a ring, so the S after its last mirror belong to its first run. */
+    /* The line is a ring, so the S after its last mirror belong to its first run. That run starts
+     * before cell 0, and unsigned arithmetic still gives its length. */
     size_t end = length;
     while (end && cells[(end - 1) * step] == 'S') end--;
     size_t run_start = end - length, runs = 0, straight = 0;
