@@ -187,8 +187,10 @@ static void show_method(document *out, const profile *self) {
                   figure_of_count(timed->passes), plural(timed->passes), timed->threads,
                   plural(timed->threads), describe_method(self->method));
     if (self->timed.phases.clocks) document_item(out, "Kernels: %s.", timed->kernels);
-    document_item(out, "Checked by %s; digest %016" PRIx64 ".", describe_checkers(self->row),
-                  self->digest);
+    document_item(
+        out,
+        "The whole input's answers were checked by %s. Digest of those solved: %016" PRIx64 ".",
+        describe_checkers(self->row), self->digest);
     if (*build.compiler) document_item(out, "Built by %s %s", build.compiler, build.flags);
 }
 
