@@ -6,16 +6,12 @@
 
 /* By its name, by its first character, or because it is a pipe. A notebook is JSON too. */
 static bool is_result_file(const char *word) {
-    const bool is_named_so = g_str_has_suffix(word, ".json");
+    const bool is_named_so = path_has_extension(word, ".json");
     if (!g_file_test(word, G_FILE_TEST_EXISTS)) return is_named_so && !strpbrk(word, ": ");
-    if (g_file_test(word, G_FILE_TEST_IS_DIR) || g_str_has_suffix(word, ".ipynb")) return false;
+    if (g_file_test(word, G_FILE_TEST_IS_DIR) || path_has_extension(word, ".ipynb")) return false;
     if (is_named_so || !g_file_test(word, G_FILE_TEST_IS_REGULAR)) return true;
-    FILE *file = fopen(word, "re");
-    if (!file) return false;
-    char first = 0;
-    const bool has_first = fscanf(file, " %c", &first) == 1;
-    fclose(file);
-    return has_first && first == '{';
+    g_autofree char *start = file_read_or_empty(word, 1, NULL);
+    return *g_strchug(start) == '{';
 }
 
 static bool load_side(const cli_args *args, comparison *self, size_t position, gm_error *error) {

@@ -34,7 +34,7 @@ static bool write_report(const cli_args *args, const char *path, gm_error *error
 static int run(const cli_args *args) {
     const char *path = cli_text(args, "out", NULL);
     if (!path) cli_refuse(args, "name the report with --out FILE.html or --out FILE.md");
-    if (g_str_has_suffix(path, ".json"))
+    if (path_has_extension(path, ".json"))
         cli_refuse(args, "--out names the report, not a result file such as %s", path);
     gm_error error;
     return write_report(args, path, &error) ? EXIT_DONE : complain_of(&error);

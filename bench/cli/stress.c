@@ -51,7 +51,7 @@ typedef struct stress_command {
     const cli_args *args;
     const gm_problem *problem; /* if one is named */
     const char *save_path;
-    GString *input; /* --input, where several solvers must each read it */
+    held_file *input; /* --input, where several solvers must each read it */
     document *out;
     bool found_fault;
 } stress_command;
@@ -95,15 +95,14 @@ static void announce(const stress_command *self, const stress_plan *plan) {
     notify("stressing %s with --seed %" PRIu64, plan->name, plan->seed);
 }
 
+/* The reader borrows `path`. */
 static gm_reader *open_given_input(const stress_command *self, const stress_plan *plan,
                                    const char *const *path) {
-    const gm_reader_options options = {.problem =
-                                           plan->problem_count == 1 ? plan->problems[0] : NULL};
+    gm_reader_options options = {.problem = plan->problem_count == 1 ? plan->problems[0] : NULL};
     const char *text = cli_text(self->args, "instance", NULL);
     if (text) return gm_reader_open_text("--instance", text, strlen(text), options);
-    if (!self->input) return gm_reader_open(path, 1, options);
-    const char *name = g_str_equal(*path, "-") ? "<stdin>" : *path;
-    return gm_reader_open_text(name, self->input->str, self->input->len, options);
+    options.name = file_name_input(*path);
+    return gm_reader_open(self->input ? &self->input->path : path, 1, options);
 }
 
 static bool conclude_fault(stress_command *self, const stress_plan *plan,
@@ -189,7 +188,7 @@ static bool stress_all(stress_command *self, stress_plan plan, gm_error *error) 
     if (!opened) return false;
 
     if (path && solvers.list->len > 1) {
-        self->input = file_load(path, error);
+        self->input = held_file_open(path, error);
         if (!self->input) return false;
     }
     for (size_t i = 0; i < solvers.list->len; i++)
@@ -206,7 +205,7 @@ static int run(const cli_args *args) {
         .args = args, .problem = problem, .save_path = cli_text(args, "save", NULL), .out = out};
     gm_error error;
     const bool finished = stress_all(&self, plan, &error);
-    if (self.input) g_string_free(self.input, true);
+    held_file_close(self.input);
     document_print(out, FORMAT_TEXT);
     if (!finished && error.status != GM_STOPPED) return complain_of(&error);
     return self.found_fault ? EXIT_CHECK_FAILED : EXIT_DONE;

@@ -181,7 +181,7 @@ bool cli_check_failed(const cli_timing *self) {
 }
 
 static const char *partial_name(const char *path) {
-    const char *extension = g_str_has_suffix(path, ".json") ? ".json" : "";
+    const char *extension = path_has_extension(path, ".json") ? strrchr(path, '.') : "";
     return keep("%.*s.partial%s", (int)(strlen(path) - strlen(extension)), path, extension);
 }
 

@@ -2,10 +2,8 @@
 #include "input/notation/notation.h"
 #include "os/files.h"
 #include <errno.h>
-#include <fcntl.h>
 #include <string.h>
 #include <sys/stat.h>
-#include <unistd.h>
 
 /* ---- Files ---- */
 
@@ -41,15 +39,6 @@ static void begin_file(gm_reader *reader) {
         gm_stream_fail(stream, GM_BAD_INPUT, "this is a binary file, not text");
 }
 
-static int open_descriptor(const char *path) {
-    if (strcmp(path, "-") != 0) {
-        const int descriptor = open(path, O_RDONLY | O_CLOEXEC);
-        /* A socket, or another user's pipe, cannot be opened again by name. */
-        if (descriptor >= 0 || strcmp(path, "/dev/stdin") != 0) return descriptor;
-    }
-    return fcntl(STDIN_FILENO, F_DUPFD_CLOEXEC, 0);
-}
-
 static void refuse_file(gm_stream *stream, gm_status status, const char *cause) {
     stream->at.place = (gm_place){.file = stream->at.place.file};
     gm_stream_fail(stream, status, cause);
@@ -57,11 +46,12 @@ static void refuse_file(gm_stream *stream, gm_status status, const char *cause) 
 
 static void open_file(gm_reader *reader, const char *path) {
     gm_stream *stream = stream_of(reader);
-    const int descriptor = open_descriptor(path);
+    const int descriptor = file_open_input(path);
     struct stat about = {0};
     const bool is_open = descriptor >= 0 && fstat(descriptor, &about) == 0;
     const int cause = errno;
-    gm_stream_open_file(stream, strcmp(path, "-") ? path : "<stdin>", descriptor);
+    const char *name = reader->options.name ? reader->options.name : file_name_input(path);
+    gm_stream_open_file(stream, name, descriptor);
     if (!is_open)
         refuse_file(stream, cause == ENOMEM ? GM_NO_MEMORY : GM_BAD_INPUT, strerror(cause));
     else if (S_ISDIR(about.st_mode))

@@ -10,6 +10,7 @@ typedef struct gm_reader gm_reader;
 typedef struct gm_reader_options {
     const gm_problem *problem; /* settles input that could be either; NULL to detect */
     bool keep_going;           /* go on after a bad instance; otherwise it is the last */
+    const char *name;          /* optional: what messages call the files, in place of their paths */
 } gm_reader_options;
 
 /* Reads the files in turn, "-" being standard input, and numbers their instances from 0. The paths

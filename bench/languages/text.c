@@ -181,7 +181,7 @@ bool text_load(text_file *text, const char *path, gm_error *error) {
     g_autoptr(GString) content = load_plain(path, error);
     if (!content) return false;
     text->passages = g_array_new(false, false, sizeof(passage));
-    if (g_str_has_suffix(path, ".ipynb")) return read_notebook(text, content->str, error);
+    if (path_has_extension(path, ".ipynb")) return read_notebook(text, content->str, error);
     if (g_str_has_suffix(content->str, "\n")) g_string_truncate(content, content->len - 1);
     set_lines(text, content->str);
     if (language_of_name(path))

@@ -31,12 +31,10 @@ void rank_fail_memory(void) {
     rank_fail(&error);
 }
 
-void rank_send(int rank, const gm_buffer *message) {
-    const uint64_t size = message->size;
+void rank_send(int rank, const char *bytes, uint64_t size) {
     MPI_Ssend(&size, 1, MPI_UINT64_T, rank, 0, MPI_COMM_WORLD);
     for (size_t done = 0; done < size; done += PIECE)
-        MPI_Send(message->data + done, (int)gm_min(size - done, PIECE), MPI_BYTE, rank, 0,
-                 MPI_COMM_WORLD);
+        MPI_Send(bytes + done, (int)gm_min(size - done, PIECE), MPI_BYTE, rank, 0, MPI_COMM_WORLD);
 }
 
 void rank_receive(int rank, gm_buffer *message) {

@@ -13,7 +13,7 @@ _Noreturn void rank_fail(const gm_error *error);
 _Noreturn void rank_fail_memory(void);
 
 /* Returns once `rank` is receiving, so messages never pile up there. Any size will do. */
-void rank_send(int rank, const gm_buffer *message);
+void rank_send(int rank, const char *bytes, uint64_t size);
 /* Replaces the content of `message`. */
 void rank_receive(int rank, gm_buffer *message);
 /* The sum of every rank's term, modulo 2^64. Returns on none until all have called it. */

@@ -36,7 +36,7 @@ static void stitch_team(const gm_banding *banding, int member, int team, gm_work
         if (banding->stitch(worker, band, &lower)) rank_fail_memory();
         gm_arena_reset(&worker->scratch);
     }
-    if (member) rank_send(rank_own() - step, band);
+    if (member) rank_send(rank_own() - step, band->data, band->size);
     gm_buffer_free(&lower);
 }
 

@@ -1,72 +1,62 @@
 #include "mpi/spool.h"
 #include "mpi/ranks.h"
-#include <errno.h>
-#include <fcntl.h>
-#include <string.h>
-#include <unistd.h>
+#include "os/files.h"
 
 enum { MESSAGE_BYTES = 1 << 20 };
 
-static int file = -1;
-static int write_errno;
+static held_file *file;
+static gm_error failure; /* its status is GM_OK until something fails */
 
 static _Noreturn void fail_spool(const char *cause) {
-    gm_error error;
-    fail(&error, GM_IO_ERROR, "cannot hold the answers in a file in $TMPDIR: %s", cause);
-    rank_fail(&error);
-}
-
-void spool_open(void) {
-    g_autofree char *path = g_build_filename(g_get_tmp_dir(), "gridmill-XXXXXX", NULL);
-    file = g_mkstemp_full(path, O_RDWR | O_CLOEXEC, 0600);
-    if (file < 0) fail_spool(strerror(errno));
-    unlink(path); /* so nothing is left behind, however the job ends */
-}
-
-bool spool_write(const char *bytes, size_t size) {
-    if (!write_errno && !write_all(file, bytes, size)) write_errno = errno;
-    return !write_errno;
+    fail(&failure, GM_IO_ERROR, "cannot hold the answers: %s", cause);
+    rank_fail(&failure);
 }
 
 void spool_check(void) {
-    if (write_errno) fail_spool(strerror(write_errno));
+    if (failure.status) fail_spool(failure.cause);
 }
 
-/* An empty message ends each rank's text. */
-static void send_spool(gm_buffer *message) {
-    if (!gm_buffer_reserve(message, MESSAGE_BYTES)) rank_fail_memory();
-    off_t sent = 0;
-    do {
-        const ssize_t size = pread(file, message->data, MESSAGE_BYTES, sent);
-        if (size < 0) fail_spool(strerror(errno));
-        message->size = (size_t)size;
-        rank_send(0, message);
-        sent += size;
-    } while (message->size);
+void spool_open(void) {
+    file = held_file_new_on_disk(&failure);
+    spool_check();
 }
 
-static void receive_spool(int rank, gm_buffer *message) {
-    do {
-        rank_receive(rank, message);
-        spool_write(message->data, message->size);
-        spool_check();
-    } while (message->size);
-}
-
-void spool_gather(void) {
-    g_auto(gm_buffer) message = {0};
-    if (rank_own() > 0) {
-        send_spool(&message);
-        return;
-    }
-    for (int rank = 1; rank < rank_count(); rank++) receive_spool(rank, &message);
+bool spool_write(const char *bytes, size_t size) {
+    return !failure.status && held_file_append(file, bytes, size, &failure);
 }
 
 GBytes *spool_close(void) {
     spool_check();
-    g_autoptr(GError) failure = NULL;
-    g_autoptr(GMappedFile) mapped = g_mapped_file_new_from_fd(file, false, &failure);
-    if (!mapped) fail_spool(failure->message);
-    close(file);
+    g_autoptr(GError) unmapped = NULL;
+    g_autoptr(GMappedFile) mapped = g_mapped_file_new_from_fd(file->descriptor, false, &unmapped);
+    if (!mapped) fail_spool(unmapped->message);
+    g_clear_pointer(&file, held_file_close);
     return g_mapped_file_get_bytes(mapped);
+}
+
+/* An empty message ends each rank's text. */
+static void send_spool(void) {
+    g_autoptr(GBytes) all = spool_close();
+    size_t size;
+    const char *text = g_bytes_get_data(all, &size);
+    for (size_t sent = 0; sent < size; sent += MESSAGE_BYTES)
+        rank_send(0, text + sent, MIN(size - sent, MESSAGE_BYTES));
+    rank_send(0, "", 0);
+}
+
+static void receive_spool(int rank) {
+    g_auto(gm_buffer) message = {0};
+    do {
+        rank_receive(rank, &message);
+        spool_write(message.data, message.size);
+        spool_check();
+    } while (message.size);
+}
+
+void spool_gather(void) {
+    if (rank_own() > 0) {
+        send_spool();
+        return;
+    }
+    for (int rank = 1; rank < rank_count(); rank++) receive_spool(rank);
 }

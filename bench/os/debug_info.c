@@ -9,25 +9,47 @@
 
 struct debug_info {
     int descriptor;
+    Elf *elf;     /* NULL if it cannot be read */
     Dwarf *dwarf; /* NULL if it has none */
 };
 
-debug_info *debug_info_open(const char *path) {
+static debug_info *open_object(const char *path) {
     debug_info *self = g_new0(debug_info, 1);
     self->descriptor = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
-    if (self->descriptor >= 0) self->dwarf = dwarf_begin(self->descriptor, DWARF_C_READ);
+    elf_version(EV_CURRENT);
+    if (self->descriptor >= 0) self->elf = elf_begin(self->descriptor, ELF_C_READ, NULL);
+    return self;
+}
+
+object_kind object_kind_of(const char *path) {
+    if (!g_file_test(path, G_FILE_TEST_IS_REGULAR)) return OBJECT_NONE;
+    g_autoptr(debug_info) self = open_object(path);
+    GElf_Ehdr header;
+    if (!gelf_getehdr(self->elf, &header)) return OBJECT_NONE;
+    if (header.e_type != ET_DYN) return OBJECT_PROGRAM;
+    /* A position-independent executable is of that type too, but names an interpreter. */
+    GElf_Phdr segment;
+    for (int i = 0; gelf_getphdr(self->elf, i, &segment); i++)
+        if (segment.p_type == PT_INTERP) return OBJECT_PROGRAM;
+    return OBJECT_LIBRARY;
+}
+
+debug_info *debug_info_open(const char *path) {
+    debug_info *self = open_object(path);
+    if (self->elf) self->dwarf = dwarf_begin_elf(self->elf, DWARF_C_READ, NULL);
     return self;
 }
 
 void debug_info_close(debug_info *self) {
     dwarf_end(self->dwarf);
+    elf_end(self->elf);
     if (self->descriptor >= 0) close(self->descriptor);
     g_free(self);
 }
 
 uint64_t debug_info_address(const debug_info *self, uint64_t offset) {
     GElf_Phdr segment;
-    for (int i = 0; gelf_getphdr(dwarf_getelf(self->dwarf), i, &segment); i++) {
+    for (int i = 0; gelf_getphdr(self->elf, i, &segment); i++) {
         const bool holds =
             offset >= segment.p_offset && offset - segment.p_offset < segment.p_filesz;
         if (segment.p_type == PT_LOAD && holds) return offset - segment.p_offset + segment.p_vaddr;

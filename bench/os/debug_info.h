@@ -1,8 +1,13 @@
-/* From an address in a file of machine code to the functions and source lines there. */
+/* Files of machine code: what kind each is, and the functions and source lines at its addresses. */
 #ifndef DEBUG_INFO_H
 #define DEBUG_INFO_H
 
 #include "os/program.h"
+
+typedef enum object_kind { OBJECT_NONE, OBJECT_PROGRAM, OBJECT_LIBRARY } object_kind;
+
+/* OBJECT_NONE unless it is a regular file of machine code that can be read. */
+object_kind object_kind_of(const char *path);
 
 /* Its strings last until the file is closed. */
 typedef struct source_place {

@@ -52,7 +52,7 @@ bool file_declare_input(const char *path, gm_error *error) {
     const bool is_standard = g_str_equal(path, "-");
     const int failed = is_standard ? fstat(STDIN_FILENO, &file) : stat(path, &file);
     if (failed || !S_ISREG(file.st_mode)) return true;
-    if (is_standard) path = "<stdin>";
+    path = file_name_input(path);
     if (file_is_standard_output(&file))
         return refuse_to("print to it; send standard output elsewhere", path, error);
     add_to(&inputs, &file); /* so that it is kept even if the command goes on, as `judge` does */
@@ -62,42 +62,66 @@ bool file_declare_input(const char *path, gm_error *error) {
 
 /* ---- Reading ---- */
 
-static GString *read_up_to(int file, size_t limit, const char *path, gm_error *error) {
+bool path_has_extension(const char *path, const char *extension) {
+    const char *dot = strrchr(path, '.');
+    return dot && g_ascii_strcasecmp(dot, extension) == 0;
+}
+
+const char *file_name_input(const char *path) {
+    return g_str_equal(path, "-") ? "<stdin>" : path;
+}
+
+int file_open_input(const char *path) {
+    if (!g_str_equal(path, "-")) {
+        const int file = open(path, O_RDONLY | O_CLOEXEC);
+        /* A socket, or another user's pipe, cannot be opened again by name. */
+        if (file >= 0 || !g_str_equal(path, "/dev/stdin")) return file;
+    }
+    return fcntl(STDIN_FILENO, F_DUPFD_CLOEXEC, 0);
+}
+
+/* Unlike g_file_get_contents(), this can stop early, and stops at Ctrl-C. */
+static GString *read_open(int file, size_t enough, const char *name, gm_error *error) {
     g_autoptr(GString) content = g_string_new(NULL);
-    while (content->len < limit) {
+    while (content->len < enough) {
         char chunk[1 << 16];
         const ssize_t size = read(file, chunk, sizeof chunk);
         if (size == 0) break;
         if (size > 0) {
             g_string_append_len(content, chunk, size);
         } else if (errno != EINTR || interrupted()) {
-            fail_to("read", path, errno == EISDIR ? GM_BAD_INPUT : GM_IO_ERROR, error);
+            fail_to("read", name, errno == EISDIR ? GM_BAD_INPUT : GM_IO_ERROR, error);
             return NULL;
         }
     }
     return g_steal_pointer(&content);
 }
 
-static GString *read_file(const char *path, size_t limit, gm_error *error) {
-    const int file = open(path, O_RDONLY | O_CLOEXEC);
+/* Takes over what open() gave, which may be -1. */
+static GString *read_and_close(int file, size_t enough, const char *name, gm_error *error) {
     if (file < 0) {
-        fail_to("open", path, GM_BAD_INPUT, error);
+        fail_to("open", name, GM_BAD_INPUT, error);
         return NULL;
     }
-    GString *content = read_up_to(file, limit, path, error);
+    GString *content = read_open(file, enough, name, error);
     close(file);
     return content;
 }
 
 GString *file_load(const char *path, gm_error *error) {
     if (!file_declare_input(path, error)) return NULL;
-    if (g_str_equal(path, "-")) return read_up_to(STDIN_FILENO, SIZE_MAX, "<stdin>", error);
-    return read_file(path, SIZE_MAX, error);
+    return read_and_close(file_open_input(path), SIZE_MAX, file_name_input(path), error);
 }
 
-char *system_file_read(const char *path, size_t *size) {
-    char *text = NULL;
-    return g_file_get_contents(path, &text, size, NULL) ? text : g_strdup("");
+GString *file_read(const char *path, size_t enough, gm_error *error) {
+    return read_and_close(open(path, O_RDONLY | O_CLOEXEC), enough, path, error);
+}
+
+char *file_read_or_empty(const char *path, size_t enough, size_t *size) {
+    GString *content = file_read(path, enough, &(gm_error){0});
+    if (!content) content = g_string_new(NULL);
+    if (size) *size = content->len;
+    return g_string_free(content, false);
 }
 
 /* ---- Writing ---- */
@@ -116,7 +140,7 @@ static int stream_to(const struct stat *file) {
 }
 
 static bool may_replace(const char *path, const file_kind *kind, gm_error *error) {
-    g_autoptr(GString) content = read_file(path, MAX_INSPECTED_BYTES, error);
+    g_autoptr(GString) content = file_read(path, MAX_INSPECTED_BYTES, error);
     if (!content) return false;
     if (!content->len || kind->matches(content->str, content->len)) return true;
     return fail_in(error, path, GM_BAD_INPUT,
@@ -179,16 +203,25 @@ static bool file_sync(int file) {
     return true;
 }
 
+bool file_write(const char *path, int flags, const void *bytes, size_t size) {
+    const int file = open(path, O_WRONLY | O_CLOEXEC | flags, 0600);
+    if (file < 0) return false;
+    const bool is_written = write_all(file, bytes, size);
+    const int cause = errno;
+    close(file);
+    errno = cause;
+    return is_written;
+}
+
 /* These two return an errno value. */
 static int write_in_place(const char *path, int stream, const void *bytes, size_t size) {
     output_write("", 0);
-    const int file = stream ? dup(stream) : open(path, O_WRONLY | O_CLOEXEC);
-    if (file < 0) return errno;
-    const int failure = write_all(file, bytes, size) ? 0 : errno;
-    close(file);
-    return failure;
+    if (stream) return write_all(stream, bytes, size) ? 0 : errno;
+    return file_write(path, 0, bytes, size) ? 0 : errno;
 }
 
+/* g_file_set_contents_full() would put the replaced file's mode through the umask, and it has no
+ * room for its draft's name beside a name that is nearly the longest allowed. */
 static int write_whole(destination plan, const void *bytes, size_t size) {
     g_autofree char *draft = draft_name_for(plan.target);
     const int file = mkostemp(draft, O_CLOEXEC);

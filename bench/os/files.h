@@ -13,10 +13,23 @@
 bool file_declare_input(const char *path, gm_error *error);
 /* Whether standard output goes to this file. */
 bool file_is_standard_output(const struct stat *file);
+/* What messages call an input. */
+const char *file_name_input(const char *path);
+/* A descriptor for reading it, to be closed; or -1, with the cause in errno. */
+int file_open_input(const char *path);
 /* Declares an input and reads it whole. NULL, with GM_BAD_INPUT, if it cannot be opened. */
 GString *file_load(const char *path, gm_error *error);
-/* A file of /proc or /sys, to be freed; "" if it cannot be read. `size` may be NULL. */
-char *system_file_read(const char *path, size_t *size);
+
+/* ---- Any file ---- */
+
+/* Whether it ends in such as ".md", in either case. */
+bool path_has_extension(const char *path, const char *extension);
+/* Reads it up to its end, or until there are at least `enough` bytes. Fails as file_load() does. */
+GString *file_read(const char *path, size_t enough, gm_error *error);
+/* The same as a string to free, which is "" if it cannot be read. `size` may be NULL. */
+char *file_read_or_empty(const char *path, size_t enough, size_t *size);
+/* Opens it with these further flags and writes in place, or leaves the cause in errno. */
+bool file_write(const char *path, int flags, const void *bytes, size_t size);
 
 /* ---- Outputs ---- */
 
@@ -39,8 +52,8 @@ bool file_has_content(const char *path);
 
 /* Makes a folder, and those that lead to it. */
 bool folder_make(const char *path, gm_error *error);
-/* The absolute path of a folder in the user's cache, as by keep(). It may not exist yet. */
-const char *folder_in_cache(const char *name);
+/* Makes a folder in the user's cache, and returns its absolute path as by keep(). */
+const char *folder_make_in_cache(const char *name, gm_error *error);
 /* The paths in a folder, in the order of their names. NULL, with GM_BAD_INPUT, if it is unreadable.
  */
 GPtrArray *folder_list(const char *folder, gm_error *error);
@@ -49,16 +62,22 @@ char *folder_make_temporary(gm_error *error);
 /* Removes a folder and all that it holds, following no links. */
 void folder_remove(const char *path);
 
-/* ---- Files that are held open for our children ---- */
+/* ---- Files that are held open, for us or our children ---- */
 
 typedef struct held_file {
     int descriptor;
     const char *path; /* by which a child that is not confined can open it */
     struct stat opened;
+    const char *place; /* of one that we made: "memory" or "$TMPDIR" */
 } held_file;
 
 /* A file in memory. */
 held_file *held_file_new(const char *bytes, size_t size, gm_error *error);
+/* An empty one in $TMPDIR, for what may be larger than memory. It has no name there, so nothing is
+ * left behind. */
+held_file *held_file_new_on_disk(gm_error *error);
+/* Adds to either, from any thread. */
+bool held_file_append(const held_file *file, const char *bytes, size_t size, gm_error *error);
 /* A regular file itself, or else a copy of what a pipe gives. "-" is standard input. */
 held_file *held_file_open(const char *path, gm_error *error);
 bool held_file_has_changed(const held_file *file);

@@ -5,6 +5,7 @@
 #include <fcntl.h>
 #include <inttypes.h>
 #include <signal.h>
+#include <string.h>
 #include <sys/mman.h>
 #include <sys/prctl.h>
 #include <sys/syscall.h>
@@ -52,9 +53,9 @@ static bool end_processes(void) {
 }
 
 static void remove_folders(void) {
-    g_autoptr(GDir) folder = g_dir_open(g_get_tmp_dir(), 0, NULL);
-    for (const char *name; folder && (name = g_dir_read_name(folder));)
-        if (g_str_has_prefix(name, run_name)) folder_remove(keep("%s/%s", g_get_tmp_dir(), name));
+    g_autoptr(GPtrArray) paths = folder_list(g_get_tmp_dir(), &(gm_error){0});
+    for (size_t i = 0; paths && i < paths->len; i++)
+        if (g_str_has_prefix(basename(paths->pdata[i]), run_name)) folder_remove(paths->pdata[i]);
 }
 
 /* Nobody writes to `lifeline`, so reading returns when its writer has ended. */

@@ -11,7 +11,7 @@
 machine_info this_machine(void) {
     struct utsname host = {0};
     uname(&host);
-    g_autofree char *cpus = system_file_read("/proc/cpuinfo", NULL);
+    g_autofree char *cpus = file_read_or_empty("/proc/cpuinfo", SIZE_MAX, NULL);
     const char *name = pattern_keep("^model name\\s*: (.+)", cpus);
     const char *family = pattern_keep("^cpu family\\s*: (.+)", cpus);
     const char *model = pattern_keep("^model\\s*: (.+)", cpus);
@@ -30,7 +30,7 @@ static uint64_t cgroup_limit(const char *mount, const char *cgroup, const char *
     for (char *slash; (slash = strrchr(folder, '/'));) {
         *slash = '\0';
         g_autofree char *path = g_strdup_printf("%s%s/%s", mount, folder, name);
-        g_autofree char *text = system_file_read(path, NULL);
+        g_autofree char *text = file_read_or_empty(path, SIZE_MAX, NULL);
         const uint64_t limit = strtoull(text, NULL, 10); /* 0 for "max" */
         if (limit) least = MIN(least, limit);
     }
@@ -40,7 +40,7 @@ static uint64_t cgroup_limit(const char *mount, const char *cgroup, const char *
 uint64_t memory_available(void) {
     static uint64_t bytes;
     if (bytes) return bytes;
-    g_autofree char *cgroups = system_file_read("/proc/self/cgroup", NULL);
+    g_autofree char *cgroups = file_read_or_empty("/proc/self/cgroup", SIZE_MAX, NULL);
     const uint64_t version2 =
         cgroup_limit("/sys/fs/cgroup", pattern_keep("^0::(.*)", cgroups), "memory.max");
     const uint64_t version1 =
@@ -92,7 +92,7 @@ double cpu_ns_of(const struct rusage *usage) {
 /* What all programs have had of our CPUs since the machine started. A hypervisor counts as one. */
 static double busy_seconds(void) {
     enum { USER, NICE, SYSTEM, IDLE, IO_WAIT, IRQ, SOFT_IRQ, STOLEN, COLUMNS };
-    g_autofree char *text = system_file_read("/proc/stat", NULL);
+    g_autofree char *text = file_read_or_empty("/proc/stat", SIZE_MAX, NULL);
     uint64_t ticks = 0;
     for (char *at = text; (at = strstr(at, "\ncpu"));) {
         const long cpu = strtol(at + strlen("\ncpu"), &at, 10);

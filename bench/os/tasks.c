@@ -1,20 +1,20 @@
 #include "os/tasks.h"
 #include "os/files.h"
-#include <stdio.h>
+#include "os/pattern.h"
 #include <stdlib.h>
 #include <string.h>
 #include <time.h>
 
 /* "" if the process has gone. */
-static char *read_file(pid_t pid, const char *name, size_t *size) {
+static char *read_about(pid_t pid, const char *name, size_t *size) {
     g_autofree char *path = g_strdup_printf("/proc/%ld/%s", (long)pid, name);
-    return system_file_read(path, size);
+    return file_read_or_empty(path, SIZE_MAX, size);
 }
 
 static bool read_task(pid_t pid, task *found) {
     /* The fields of `stat`, numbered as in proc(5). */
     enum { PARENT = 4, SESSION = 6, USER = 14, SYSTEM, CHILD_USER, CHILD_SYSTEM, RESIDENT = 24 };
-    g_autofree char *text = read_file(pid, "stat", NULL);
+    g_autofree char *text = read_about(pid, "stat", NULL);
     char *name_end = strrchr(text, ')');
     if (!name_end) return false;
     uint64_t field[RESIDENT + 1];
@@ -33,9 +33,9 @@ static bool read_task(pid_t pid, task *found) {
 /* /proc also has an unlisted folder for each thread. */
 static GArray *list_folder(const char *path) {
     GArray *tasks = g_array_new(false, false, sizeof(task));
-    g_autoptr(GDir) proc = g_dir_open(path, 0, NULL);
-    for (const char *name; proc && (name = g_dir_read_name(proc));) {
-        const pid_t pid = (pid_t)strtol(name, NULL, 10);
+    g_autoptr(GPtrArray) entries = folder_list(path, &(gm_error){0});
+    for (size_t i = 0; entries && i < entries->len; i++) {
+        const pid_t pid = (pid_t)strtol(basename(entries->pdata[i]), NULL, 10);
         task found;
         if (pid && read_task(pid, &found)) g_array_append_val(tasks, found);
     }
@@ -56,7 +56,7 @@ bool task_is_runnable(pid_t pid) {
 
 bool task_has_variable(pid_t pid, const char *variable) {
     size_t size = 0;
-    g_autofree char *environment = read_file(pid, "environ", &size);
+    g_autofree char *environment = read_about(pid, "environ", &size);
     return memmem(environment, size, variable, strlen(variable) + 1) != NULL;
 }
 
@@ -69,9 +69,9 @@ double task_cpu_ns(pid_t pid) {
 
 /* getrusage() will not do: its peak cannot be reset, and starts at that of the parent process. */
 uint64_t task_peak(pid_t pid) {
-    g_autofree char *status = read_file(pid, "status", NULL);
-    const char *line = strstr(status, "VmHWM:");
-    return line ? strtoull(line + strlen("VmHWM:"), NULL, 10) << 10 : 0;
+    g_autofree char *status = read_about(pid, "status", NULL);
+    g_autofree char *kib = pattern_extract("^VmHWM:\\s*(\\d+)", status);
+    return kib ? strtoull(kib, NULL, 10) << 10 : 0;
 }
 
 uint64_t task_peak_above(pid_t pid, uint64_t base) {
@@ -80,10 +80,6 @@ uint64_t task_peak_above(pid_t pid, uint64_t base) {
 
 uint64_t task_reset_peak(pid_t pid) {
     g_autofree char *path = g_strdup_printf("/proc/%ld/clear_refs", (long)pid);
-    FILE *control = fopen(path, "we");
-    if (control) {
-        fputs("5", control); /* proc(5): reset the peak resident set size */
-        fclose(control);
-    }
+    file_write(path, 0, "5", 1); /* proc(5): reset the peak resident set size */
     return task_peak(pid);
 }

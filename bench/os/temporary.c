@@ -12,14 +12,19 @@
 
 /* ---- Folders ---- */
 
-bool folder_make(const char *path, gm_error *error) {
-    if (g_mkdir_with_parents(path, 0777) == 0) return true;
+static bool make_with_mode(const char *path, int mode, gm_error *error) {
+    if (g_mkdir_with_parents(path, mode) == 0) return true;
     return fail_in(error, path, GM_IO_ERROR, "cannot make this folder: %s", strerror(errno));
 }
 
-const char *folder_in_cache(const char *name) {
+bool folder_make(const char *path, gm_error *error) {
+    return make_with_mode(path, 0777, error);
+}
+
+const char *folder_make_in_cache(const char *name, gm_error *error) {
     g_autofree char *caches = g_canonicalize_filename(g_get_user_cache_dir(), NULL);
-    return keep("%s/gridmill/%s", caches, name);
+    const char *path = keep("%s/gridmill/%s", caches, name);
+    return make_with_mode(path, 0700, error) ? path : NULL;
 }
 
 static int compare_paths(const void *one, const void *other) {
@@ -82,12 +87,38 @@ static held_file *hold(int descriptor) {
     return file;
 }
 
+static bool fail_to_write(const char *place, gm_error *error) {
+    return fail(error, GM_IO_ERROR, "cannot write a temporary file in %s: %s", place,
+                strerror(errno));
+}
+
+/* Takes what came of making the file, which may be -1. */
+static held_file *hold_new(int descriptor, const char *place, gm_error *error) {
+    if (descriptor < 0) {
+        fail_to_write(place, error);
+        return NULL;
+    }
+    held_file *file = hold(descriptor);
+    file->place = place;
+    return file;
+}
+
 held_file *held_file_new(const char *bytes, size_t size, gm_error *error) {
-    const int descriptor = memfd_create("input", MFD_CLOEXEC);
-    if (descriptor >= 0 && write_all(descriptor, bytes, size)) return hold(descriptor);
-    fail(error, GM_IO_ERROR, "cannot keep the input: %s", strerror(errno));
-    if (descriptor >= 0) close(descriptor);
-    return NULL;
+    g_autoptr(held_file) file = hold_new(memfd_create("input", MFD_CLOEXEC), "memory", error);
+    if (!file || !held_file_append(file, bytes, size, error)) return NULL;
+    fstat(file->descriptor, &file->opened);
+    return g_steal_pointer(&file);
+}
+
+held_file *held_file_new_on_disk(gm_error *error) {
+    g_autofree char *path = g_build_filename(g_get_tmp_dir(), "gridmill-XXXXXX", NULL);
+    held_file *file = hold_new(mkostemp(path, O_CLOEXEC), "$TMPDIR", error);
+    if (file) unlink(path);
+    return file;
+}
+
+bool held_file_append(const held_file *file, const char *bytes, size_t size, gm_error *error) {
+    return write_all(file->descriptor, bytes, size) || fail_to_write(file->place, error);
 }
 
 held_file *held_file_open(const char *path, gm_error *error) {
@@ -97,7 +128,7 @@ held_file *held_file_open(const char *path, gm_error *error) {
         return content ? held_file_new(content->str, content->len, error) : NULL;
     }
     if (!file_declare_input(path, error)) return NULL;
-    const int descriptor = open(path, O_RDONLY | O_CLOEXEC);
+    const int descriptor = file_open_input(path);
     if (descriptor >= 0) return hold(descriptor);
     fail_in(error, path, GM_BAD_INPUT, "cannot open: %s", strerror(errno));
     return NULL;

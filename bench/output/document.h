@@ -49,8 +49,7 @@ void document_print(const document *self, document_format format);
 bool document_save(document *self, const char *path, gm_error *error);
 /* What those files are, for file_check_output(). */
 const file_kind *document_file_kind(const char *path);
-/* Whether it ends in such as ".md", in either case. */
-bool path_has_extension(const char *path, const char *extension);
+
 /* Saves an <svg> element as a file by itself. */
 bool svg_save(const char *svg, const char *path, gm_error *error);
 extern const file_kind svg_file_kind;

@@ -35,11 +35,6 @@ static const file_kind markdown_kind = {.name = "a Markdown page that gridmill w
                                         .matches = is_our_markdown};
 const file_kind svg_file_kind = {.name = "a figure that gridmill drew", .matches = is_our_svg};
 
-bool path_has_extension(const char *path, const char *extension) {
-    const char *dot = strrchr(path, '.');
-    return dot && g_ascii_strcasecmp(dot, extension) == 0;
-}
-
 const file_kind *document_file_kind(const char *path) {
     return path_has_extension(path, ".md") ? &markdown_kind : &html_kind;
 }
@@ -69,7 +64,7 @@ static GPtrArray *draw_figures(document *self, gm_error *error) {
 /* What the paths of a page's figures start with, so that they differ from any other page's: a.md
  * has a.speedup.svg. A folder's README.md has plain speedup.svg. */
 static const char *figure_prefix(const char *path) {
-    g_autofree char *file = g_path_get_basename(path);
+    const char *file = basename(path);
     const char *dropped = g_str_equal(file, "README.md") ? file : "md";
     return keep("%.*s", (int)(strlen(path) - strlen(dropped)), path);
 }
@@ -89,8 +84,7 @@ static bool save_markdown(const document *self, const GPtrArray *figures, const 
         if (!svg_save(figure->svg, figure_path(path, figure), error)) return false;
     }
 
-    const char *prefix = figure_prefix(path), *slash = strrchr(prefix, '/');
-    g_autofree char *link_prefix = g_uri_escape_string(slash ? slash + 1 : prefix, NULL, false);
+    g_autofree char *link_prefix = g_uri_escape_string(basename(figure_prefix(path)), NULL, false);
     g_autoptr(GString) page = g_string_new(GENERATED_MARK "\n");
     write_markdown(self, link_prefix, page);
     return file_save(path, &markdown_kind, page->str, page->len, error);

@@ -29,14 +29,11 @@ bool saved_cases_check(const char *path, gm_error *error) {
 /* Any other content is left out: file_save() refuses to replace it. */
 static bool read_earlier_cases(const char *path, GString *out, gm_error *error) {
     if (!file_has_content(path)) return true;
-    g_autofree char *content = NULL;
-    g_autoptr(GError) failure = NULL;
-    size_t size;
-    if (!g_file_get_contents(path, &content, &size, &failure))
-        return fail(error, GM_IO_ERROR, "%s", failure->message);
-    if (!holds_json_instances(content, size)) return true;
-    g_string_append(out, content);
-    if (!g_str_has_suffix(content, "\n")) g_string_append_c(out, '\n');
+    g_autoptr(GString) content = file_read(path, SIZE_MAX, error);
+    if (!content) return false;
+    if (!holds_json_instances(content->str, content->len)) return true;
+    g_string_append(out, content->str);
+    if (!g_str_has_suffix(content->str, "\n")) g_string_append_c(out, '\n');
     return true;
 }
 

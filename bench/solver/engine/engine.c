@@ -2,9 +2,9 @@
 #include "build_commit.h"
 #include "build_flags.h"
 #include "languages/language.h"
+#include "os/debug_info.h"
 #include "solver/engine/client.h"
 #include "solver/user/source.h"
-#include <stdio.h>
 #include <string.h>
 
 #define KERNEL_PREFIX "kernel:"
@@ -139,14 +139,10 @@ static bool claims_executable(const char *target) {
     const char *path = path_of(target);
     if (!process_can_start(path) || language_of_name(target)) return false;
     if (!strchr(path, '/')) return true;
-    char start[4] = "";
-    FILE *file = fopen(path, "re");
-    if (!file) return false;
-    const bool has_start = fread(start, sizeof start, 1, file) == 1;
-    fclose(file);
-    if (!has_start) return false;
-    if (memcmp(start, "\177ELF", 4) == 0) return true;
-    return memcmp(start, "#!", 2) == 0 && !source_holds_solution(path); /* that must be confined */
+    if (object_kind_of(path) == OBJECT_PROGRAM) return true;
+    g_autofree char *start = file_read_or_empty(path, strlen("#!"), NULL);
+    return g_str_has_prefix(start, "#!") &&
+           !source_holds_solution(path); /* that must be confined */
 }
 
 static bool open_executable(solver *self, const char *target, outcome *loading, gm_error *error) {

@@ -121,8 +121,8 @@ static bool make_cache(revision *self) {
     for (size_t i = 0; i < GM_COUNT(tools); i++)
         g_string_append_printf(key, "\n%s", variable(self, tools[i]));
     g_autofree char *hash = g_compute_checksum_for_string(G_CHECKSUM_SHA1, key->str, -1);
-    self->cache = folder_in_cache(keep("%.16s", hash));
-    return folder_make(self->cache, self->error);
+    self->cache = folder_make_in_cache(keep("%.16s", hash), self->error);
+    return self->cache != NULL;
 }
 
 static bool configure(const revision *self) {

@@ -198,12 +198,9 @@ static bool run_from_text(trial *self, gm_runner *runner, gm_error *error) {
         run_reader(self, runner, gm_reader_open(&path, 1, (gm_reader_options){0}));
         return true;
     }
-    g_autofree char *text = NULL;
-    size_t size;
-    g_autoptr(GError) failure = NULL;
-    if (!g_file_get_contents(path, &text, &size, &failure))
-        return fail(error, GM_IO_ERROR, "%s", failure->message);
-    run_reader(self, runner, gm_reader_open_text("", text, size, (gm_reader_options){0}));
+    g_autoptr(GString) text = file_read(path, SIZE_MAX, error);
+    if (!text) return false;
+    run_reader(self, runner, gm_reader_open_text("", text->str, text->len, (gm_reader_options){0}));
     return true;
 }
 

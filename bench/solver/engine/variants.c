@@ -2,7 +2,6 @@
 #include "input/instance.h"
 #include "io/io.h"
 #include "random.h"
-#include <errno.h>
 #include <string.h>
 
 enum { MAX_VARIANT_WORK = 5000 }; /* cells, or requests times the shorter side */
@@ -94,8 +93,7 @@ gm_instance member_as_streamed(const gm_instance *member, bool sequential) {
 /* ---- Text ---- */
 
 static bool flush_text(gm_buffer *text, const held_file *file, gm_error *error) {
-    if (!write_all(file->descriptor, text->data, text->size))
-        return fail(error, GM_IO_ERROR, "cannot keep a case in memory: %s", strerror(errno));
+    if (!held_file_append(file, text->data, text->size, error)) return false;
     gm_buffer_clear(text);
     return true;
 }

@@ -1,10 +1,8 @@
 /* A shell command that reads all the instances of an input, and prints one answer a line. */
 #include "solver/user/command.h"
-#include <errno.h>
 #include <inttypes.h>
 #include <stdio.h>
 #include <string.h>
-#include <unistd.h>
 
 /* ---- Checking every line ---- */
 
@@ -43,19 +41,13 @@ static bool solve(solver *self, const gm_instance *instance, run_limits limits, 
 
 /* ---- Timing ---- */
 
-/* A session's input, as a file for the command's standard input. It is on disk, and not a
- * held_file, because it may be larger than memory. */
+/* A session's input, as a file for the command's standard input. */
 typedef struct batch {
     const solver *solver;
-    char *path;
-    int file;
+    held_file *file;
     uint64_t bytes;
     GString *answers; /* as `gridmill solve` would print them */
 } batch;
-
-static bool fail_to_write(gm_error *error) {
-    return fail(error, GM_IO_ERROR, "cannot write the input in $TMPDIR: %s", strerror(errno));
-}
 
 static bool add_instance(void *context, const gm_instance *instance, gm_error *error) {
     batch *self = context;
@@ -63,29 +55,23 @@ static bool add_instance(void *context, const gm_instance *instance, gm_error *e
     g_autofree char *answer = answer_as_text(instance->problem, instance->expected);
     g_string_append_c(g_string_append(self->answers, answer), '\n');
     self->bytes += strlen(text);
-    if (!write_all(self->file, text, strlen(text))) return fail_to_write(error);
-    return check_not_interrupted(error);
+    return held_file_append(self->file, text, strlen(text), error) && check_not_interrupted(error);
 }
 
 static bool write_input(session *timed, gm_error *error) {
-    const command *state = timed->solver->state;
     batch *self = g_new(batch, 1);
     *self = (batch){.solver = timed->solver,
-                    .path = g_build_filename(state->folder, "input-XXXXXX", NULL),
+                    .file = held_file_new_on_disk(error),
                     .answers = g_string_new(NULL)};
     timed->state = self;
-    self->file = g_mkstemp(self->path);
-    if (self->file < 0) return fail_to_write(error);
-    const bool is_written = input_visit(timed->plan.input, add_instance, self, error);
-    close(self->file);
-    return is_written;
+    return self->file && input_visit(timed->plan.input, add_instance, self, error);
 }
 
 static bool run_pass(session *timed, double seconds, timing *result, gm_error *error) {
     (void)seconds;
     const batch *self = timed->state;
     const input *in = timed->plan.input;
-    const command_job job = {.input_path = self->path,
+    const command_job job = {.input_path = self->file->path,
                              .instances = in->count,
                              .input_bytes = self->bytes,
                              .answer_bytes = self->answers->len,
@@ -112,8 +98,7 @@ static bool time_batch(session *timed, double seconds, timing *result, gm_error 
 static void end_session(session *timed) {
     batch *self = timed->state;
     if (!self) return;
-    unlink(self->path);
-    g_free(self->path);
+    held_file_close(self->file);
     g_string_free(self->answers, true);
     g_free(self);
 }

@@ -1,29 +1,12 @@
 /* A shared library that exports `solution`, with the C signature. It runs as a C solution does. */
+#include "os/debug_info.h"
 #include "solver/user/build.h"
 #include "solver/user/function.h"
-#include <elf.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
-static bool is_shared_object(FILE *file) {
-    Elf64_Ehdr header;
-    if (!fread(&header, sizeof header, 1, file)) return false;
-    if (memcmp(header.e_ident, ELFMAG, SELFMAG) != 0 || header.e_type != ET_DYN) return false;
-    /* A position-independent executable is of the same type, but names an interpreter. */
-    fseek(file, (long)header.e_phoff, SEEK_SET);
-    Elf64_Phdr segment;
-    for (size_t i = 0; i < header.e_phnum && fread(&segment, sizeof segment, 1, file); i++)
-        if (segment.p_type == PT_INTERP) return false;
-    return true;
-}
-
 static bool claims(const char *target) {
-    FILE *file = g_file_test(target, G_FILE_TEST_IS_REGULAR) ? fopen(target, "re") : NULL;
-    if (!file) return false;
-    const bool is_library = is_shared_object(file);
-    fclose(file);
-    return is_library;
+    return object_kind_of(target) == OBJECT_LIBRARY;
 }
 
 static bool open_library(solver *self, const char *path, outcome *loading, gm_error *error) {

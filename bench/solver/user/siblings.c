@@ -49,10 +49,8 @@ static bool copy_data(const workspace *home, const char *beside, const char *nam
     if (stat(sibling, &info) != 0 || !S_ISREG(info.st_mode) || info.st_size > MAX_DATA_BYTES)
         return true;
     if (!file_is_standard_output(&info) && !file_declare_input(sibling, error)) return false;
-    g_autofree char *bytes = NULL;
-    size_t size;
-    if (!g_file_get_contents(sibling, &bytes, &size, NULL)) return true;
-    return workspace_save(home, keep("run/%s", name), bytes, size, error);
+    g_autoptr(GString) data = file_read(sibling, SIZE_MAX, &(gm_error){0});
+    return !data || workspace_save(home, keep("run/%s", name), data->str, data->len, error);
 }
 
 bool siblings_copy_data(const workspace *home, const char *path, const char *text,

@@ -24,11 +24,8 @@ bool workspace_save(const workspace *self, const char *name, const char *bytes, 
     g_autofree char *path = g_build_filename(self->folder, name, NULL);
     g_autofree char *folder = g_path_get_dirname(path);
     if (!folder_make(folder, error)) return false;
-    const int file = open(path, O_WRONLY | O_CREAT | O_TRUNC | O_NOFOLLOW | O_CLOEXEC, 0600);
-    const bool is_saved = file >= 0 && write_all(file, bytes, size);
-    if (!is_saved) fail(error, GM_IO_ERROR, "cannot write in $TMPDIR: %s", strerror(errno));
-    if (file >= 0) close(file);
-    return is_saved;
+    if (file_write(path, O_CREAT | O_TRUNC | O_NOFOLLOW, bytes, size)) return true;
+    return fail(error, GM_IO_ERROR, "cannot write in $TMPDIR: %s", strerror(errno));
 }
 
 /* ---- Settings and tools ---- */
@@ -121,8 +118,8 @@ static bool write_language_files(const workspace *self, gm_error *error) {
 }
 
 static void find_cache(workspace *self) {
-    const char *cache = folder_in_cache(self->language->folders);
-    const bool is_usable = g_mkdir_with_parents(cache, 0700) == 0 && access(cache, W_OK) == 0;
+    const char *cache = folder_make_in_cache(self->language->folders, &(gm_error){0});
+    const bool is_usable = cache && access(cache, W_OK) == 0;
     if (is_usable) self->cache = cache;
     workspace_set(self, "CACHE", is_usable ? cache : self->folder);
 }
@@ -215,7 +212,7 @@ static void prepare_run(void *context) {
     if (setup->home->perf_maps) {
         snprintf(map, sizeof map, PERF_MAP, (long)getpid());
         unlink(map); /* of a process that had this number before */
-        if (open(map, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0600) >= 0) rules.writable[1] = map;
+        if (file_write(map, O_CREAT | O_EXCL, "", 0)) rules.writable[1] = map;
     }
     confine(&rules);
 }
