@@ -30,13 +30,6 @@ gm_workload workload_from(const char *words, uint64_t seed) {
     return workload;
 }
 
-void instance_generate(owned_instance *made, const gm_workload *workload, uint64_t index) {
-    g_auto(gm_arena) arena = {0};
-    gm_instance instance;
-    if (gm_generate(workload, index, &arena, &instance) != GM_OK) out_of_memory();
-    instance_copy(made, &instance);
-}
-
 /* ---- Random cases ---- */
 
 /* Both sides of a case come from one class. In a class with a `step`, a side is a multiple of that,

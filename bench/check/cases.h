@@ -85,10 +85,11 @@ void case_make(owned_instance *made, const gm_problem *problem, case_scope scope
 
 /* The workload that our own words name, with this seed. */
 gm_workload workload_from(const char *words, uint64_t seed);
-/* Replaces `made` by a workload's instance of that index. */
-void instance_generate(owned_instance *made, const gm_workload *workload, uint64_t index);
 
 /* ---- For the problems' own files ---- */
+
+/* A fixed case's text, from its lists as JSON has them. */
+#define LISTS(...) #__VA_ARGS__
 
 enum { SMALL_SIDE = 9 }; /* the longest side of a small case */
 

@@ -10,10 +10,6 @@
 
 enum { REFERENCE_BYTES_A_CELL = 12, SMALL_CASE_CELLS = 1000 };
 
-static double reference_seconds(const gm_instance *instance) {
-    return instance->problem->reference_seconds(instance_cells(instance), instance->request_count);
-}
-
 static bool is_quick_for_reference(const gm_instance *instance) {
     return instance->grid.cells && reference_seconds(instance) <= INSTANCE_SECONDS;
 }
@@ -83,15 +79,12 @@ static bool add_to_key(void *context, const gm_instance *instance, gm_error *err
     }
     gm_answer answer;
     if (!find_answer(instance, ask_reference, self->words, &answer, error)) return false;
-    answer.words = arena_copy(&key->words, answer.words, answer.count * sizeof *answer.words);
-    g_array_append_val(key->answers, answer);
-    key->digest += gm_digest_term(instance->index, gm_digest_answer(answer));
+    input_add_answer(self->in, instance->index, answer);
     return true;
 }
 
 bool checker_answer_input(input *in, gm_error *error) {
-    if (in->key.answers) return true;
-    in->key.answers = g_array_new(false, false, sizeof(gm_answer));
+    if (in->key.answers->len) return true;
     g_autoptr(GArray) words = g_array_new(false, false, sizeof(uint64_t));
     key_maker maker = {.in = in, .words = words};
     if (source_visit(&in->source, false, add_to_key, &maker, error))
@@ -124,14 +117,12 @@ static bool confirm_answer(const gm_instance *answered, gm_error *error) {
     return one && confirm_key(one, error);
 }
 
-bool checker_confirm(const input *in, const timing *result, gm_error *error) {
+bool checker_confirm(const input *in, const outcome *result, const gm_instance *failed,
+                     gm_error *error) {
     if (!input_check_unchanged(in, error)) return false;
-    if (!outcome_is_wrong(&result->outcome)) return true;
-    if (result->position == NO_POSITION) return confirm_key(in, error);
-    g_auto(owned_instance) failed = {0};
-    if (!input_instance_at(in, result->position, &failed, error)) return false;
-    failed.instance.expected = g_array_index(in->key.answers, gm_answer, result->position);
-    return confirm_answer(&failed.instance, error);
+    if (!outcome_is_wrong(result)) return true;
+    if (failed) return confirm_answer(failed, error);
+    return confirm_key(in, error);
 }
 
 /* ---- Trying a solver ---- */

@@ -23,8 +23,10 @@ bool checker_answer_input(input *in, gm_error *error);
 /* solver_solve(), judged by the right answer. */
 bool checker_solve(solver *tried, const gm_instance *instance, run_limits limits, outcome *result,
                    gm_error *error);
-/* Call this before blaming a solver for what it did in a session. */
-bool checker_confirm(const input *in, const timing *result, gm_error *error);
+/* Call this before blaming a solver for what it did in a session. `failed` is the instance, with
+ * its answer from the key, or NULL if that is unknown. */
+bool checker_confirm(const input *in, const outcome *result, const gm_instance *failed,
+                     gm_error *error);
 
 /* Runs a solution on the judge's small cases until it fails one, which `failed` then holds. */
 bool checker_try_small_cases(solver *tried, const gm_problem *problem, run_limits limits,

@@ -14,8 +14,6 @@ static void delay_requests(owned_instance *made, gm_random *random) {
     made->instance.request_count += delay;
 }
 
-#define LISTS(...) #__VA_ARGS__
-
 /* clang-format off */
 static const fixed_case fixed_cases[] = {
     {"crane-and-forklift",    .text = LISTS(["ABAB", "BCAB", "ABBA"], ["A", "CC", "B"]),

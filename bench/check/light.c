@@ -22,16 +22,14 @@ static void plant_long_beams(owned_instance *made, gm_random *random) {
         }
 }
 
-#define ROWS(...) #__VA_ARGS__
-
 /* clang-format off */
 static const fixed_case fixed_cases[] = {
-    {"one-cycle",           .text = ROWS(["SL", "LR"]), .is_example = true},
-    {"one-straight-cell",   .text = ROWS(["S"]), .is_example = true},
-    {"two-turns",           .text = ROWS(["R", "R"]), .is_example = true},
-    {"one-turning-cell",    .text = ROWS(["L"])},
-    {"needs-sorting",       .text = ROWS(["SS"])},
-    {"cycle-off-the-edges", .text = ROWS(["SSSS", "SRRS", "SRRS", "SSSS"])},
+    {"one-cycle",           .text = LISTS(["SL", "LR"]), .is_example = true},
+    {"one-straight-cell",   .text = LISTS(["S"]), .is_example = true},
+    {"two-turns",           .text = LISTS(["R", "R"]), .is_example = true},
+    {"one-turning-cell",    .text = LISTS(["L"])},
+    {"needs-sorting",       .text = LISTS(["SS"])},
+    {"cycle-off-the-edges", .text = LISTS(["SSSS", "SRRS", "SRRS", "SSSS"])},
     {"wide",                .text = "light --size 5x13"},
     {"tall",                .text = "light --size 12x7 --seed 2"},
     {"one-row",             .text = "light --size 1x500"},

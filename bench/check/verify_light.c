@@ -9,10 +9,10 @@
  * only the wires of the grid's edge and of the row in hand are kept.
  */
 #include "check/verifier.h"
+#include "input/instance.h"
 #include "os/machine.h"
 
 enum { NORTH, EAST, SOUTH, WEST, DIRECTIONS };
-enum { STRIP_CELLS = 1 << 18 }; /* that are read at a time */
 
 typedef struct path_end {
     struct path_end *other;
@@ -91,28 +91,22 @@ static void lay_sides(side *sides, size_t count) {
 static bool join_rows(const gm_instance *instance, side *sides, GHashTable *cycles,
                       gm_error *error) {
     const size_t rows = instance->rows, cols = instance->cols;
-    const size_t strip_rows = gm_ceil_div(STRIP_CELLS, cols);
-    g_auto(gm_buffer) space = {0};
-    gm_rows strip = {0};
+    g_auto(band_reader) band = {0};
     side *above = sides;
     lay_sides(sides, cols);
     for (size_t y = 0; y < rows; y++) {
-        if (y % strip_rows == 0) {
-            const size_t count = MIN(strip_rows, rows - y);
-            if (gm_instance_rows(instance, y, count, &space, &strip, error) != GM_OK) return false;
-            if (!check_not_interrupted(error)) return false;
-        }
+        const char *cells = band_reader_row(&band, instance, y, error);
+        if (!cells || !check_not_interrupted(error)) return false;
         side *below = y + 1 < rows ? sides + (1 + y % 2) * cols : sides;
         if (below != sides) lay_sides(below, cols);
-        join_row(strip.cells + y % strip_rows * strip.stride, cols, above, below, cycles);
+        join_row(cells, cols, above, below, cycles);
         above = below;
     }
     return true;
 }
 
 static int compare_lengths(const void *a, const void *b) {
-    const size_t left = GPOINTER_TO_SIZE(a), right = GPOINTER_TO_SIZE(b);
-    return (left > right) - (left < right);
+    return compare_numbers((double)GPOINTER_TO_SIZE(a), (double)GPOINTER_TO_SIZE(b));
 }
 
 bool verify_light(const gm_instance *instance, GArray *words, gm_error *error) {

@@ -31,10 +31,13 @@ static void write_text(cli_answers *answers, const gm_buffer *text) {
     answers->write_failed = !answers->write(text->data, text->size);
 }
 
-static void flush(cli_answers *answers) {
+/* False once writing has failed. */
+static bool flush(void *context) {
+    cli_answers *answers = context;
     check_buffer(&answers->text);
     write_text(answers, &answers->text);
     answers->text.size = 0;
+    return !answers->write_failed;
 }
 
 static void flush_if_full(cli_answers *answers) {
@@ -53,21 +56,12 @@ static void put_trace(cli_answers *answers) {
     put(&answers->text, "]");
 }
 
-/* An answer may be far longer as text than in memory, so it is written in pieces. */
-static void put_answer(cli_answers *answers, const gm_result *result) {
-    gm_answer_progress progress = {0};
-    while (result->problem->write_answer(&answers->text, result->answer, &progress, CHUNK_BYTES)) {
-        flush(answers);
-        if (answers->write_failed) return;
-    }
-}
-
 static void put_field(gm_buffer *out, const char *lead, uint64_t number) {
     put(out, lead);
     gm_write_number(out, number);
 }
 
-/* All but the closing brace. */
+/* All but the closing brace. A JSON library would take far longer over a line than solving it. */
 static void start_json(gm_buffer *out, const gm_result *result) {
     put_field(out, "{\"index\":", result->index);
     gm_buffer_printf(out, ",\"problem\":\"%s\"", result->problem->name);
@@ -103,22 +97,15 @@ static void put_failure(cli_answers *answers, const gm_result *result) {
     gm_buffer_printf(&answers->text, ",\"error\":%s}\n", quoted);
 }
 
-static void quote_answer(gm_buffer *text, const gm_problem *problem, gm_answer answer) {
-    gm_answer_progress progress = {0};
-    const bool is_cut = problem->write_answer(text, answer, &progress, MAX_QUOTED_BYTES);
-    if (is_cut) gm_buffer_printf(text, ",...]");
-    check_buffer(text);
-}
-
 static void complain_of_mismatch(cli_answers *answers, const gm_result *result) {
-    g_auto(gm_buffer) expected = {0};
-    g_auto(gm_buffer) actual = {0};
-    quote_answer(&expected, result->problem, result->expected);
-    quote_answer(&actual, result->problem, result->answer);
+    g_autofree char *expected =
+        answer_start_as_text(result->problem, result->expected, MAX_QUOTED_BYTES);
+    g_autofree char *actual =
+        answer_start_as_text(result->problem, result->answer, MAX_QUOTED_BYTES);
     flush(answers);
     const gm_place place = result->place;
     notify("%s:%" PRIu64 ":%" PRIu64 ": expected %s, but the answer is %s", place.file, place.line,
-           place.column, expected.data, actual.data);
+           place.column, expected, actual);
     note_status(answers, EXIT_CHECK_FAILED);
 }
 
@@ -130,7 +117,7 @@ static void print_solved(cli_answers *answers, const gm_result *result) {
         else if (answers->trace)
             put_trace(answers);
         else
-            put_answer(answers, result);
+            write_answer_in_pieces(&answers->text, result, flush, answers);
         put(&answers->text, "\n");
         flush_if_full(answers);
     }

@@ -38,9 +38,10 @@ struct cli_args {
     size_t solver_count;
 };
 
-/* Each program defines its name and its commands. */
+/* Each program defines its name, its commands and its --help. */
 extern const char cli_program[];
 extern const cli_command *const cli_commands[]; /* ends with NULL */
+void cli_print_overview(FILE *out);
 
 extern const char *cli_invoked_as; /* argv[0], for commands that the user may paste */
 extern const cli_option cli_workload_options[];
@@ -50,12 +51,13 @@ GPtrArray *cli_options_of(const cli_command *command);
 /* The words that an option takes, or NULL if it takes any or none. Free them with g_strfreev(). */
 char **cli_choices_of(const cli_option *option);
 
+/* Runs the command that a program's arguments name, and returns the exit status. */
+int cli_dispatch(int argc, char **argv);
 /* Parses a command's own arguments, argv[0] being its name, and runs it. */
 int cli_run(const cli_command *command, int argc, char **argv);
-void cli_print_help(const cli_command *command);
-void cli_print_overview(FILE *out);
+void cli_print_help(FILE *out, const cli_command *command);
 /* Prints `lead`, and then `text` from column `indent` on, in lines that fit 80 columns. */
-void cli_print_entry(const char *lead, int indent, const char *text);
+void cli_print_entry(FILE *out, const char *lead, int indent, const char *text);
 
 /* Bad usage ends the program with status 2 and a pointer to --help, here and in all below, so a
  * command reads its options before it acquires anything. */

@@ -29,3 +29,19 @@ const cli_command *const cli_commands[] = {
     &cli_block_command,
     NULL,
 };
+
+void cli_print_overview(FILE *out) {
+    fputs("Usage: gridmill COMMAND [ARGUMENTS]\n\n"
+          "Generates, solves, checks and benchmarks two grid problems: the cycles of a\n"
+          "light beam on a torus, and a warehouse emptied by forklift and crane.\n\nCommands:\n",
+          out);
+    for (const cli_command *const *command = cli_commands; *command; command++)
+        fprintf(out, "  %-9s %s\n", (*command)->name, (*command)->summary);
+    fputs("\nExamples:\n"
+          "  gridmill bench\n"
+          "  gridmill gen forklift --count 3 | gridmill solve\n"
+          "  gridmill stress --solver solution.py\n\n"
+          "'gridmill COMMAND --help' says more; 'gridmill --version' gives the version.\n"
+          "Exit status: 0 done, 1 a check failed, 2 bad usage or input, 3 a system failure.\n",
+          out);
+}

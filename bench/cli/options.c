@@ -168,7 +168,7 @@ int cli_run(const cli_command *command, int argc, char **argv) {
     parser self = {
         .args = {.command = command}, .options = options, .operands = operands, .solvers = solvers};
     if (!parse(&self, argc, argv)) {
-        cli_print_help(command);
+        cli_print_help(stdout, command);
         return EXIT_DONE;
     }
     cli_args *args = &self.args;

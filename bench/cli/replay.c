@@ -1,9 +1,10 @@
 #include "cli/replay.h"
+#include "os/width.h"
 #include "solver/engine/engine.h"
 #include <inttypes.h>
 #include <string.h>
 
-enum { WIDTH = 74, INDENT = 2 }; /* leaves room for the indent of code, and for a backslash */
+enum { INDENT = 2 };
 
 static const char *quoted(const char *word) {
     const char *harmless = G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "+,-./:@_";
@@ -14,12 +15,7 @@ static const char *quoted(const char *word) {
 
 /* Adds words that stay together, on a new line if they need one. */
 static void add_words(GString *command, const char *words) {
-    const char *newline = strrchr(command->str, '\n');
-    const size_t column = strlen(newline ? newline + 1 : command->str);
-    if (column + 1 + strlen(words) > WIDTH)
-        g_string_append_printf(command, " \\\n%*s%s", INDENT, "", words);
-    else
-        g_string_append_printf(command, " %s", words);
+    code_add_item(command, words, " \\", INDENT);
 }
 
 static void add_option(GString *command, const char *name, const char *value) {
@@ -39,7 +35,7 @@ static void add_instance(GString *command, const gm_instance *instance) {
     g_autofree char *requests = requests_as_list(instance, (size_t)indent);
     g_autoptr(GString) lists = g_string_new(rows);
     if (instance->problem->has_requests) {
-        if ((size_t)indent + strlen(rows) + strlen(requests) < WIDTH - strlen(", '"))
+        if ((size_t)indent + strlen(rows) + strlen(requests) < CODE_WIDTH - strlen(", '"))
             g_string_append_printf(lists, ", %s", requests);
         else
             g_string_append_printf(lists, ",\n%*s%s", indent, "", requests);

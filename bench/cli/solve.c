@@ -2,6 +2,7 @@
 #include "forklift/forklift.h"
 #include "input/reader.h"
 #include "os/files.h"
+#include "solver/engine/engine.h"
 #include <unistd.h>
 
 /* If the instance has requests, counts the containers left after each. */
@@ -17,7 +18,8 @@ static gm_status trace(gm_instance *instance, gm_arena *arena, cli_answers *answ
     return gm_forklift_trace(instance, left, NULL, NULL);
 }
 
-/* The runner's results do not include their instances, so tracing runs them one at a time. */
+/* The runner's results do not include their instances, so tracing runs them one at a time. Bad ones
+ * go to the runner too, where feed_visit() would stop. */
 static gm_status run_traced(gm_runner *runner, gm_feed *feed, const gm_run *run) {
     g_auto(gm_arena) arena = {0};
     gm_status status = GM_OK;
@@ -48,8 +50,7 @@ static int solve_feed(solving *self, gm_feed *feed) {
                         .format = cli_answers_format,
                         .write = cli_answers_write,
                         .context = &self->answers};
-    gm_runner *runner = gm_runner_create(self->threads);
-    if (!runner) out_of_memory();
+    gm_runner *runner = runner_with_threads(NULL, self->threads);
     gm_status status;
     if (self->traced)
         status = run_traced(runner, feed, &run);

@@ -84,10 +84,7 @@ static bool add_suite(const cli_args *args, const char *suite, input_list *list,
         if (cli_given(args, flag->name) && !g_str_equal(flag->name, "seed"))
             return fail(error, GM_BAD_INPUT, "--%s needs a workload, such as light or forklift",
                         flag->name);
-    gm_workload seeded;
-    const gm_setting seed = {.flag = "seed", .value = cli_text(args, "seed", "1")};
-    if (gm_workload_make(&seeded, gm_workload_name(0), &seed, 1, error) != GM_OK) return false;
-    return inputs_add_suite(list, suite, seeded.seed, error);
+    return inputs_add_suite(list, suite, cli_text(args, "seed", "1"), error);
 }
 
 static bool add_contest_workloads(const cli_args *args, const solver *asked, input_list *list,

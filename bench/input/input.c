@@ -6,8 +6,7 @@
 enum {
     CELLS_A_THREAD = 5000000, /* far more branches than a predictor can learn */
     SMALLEST_INSTANCE = 256,  /* what even one cell costs, in cells */
-    MAX_CELLS = 1 << 29,      /* unless one instance has more */
-    STRIP_CELLS = 1 << 18     /* that are read at a time from a streamed instance */
+    MAX_CELLS = 1 << 29       /* unless one instance has more */
 };
 
 static input *input_new(const char *name, const gm_problem *problem) {
@@ -15,17 +14,24 @@ static input *input_new(const char *name, const gm_problem *problem) {
     *in = (input){.name = g_intern_string(name),
                   .problem = problem,
                   .source = {.workload = "", .file = "", .problem = problem->name},
-                  .sweep = {.flag = "", .value = "", .series = ""}};
+                  .sweep = {.flag = "", .value = "", .series = ""},
+                  .key.answers = g_array_new(false, false, sizeof(gm_answer))};
     return in;
 }
 
 void input_free(input *in) {
     if (!in) return;
-    if (in->key.answers) g_array_unref(in->key.answers);
+    g_array_unref(in->key.answers);
     if (in->positions) g_array_unref(in->positions);
     gm_arena_free(&in->key.words);
     held_file_close(in->file);
     g_free(in);
+}
+
+void input_add_answer(input *in, uint64_t index, gm_answer answer) {
+    answer.words = arena_copy(&in->key.words, answer.words, answer.count * sizeof *answer.words);
+    g_array_append_val(in->key.answers, answer);
+    in->key.digest += gm_digest_term(index, gm_digest_answer(answer));
 }
 
 /* Counts `times` more instances of this size. */
@@ -87,14 +93,11 @@ static uint64_t hash_more(uint64_t hash, const void *bytes, size_t size) {
 static bool survey_instance(void *context, const gm_instance *instance, gm_error *error) {
     input *in = context;
     const size_t rows = instance->rows, cols = instance->cols;
-    const size_t step = gm_ceil_div(STRIP_CELLS, cols);
-    g_auto(gm_buffer) space = {0};
-    for (size_t first = 0; first < rows; first += step) {
-        const size_t count = MIN(step, rows - first);
-        gm_rows strip;
-        if (gm_instance_rows(instance, first, count, &space, &strip, error) != GM_OK) return false;
-        for (size_t y = 0; y < count; y++)
-            in->content_hash = hash_more(in->content_hash, strip.cells + y * strip.stride, cols);
+    g_auto(band_reader) band = {0};
+    for (size_t y = 0; y < rows; y++) {
+        const char *cells = band_reader_row(&band, instance, y, error);
+        if (!cells) return false;
+        in->content_hash = hash_more(in->content_hash, cells, cols);
     }
     in->content_hash = hash_more(in->content_hash, instance->requests, instance->request_count);
     count_instances(in, (gm_size){.rows = rows, .cols = cols, .requests = instance->request_count},
@@ -113,14 +116,16 @@ input *input_of_file(held_file *file, const char *name, const gm_problem *proble
     return NULL;
 }
 
+input *input_of_text(const char *text, const char *name, const gm_problem *problem,
+                     gm_error *error) {
+    held_file *file = held_file_new(text, strlen(text), error);
+    return file ? input_of_file(file, name, problem, error) : NULL;
+}
+
 input *input_of_instance(const gm_instance *instance, gm_error *error) {
     g_autofree char *text = instance_as_text(instance);
-    held_file *file = held_file_new(text, strlen(text), error);
-    input *in = file ? input_of_file(file, "one instance", instance->problem, error) : NULL;
-    if (!in) return NULL;
-    in->key.answers = g_array_new(false, false, sizeof(gm_answer));
-    g_array_append_val(in->key.answers, instance->expected);
-    in->key.digest = gm_digest_term(0, gm_digest_answer(instance->expected));
+    input *in = input_of_text(text, "one instance", instance->problem, error);
+    if (in) input_add_answer(in, 0, instance->expected);
     return in;
 }
 
@@ -156,7 +161,10 @@ bool input_visit(const input *in, instance_visitor *visit, void *context, gm_err
 bool input_instance_at(const input *in, uint64_t position, owned_instance *copy, gm_error *error) {
     const gm_span one = {.first = position, .count = 1};
     g_autoptr(source_feed) opened = source_open(&in->source, one, error);
-    return opened && instance_from_feed(copy, source_as_feed(opened), error);
+    const bool is_read = opened && instance_from_feed(copy, source_as_feed(opened), error);
+    if (!input_check_unchanged(in, error) || !is_read) return false;
+    copy->instance.expected = g_array_index(in->key.answers, gm_answer, position);
+    return true;
 }
 
 const char *input_name_instance(const input *in, uint64_t position) {

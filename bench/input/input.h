@@ -16,7 +16,7 @@ typedef struct input_sweep {
 
 /* The right answers, which the checker fills in. */
 typedef struct answer_key {
-    GArray *answers; /* a gm_answer for each instance; NULL until then */
+    GArray *answers; /* a gm_answer for each instance; empty until then */
     gm_arena words;
     uint64_t digest;       /* the batch digest */
     uint64_t by_reference; /* how many of them the reference gave too */
@@ -51,15 +51,21 @@ input *input_of_workload(gm_workload workload, unsigned threads);
 input *input_of_instance(const gm_instance *instance, gm_error *error);
 /* The instances of a problem, of which there may be none, in a file that it takes over. */
 input *input_of_file(held_file *file, const char *name, const gm_problem *problem, gm_error *error);
+/* The same for a text. */
+input *input_of_text(const char *text, const char *name, const gm_problem *problem,
+                     gm_error *error);
 /* Takes NULL. */
 void input_free(input *in);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(input, input_free)
+
+/* Adds a copy of the next instance's right answer to the key. `index` is that instance's own. */
+void input_add_answer(input *in, uint64_t index, gm_answer answer);
 
 /* A fair sample of at least `count` instances, with their part of the key: on average they are as
  * large as all the input's. It may be all of them. Each `draw`, from 0, gives another sample. Free
  * it before `in`. */
 input *input_sample(const input *in, uint64_t count, uint64_t draw, gm_error *error);
-/* Copies the instance at a position, without its answer. */
+/* Copies the instance at a position. Its `expected` answer is borrowed from the key. */
 bool input_instance_at(const input *in, uint64_t position, owned_instance *copy, gm_error *error);
 /* The command that makes that instance, or its number in the file. */
 const char *input_name_instance(const input *in, uint64_t position);
@@ -88,7 +94,7 @@ bool inputs_add_file(input_list *list, const char *path, gm_error *error);
  * combination is added. */
 bool inputs_add_workloads(input_list *list, const char *name, const gm_setting *flags, size_t count,
                           gm_error *error);
-/* `name` is "quick", "full" or "sizes". */
-bool inputs_add_suite(input_list *list, const char *name, uint64_t seed, gm_error *error);
+/* `name` is "quick", "full" or "sizes", and `seed` the value of that workload flag. */
+bool inputs_add_suite(input_list *list, const char *name, const char *seed, gm_error *error);
 
 #endif

@@ -1,5 +1,4 @@
 #include "input/instance.h"
-#include "gen.h"
 #include "input/reader.h"
 #include <string.h>
 
@@ -62,6 +61,13 @@ bool instance_from_feed(owned_instance *to, gm_feed *feed, gm_error *error) {
     return feed_visit(feed, true, copy_visited, to, error);
 }
 
+void instance_generate(owned_instance *to, const gm_workload *workload, uint64_t index) {
+    g_auto(gm_arena) arena = {0};
+    gm_instance instance;
+    if (gm_generate(workload, index, &arena, &instance) != GM_OK) out_of_memory();
+    instance_copy(to, &instance);
+}
+
 bool instance_from_text(owned_instance *to, const char *text, gm_error *error) {
     if (*text == '[') {
         g_autoptr(gm_reader) reader =
@@ -70,9 +76,8 @@ bool instance_from_text(owned_instance *to, const char *text, gm_error *error) {
     }
     gm_workload workload;
     if (gm_workload_parse(&workload, text, error) != GM_OK) return false;
-    workload.count = 1;
-    gm_workload_feed generator = gm_feed_workload(&workload);
-    return instance_from_feed(to, &generator.feed, error);
+    instance_generate(to, &workload, workload.first);
+    return true;
 }
 
 void instance_clear(owned_instance *owned) {
@@ -120,22 +125,53 @@ char *answer_as_text(const gm_problem *problem, gm_answer answer) {
     return finish_text(&text);
 }
 
+char *answer_start_as_text(const gm_problem *problem, gm_answer answer, size_t max_bytes) {
+    gm_buffer text = {0};
+    const bool is_cut = problem->write_answer(&text, answer, &(gm_answer_progress){0}, max_bytes);
+    if (is_cut) gm_buffer_printf(&text, ",...]");
+    return finish_text(&text);
+}
+
+/* ---- In pieces ---- */
+
+enum { PIECE_BYTES = 1 << 16 };
+
+static bool read_band(band_reader *self, const gm_instance *instance, size_t first,
+                      gm_error *error) {
+    const size_t count = MIN(gm_ceil_div(PIECE_BYTES, instance->cols), instance->rows - first);
+    self->span = (gm_span){.first = first, .count = count};
+    return gm_instance_rows(instance, first, count, &self->space, &self->rows, error) == GM_OK;
+}
+
+const char *band_reader_row(band_reader *self, const gm_instance *instance, size_t row,
+                            gm_error *error) {
+    const bool is_read = row < self->span.first + self->span.count;
+    if (!is_read && !read_band(self, instance, row, error)) return NULL;
+    return self->rows.cells + (row - self->span.first) * self->rows.stride;
+}
+
+void band_reader_clear(band_reader *self) {
+    gm_buffer_free(&self->space);
+}
+
 bool band_writer_add(band_writer *self, const gm_instance *instance, size_t *row, gm_error *error) {
-    enum { BAND_BYTES = 1 << 16 };
-    const size_t height = gm_ceil_div(BAND_BYTES, instance->cols);
-    const gm_span span = {.first = *row, .count = MIN(height, instance->rows - *row)};
-    gm_rows rows;
-    if (gm_instance_rows(instance, span.first, span.count, &self->band, &rows, error) != GM_OK)
-        return false;
-    self->write_part(&self->text, instance, rows, span);
+    if (!read_band(&self->band, instance, *row, error)) return false;
+    self->write_part(&self->text, instance, self->band.rows, self->band.span);
     check_buffer(&self->text);
-    *row += span.count;
+    *row += self->band.span.count;
     return true;
 }
 
 void band_writer_clear(band_writer *self) {
     gm_buffer_free(&self->text);
-    gm_buffer_free(&self->band);
+    band_reader_clear(&self->band);
+}
+
+void write_answer_in_pieces(gm_buffer *text, const gm_result *result, bool (*flush)(void *context),
+                            void *context) {
+    gm_answer_progress progress = {0};
+    while (result->problem->write_answer(text, result->answer, &progress, PIECE_BYTES))
+        if (!flush(context)) return;
 }
 
 bool write_answer_lines(gm_buffer *text, const gm_result *results, size_t count) {

@@ -32,12 +32,12 @@ static member member_of(const input *in, uint64_t position, uint64_t cells, uint
 
 static int compare_positions(const void *a, const void *b) {
     const member *left = a, *right = b;
-    return (left->position > right->position) - (left->position < right->position);
+    return compare_numbers((double)left->position, (double)right->position);
 }
 
 static int compare_work(const void *a, const void *b) {
     const member *left = a, *right = b;
-    return (left->work > right->work) - (left->work < right->work);
+    return compare_numbers(left->work, right->work);
 }
 
 static bool list_member(void *context, const gm_instance *instance, gm_error *error) {
@@ -131,8 +131,7 @@ static input *sample_of_file(const sampler *self, gm_error *error) {
     g_autoptr(GString) text = g_string_new(NULL);
     copier copying = {.chosen = self->chosen, .positions = positions, .text = text};
     if (!source_visit(&self->in->source, true, copy_if_chosen, &copying, error)) return NULL;
-    held_file *file = held_file_new(text->str, text->len, error);
-    input *part = file ? input_of_file(file, self->in->name, self->in->problem, error) : NULL;
+    input *part = input_of_text(text->str, self->in->name, self->in->problem, error);
     if (part) part->positions = g_steal_pointer(&positions);
     return part;
 }
@@ -140,13 +139,12 @@ static input *sample_of_file(const sampler *self, gm_error *error) {
 /* A workload's instances keep their numbers, and those of a file are numbered afresh. */
 static void take_key(input *part, const sampler *self) {
     const answer_key *whole = &self->in->key;
-    part->key.answers = g_array_new(false, false, sizeof(gm_answer));
+
     for (size_t i = 0; i < self->chosen->len; i++) {
         const uint64_t position = g_array_index(self->chosen, member, i).position;
-        const gm_answer answer = g_array_index(whole->answers, gm_answer, position);
+
         const uint64_t index = self->by_size ? i : self->workload.first + position;
-        g_array_append_val(part->key.answers, answer);
-        part->key.digest += gm_digest_term(index, gm_digest_answer(answer));
+        input_add_answer(part, index, g_array_index(whole->answers, gm_answer, position));
     }
 }
 

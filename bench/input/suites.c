@@ -174,12 +174,12 @@ static void list_full(GArray *entries) {
     list_entry(entries, GROUP_THREAD_SWEEP, "forklift-peel", SWEEP_TO);
 }
 
-static bool add_entry(input_list *list, suite_entry entry, uint64_t seed, gm_error *error) {
-    const gm_setting size = {.flag = "size", .value = keep("%zux%zu", entry.side, entry.side)};
-    const size_t settings = entry.side ? 1 : 0;
+static bool add_entry(input_list *list, suite_entry entry, const char *seed, gm_error *error) {
+    const gm_setting flags[] = {{.flag = "seed", .value = seed},
+                                {.flag = "size", .value = keep("%zux%zu", entry.side, entry.side)}};
+    const size_t count = entry.side ? 2 : 1;
     gm_workload workload;
-    if (gm_workload_make(&workload, entry.workload, &size, settings, error) != GM_OK) return false;
-    workload.seed = seed;
+    if (gm_workload_make(&workload, entry.workload, flags, count, error) != GM_OK) return false;
     workload.count_given = entry.side == SWEEP_TO; /* one instance, which the threads must share */
     input *in = input_of_workload(workload, entry.group == GROUP_SIZE_SWEEP ? 1 : list->threads);
     in->group = entry.group;
@@ -187,7 +187,7 @@ static bool add_entry(input_list *list, suite_entry entry, uint64_t seed, gm_err
     return inputs_add(list, in, error);
 }
 
-bool inputs_add_suite(input_list *list, const char *name, uint64_t seed, gm_error *error) {
+bool inputs_add_suite(input_list *list, const char *name, const char *seed, gm_error *error) {
     g_autoptr(GArray) entries = g_array_new(false, false, sizeof(suite_entry));
     if (g_str_equal(name, "quick"))
         list_quick(entries);

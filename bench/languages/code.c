@@ -1,6 +1,8 @@
 #include "languages/code.h"
 #include "languages/syntax.h"
 #include "os/pattern.h"
+#include "os/width.h"
+#include "output/names.h"
 #include <string.h>
 
 static passage *passage_at(const code *self, unsigned line) {
@@ -279,9 +281,9 @@ char *code_describe_taken(const code *self) {
 
 char *code_describe_definitions(const code *self) {
     enum { MAX_LISTED = 12 };
-    GString *out = g_string_new(NULL);
+    g_autoptr(GPtrArray) lines = g_ptr_array_new();
     for (unsigned i = 0; i < MIN(self->definitions->len, MAX_LISTED); i++)
-        g_string_append_printf(out, "%s%u", i ? ", " : "", definition(self, i));
-    if (self->definitions->len > MAX_LISTED) g_string_append(out, " and more");
-    return g_string_free(out, false);
+        add_once(lines, keep("%u", definition(self, i)));
+    return g_strconcat(list_names(lines), self->definitions->len > MAX_LISTED ? " and more" : "",
+                       NULL);
 }

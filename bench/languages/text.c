@@ -15,11 +15,6 @@ unsigned line_at(const char *text, size_t offset) {
     return number;
 }
 
-const char *line_start(const char *text, size_t offset) {
-    const char *newline = memrchr(text, '\n', offset);
-    return newline ? newline + 1 : text;
-}
-
 static void set_lines(text_file *text, const char *content) {
     g_autofree char *shifted = g_strconcat("\n", content, NULL);
     text->lines = g_strsplit(shifted, "\n", -1);

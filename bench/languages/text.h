@@ -28,8 +28,7 @@ bool text_may_be_post(const char *path);
 bool text_load(text_file *text, const char *path, gm_error *error);
 void text_clear(text_file *text);
 
-/* The number of the line that holds an offset, and where it starts. */
+/* The number of the line that holds an offset. */
 unsigned line_at(const char *text, size_t offset);
-const char *line_start(const char *text, size_t offset);
 
 #endif

@@ -39,14 +39,6 @@ static const column timing_columns[] = {
     {COLUMN(REAL, results, threshold), .key = "threshold", .optional = true},
     {0}};
 
-static const column build_columns[] = {
-    {COLUMN(TEXT, build_info, version), .key = "version"},
-    {COLUMN(TEXT, build_info, commit), .key = "commit"},
-    {COLUMN(TEXT, build_info, compiler), .key = "compiler"},
-    {COLUMN(TEXT, build_info, flags), .key = "flags"},
-    {COLUMN(TEXT, build_info, instruction_set), .key = "instruction_set", .optional = true},
-    {0}};
-
 /* Scripts may count on the order of CSV's columns, so new ones go last. */
 static const column row_columns[] = {
     {ROW(TEXT, workload), BOTH("workload")},

@@ -37,7 +37,7 @@ static bool list_commits(history *self, const char *limit, const char *revisions
     for (char **line = lines; *line && **line; line++) {
         g_auto(GStrv) parts = g_strsplit(*line, " ", 2);
         const commit next = {.hash = g_intern_string(parts[0]),
-                             .short_hash = keep("%.12s", parts[0]),
+                             .short_hash = git_abbreviate(parts[0]),
                              .subject = g_intern_string(parts[1])};
         g_array_append_val(self->commits, next);
     }

@@ -34,13 +34,12 @@ bool measure_latency(measurement *self, row_timer *timer) {
         timer_close(timer);
         return true;
     }
-    g_autoptr(GArray) best = g_array_copy(timer->last.each_ns);
-    double *least = &g_array_index(best, double, 0);
+    g_autofree double *least = g_steal_pointer(&timer->last.each_ns);
     for (size_t pass = 1; pass < PASSES; pass++) {
         if (!timer_time(self, timer, 0)) return false;
         if (!timer->active) return true;
-        for (size_t i = 0; i < best->len; i++)
-            least[i] = fmin(least[i], g_array_index(timer->last.each_ns, double, i));
+        for (size_t i = 0; i < timer->sample->count; i++)
+            least[i] = fmin(least[i], timer->last.each_ns[i]);
     }
     timer->row.latency = summarise(least, timer->sample);
     timer_close(timer);

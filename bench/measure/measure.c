@@ -1,5 +1,6 @@
 #include "check/checker.h"
 #include "measure/timer.h"
+#include "output/names.h"
 
 static void free_fault(void *found) {
     instance_clear(&((fault *)found)->instance);
@@ -19,20 +20,22 @@ void requests_add(GArray *requests, row_request request, thread_counts threads) 
     }
 }
 
-/* Two files may share a name, and a solver may be given twice. */
-const char *unique_label(const GPtrArray *solvers, size_t position) {
-    const solver_info *own = solver_about(solvers->pdata[position]);
-    const char *label = own->label;
-    size_t number = 1;
+/* Two files may share a name. */
+static const char *label_or_word(const GPtrArray *solvers, const solver_info *own) {
     for (size_t i = 0; i < solvers->len; i++) {
         const solver_info *other = solver_about(solvers->pdata[i]);
-        if (!g_str_equal(other->label, own->label)) continue;
-        if (!g_str_equal(other->word, own->word))
-            label = own->word;
-        else if (i < position)
-            number++;
+        const bool shares_label = g_str_equal(other->label, own->label);
+        if (shares_label && !g_str_equal(other->word, own->word)) return own->word;
     }
-    return number > 1 ? keep("%s #%zu", label, number) : label;
+    return own->label;
+}
+
+/* A solver may be given twice. */
+const char *unique_label(const GPtrArray *solvers, size_t position) {
+    g_autoptr(GPtrArray) labels = g_ptr_array_new();
+    for (size_t i = 0; i <= position; i++)
+        add_numbered(labels, label_or_word(solvers, solver_about(solvers->pdata[i])), " #");
+    return labels->pdata[position];
 }
 
 /* ---- Timers ---- */

@@ -17,10 +17,6 @@ typedef struct round_plan {
     double turn_seconds;
 } round_plan;
 
-static size_t clamp(double value, size_t least, size_t most) {
-    return (size_t)fmax(fmin(value, (double)most), (double)least);
-}
-
 /* ---- A turn ---- */
 
 static bool take_turn(measurement *self, row_timer *timer, size_t turn, double seconds) {
@@ -41,7 +37,7 @@ bool time_apart_if_slow(measurement *self, row_timer *timer) {
     const double passes = self->plan->seconds / timer->pass_seconds;
     if (passes >= 3 * MIN_ROUNDS || timer->pass_seconds < QUICK_PASS) return true;
     result_row *row = &timer->row;
-    const size_t count = clamp(passes, 1, MIN_ROUNDS);
+    const size_t count = (size_t)CLAMP(passes, 1, MIN_ROUNDS);
     for (size_t i = 0; i < count; i++) {
         if (!take_turn(self, timer, 0, 0)) return false;
         if (!timer->active) return true;
@@ -62,9 +58,9 @@ static bool start(measurement *self, row_timer *timer, size_t round) {
     return timer_open(self, timer, setup) && timer_warm_up(self, timer);
 }
 
-static void shuffle(GPtrArray *order) {
+static void shuffle(measurement *self, GPtrArray *order) {
     for (size_t i = 1; i < order->len; i++) {
-        const size_t other = (size_t)g_random_int_range(0, (int)i + 1);
+        const size_t other = gm_random_below(&self->random, i + 1);
         void *moved = order->pdata[other];
         order->pdata[other] = order->pdata[i];
         order->pdata[i] = moved;
@@ -74,7 +70,7 @@ static void shuffle(GPtrArray *order) {
 static bool take_turns(measurement *self, GPtrArray *order, size_t round, round_plan plan) {
     for (size_t turn = 0; turn < plan.turns; turn++) {
         const bool is_reversed = turn % 2 == 1;
-        if (!is_reversed) shuffle(order);
+        if (!is_reversed) shuffle(self, order);
         for (size_t i = 0; i < order->len; i++) {
             row_timer *timer = g_ptr_array_index(order, is_reversed ? order->len - 1 - i : i);
             if (!start(self, timer, round)) return false;
@@ -121,7 +117,7 @@ static void add_repetitions(measurement *self, size_t turns) {
 
 static bool play_round(measurement *self, GPtrArray *order, size_t round, round_plan plan) {
     cpus_choose_first();
-    shuffle(order);
+    shuffle(self, order);
     for (size_t i = 0; i < order->len && !self->one_at_a_time; i++)
         if (!start(self, g_ptr_array_index(order, i), round)) return false;
     if (!take_turns(self, order, round, plan)) return false;
@@ -147,8 +143,8 @@ static round_plan plan_round(const measurement *self, const GPtrArray *rows, siz
     const double share = seconds / (double)self->plan->max_rounds;
     const double worth_the_start = fmin(start_seconds / 2, seconds / (double)needed);
     const double timed = fmax(share - start_seconds, worth_the_start);
-    return (round_plan){.turns = 2 * clamp(timed / pass / 2, 1, MAX_TURNS / 2),
-                        .turn_seconds = SHORTEST_TURN};
+    const size_t turns = (size_t)CLAMP(timed / pass, 2, MAX_TURNS);
+    return (round_plan){.turns = turns - turns % 2, .turn_seconds = SHORTEST_TURN};
 }
 
 bool play_rounds(measurement *self) {
@@ -156,6 +152,7 @@ bool play_rounds(measurement *self) {
     for (row_timer *timer = self->timers; timer < self->end; timer++)
         if (timer->active) g_ptr_array_add(rows, timer);
     if (!rows->len) return true;
+    self->random = gm_random_seed(gm_now_ns());
     const size_t needed = MAX(stats_samples_needed(self->plan->risk), MIN_ROUNDS);
     const round_plan plan = plan_round(self, rows, needed);
     const double seconds = self->plan->seconds * (double)rows->len;

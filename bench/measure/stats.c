@@ -1,4 +1,5 @@
 #include "measure/stats.h"
+#include "os/program.h"
 #include <assert.h>
 #include <math.h>
 #include <stdlib.h>
@@ -7,8 +8,7 @@
 enum { MAX_PAIRS = STATS_MAX_SAMPLES * STATS_MAX_SAMPLES };
 
 static int ascending(const void *a, const void *b) {
-    double x = *(const double *)a, y = *(const double *)b;
-    return (x > y) - (x < y);
+    return compare_numbers(*(const double *)a, *(const double *)b);
 }
 
 void stats_sort(double *values, size_t count) {

@@ -17,22 +17,23 @@ static void drop(row_timer *timer, const char *note) {
     timer_close(timer);
 }
 
-/* Takes over the instance that it failed, which may be empty. */
-static void blame(measurement *self, row_timer *timer, const char *cause, owned_instance *failed) {
+/* `failed` is the instance, or NULL if that is unknown. */
+static void blame(measurement *self, row_timer *timer, const char *cause,
+                  const gm_instance *failed) {
     drop(timer, cause);
     timer->row.failed = true;
     const unsigned threads = timer->request.threads;
     const char *where = threads > 1 ? keep(" on %u threads", threads) : "";
     results_warn(self->all, "%s: %s failed its check%s: %s", self->input->name, timer->row.solver,
                  where, cause);
-    if (!self->plan->faults || !failed->instance.problem) return;
+    if (!self->plan->faults || !failed) return;
     for (size_t i = 0; i < self->plan->faults->len; i++) {
         const fault *known = g_ptr_array_index(self->plan->faults, i);
         if (known->solver == timer->request.solver) return;
     }
     fault *found = g_new(fault, 1);
-    *found = (fault){.solver = timer->request.solver, .instance = *failed};
-    *failed = (owned_instance){0};
+    *found = (fault){.solver = timer->request.solver};
+    instance_copy(&found->instance, failed);
     g_ptr_array_add(self->plan->faults, found);
 }
 
@@ -60,20 +61,21 @@ static bool take_fault(measurement *self, row_timer *timer) {
     const timing *last = &timer->last;
     if (timer->terms.keeps_state && !retry_fresh(self, timer)) return false;
     if (!timer->active) return true;
-    g_auto(owned_instance) failed = {0};
-    const bool has_position = last->position != NO_POSITION;
-    if (has_position && !input_instance_at(timer->sample, last->position, &failed, self->error))
-        return false;
-
     const char *cause = outcome_describe(&last->outcome);
     if (timer->terms.is_excused) {
         drop(timer, keep("beyond the contest's limits: %s", cause));
         return true;
     }
-    if (!checker_confirm(timer->sample, last, self->error)) return false;
-    if (has_position)
+
+    g_auto(owned_instance) copy = {0};
+    const gm_instance *failed = NULL;
+    if (last->position != NO_POSITION) {
+        if (!input_instance_at(timer->sample, last->position, &copy, self->error)) return false;
+        failed = &copy.instance;
         cause = keep("%s, on %s", cause, input_name_instance(timer->sample, last->position));
-    blame(self, timer, cause, &failed);
+    }
+    if (!checker_confirm(timer->sample, &last->outcome, failed, self->error)) return false;
+    blame(self, timer, cause, failed);
     return true;
 }
 
@@ -97,7 +99,7 @@ bool timer_try_small_cases(measurement *self, row_timer *timer) {
                                  &got, &failed, self->error))
         return false;
     if (got.verdict)
-        blame(self, timer, keep("%s, on a small case", outcome_describe(&got)), &failed);
+        blame(self, timer, keep("%s, on a small case", outcome_describe(&got)), &failed.instance);
     return true;
 }
 

@@ -3,6 +3,7 @@
 #define TIMER_H
 
 #include "measure/measure.h"
+#include "random.h"
 
 enum { MAX_TURNS = STATS_MAX_SAMPLES };
 enum { MIN_ROUNDS = 7 }; /* with fewer, two saved runs of the full suite could give no verdict */
@@ -50,7 +51,8 @@ typedef struct measurement {
     results *all;
     gm_error *error;
     row_timer *timers, *end;
-    uint64_t began; /* the trial counts towards the plan's seconds */
+    uint64_t began;   /* the trial counts towards the plan's seconds */
+    gm_random random; /* for the order of the rows */
     bool fresh;
     bool takes_whole;        /* no row is timed on a sample */
     bool one_at_a_time;      /* memory does not hold a block for every row */

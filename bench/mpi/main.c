@@ -118,7 +118,7 @@ static int solve(const cli_args *args) {
     solve_together(&workload, kernel, threads, answers);
     if (rank_own() > 0) return EXIT_DONE;
 
-    g_autoptr(GBytes) output = spool_close();
+    g_autoptr(GBytes) output = spool_read();
     size_t size;
     const char *text = g_bytes_get_data(output, &size);
     if (!saves)
@@ -154,16 +154,8 @@ static const cli_command command = {
 const char cli_program[] = "gridmill-mpi";
 const cli_command *const cli_commands[] = {&command, NULL};
 
-static int dispatch(int argc, char **argv) {
-    const char *first = argc > 1 ? argv[1] : "";
-    if (g_str_equal(first, command.name)) return cli_run(&command, argc - 1, argv + 1);
-    if (g_str_equal(first, "--version"))
-        puts("gridmill-mpi " GRIDMILL_VERSION);
-    else if (g_str_equal(first, "--help") || g_str_equal(first, "-h"))
-        cli_print_help(&command);
-    else
-        return complain(EXIT_BAD_INPUT, "the only command is solve\nTry 'gridmill-mpi --help'.");
-    return EXIT_DONE;
+void cli_print_overview(FILE *out) {
+    cli_print_help(out, &command);
 }
 
 static void finalize_mpi(void) {
@@ -177,5 +169,5 @@ int main(int argc, char **argv) {
     /* Its exit handler runs first: a rank that failed must not wait for the rest. */
     program_start();
     if (rank_own() > 0) mute();
-    return program_finish(dispatch(argc, argv));
+    return program_finish(cli_dispatch(argc, argv));
 }

@@ -25,18 +25,17 @@ bool spool_write(const char *bytes, size_t size) {
     return !failure.status && held_file_append(file, bytes, size, &failure);
 }
 
-GBytes *spool_close(void) {
+GBytes *spool_read(void) {
     spool_check();
     g_autoptr(GError) unmapped = NULL;
     g_autoptr(GMappedFile) mapped = g_mapped_file_new_from_fd(file->descriptor, false, &unmapped);
     if (!mapped) fail_spool(unmapped->message);
-    g_clear_pointer(&file, held_file_close);
     return g_mapped_file_get_bytes(mapped);
 }
 
 /* An empty message ends each rank's text. */
 static void send_spool(void) {
-    g_autoptr(GBytes) all = spool_close();
+    g_autoptr(GBytes) all = spool_read();
     size_t size;
     const char *text = g_bytes_get_data(all, &size);
     for (size_t sent = 0; sent < size; sent += MESSAGE_BYTES)

@@ -9,10 +9,9 @@ void spool_open(void);
 /* Appends, from any thread. After a failure it returns false, and spool_check() ends the job. */
 bool spool_write(const char *bytes, size_t size);
 void spool_check(void);
-/* Every rank calls it. Rank 0's spool then holds them all, in rank order, and the others are
- * closed. */
+/* Every rank calls it. Rank 0's spool then holds them all, in rank order. */
 void spool_gather(void);
-/* Closes the spool, and gives all that it holds. Release that with g_bytes_unref(). */
-GBytes *spool_close(void);
+/* All that it holds. Release that with g_bytes_unref(). */
+GBytes *spool_read(void);
 
 #endif

@@ -2,6 +2,7 @@
 #include "os/files.h"
 #include <errno.h>
 #include <fcntl.h>
+#include <poll.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -89,6 +90,8 @@ static GString *read_open(int file, size_t enough, const char *name, gm_error *e
         if (size == 0) break;
         if (size > 0) {
             g_string_append_len(content, chunk, size);
+        } else if (errno == EAGAIN && !interrupted()) { /* whoever opened it asked never to block */
+            poll(&(struct pollfd){.fd = file, .events = POLLIN}, 1, -1);
         } else if (errno != EINTR || interrupted()) {
             fail_to("read", name, errno == EISDIR ? GM_BAD_INPUT : GM_IO_ERROR, error);
             return NULL;

@@ -11,8 +11,8 @@ const char *git_run(const char *folder, char *const *environment, const char *co
     g_strv_builder_addv(words, (const char **)arguments);
     g_auto(GStrv) argv = g_strv_builder_end(words);
 
-    g_auto(GStrv) variables = environment ? g_strdupv((char **)environment) : g_get_environ();
-    variables = g_environ_setenv(variables, "LC_ALL", "C", true); /* we read its messages */
+    g_auto(GStrv) variables =
+        environment_with(environment, "LC_ALL", "C"); /* we read its messages */
     const process_options options = {.argv = (const char *const *)argv, .environment = variables};
     g_autoptr(process) git = process_start(&options, error);
     if (!git) return NULL;
@@ -25,6 +25,14 @@ const char *git_run(const char *folder, char *const *environment, const char *co
     return NULL;
 }
 
+const char *git_find_top(const char *folder, gm_error *error) {
+    return git_run(folder, NULL, PROCESS_WORDS("rev-parse", "--show-toplevel"), error);
+}
+
+const char *git_abbreviate(const char *hash) {
+    return keep("%.12s", hash);
+}
+
 const char *git_find_commit(const char *top, const char *revision, gm_error *error) {
     const char *name = keep("%s^{commit}", revision);
     return git_run(top, NULL, PROCESS_WORDS("rev-parse", "--verify", "--end-of-options", name),
@@ -34,8 +42,7 @@ const char *git_find_commit(const char *top, const char *revision, gm_error *err
 bool git_write_files(const char *top, char *const *environment, const char *tree,
                      const char *folder, const char *index, gm_error *error) {
     if (!folder_make(folder, error)) return false;
-    g_auto(GStrv) indexed = environment ? g_strdupv((char **)environment) : g_get_environ();
-    indexed = g_environ_setenv(indexed, "GIT_INDEX_FILE", index, true);
+    g_auto(GStrv) indexed = environment_with(environment, "GIT_INDEX_FILE", index);
     const char *const *arguments = PROCESS_WORDS("--work-tree", folder, "read-tree",
                                                  "--no-recurse-submodules", "--reset", "-u", tree);
     return git_run(top, indexed, arguments, error) != NULL;

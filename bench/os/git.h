@@ -9,6 +9,10 @@
  * for ours. */
 const char *git_run(const char *folder, char *const *environment, const char *const *arguments,
                     gm_error *error);
+/* The top of the checkout that holds a folder, or with NULL the current one. Fails likewise. */
+const char *git_find_top(const char *folder, gm_error *error);
+/* A commit's hash as results have it. */
+const char *git_abbreviate(const char *hash);
 /* The full hash of the commit that a revision names. Fails likewise. */
 const char *git_find_commit(const char *top, const char *revision, gm_error *error);
 /* Makes `folder` hold the files of a commit or tree. `index` is a file of our own, by which git

@@ -1,5 +1,6 @@
 #include "os/janitor.h"
 #include "os/files.h"
+#include "os/process.h"
 #include "os/tasks.h"
 #include <errno.h>
 #include <fcntl.h>
@@ -34,8 +35,8 @@ void janitor_forget(pid_t session) {
     if (place) *place = 0;
 }
 
-char **janitor_mark(char **environment) {
-    return g_environ_setenv(environment, mark_name, run_name, true);
+char **janitor_mark(char *const *environment) {
+    return environment_with(environment, mark_name, run_name);
 }
 
 /* Returns whether any was still alive, and so may have started another meanwhile. */

@@ -10,9 +10,9 @@
 
 /* Starts it, if it is not yet running. Returns a word that is this run's alone. */
 const char *janitor_start(void);
-/* Adds a variable to a child's environment, as g_environ_setenv() does. By it the janitor finds
+/* Adds a variable to a child's environment, as environment_with() does. By it the janitor finds
  * descendants that called setsid(). */
-char **janitor_mark(char **environment);
+char **janitor_mark(char *const *environment);
 /* Adds a session to those that it would end, or takes one off. */
 void janitor_watch(pid_t session);
 void janitor_forget(pid_t session);

@@ -51,6 +51,19 @@ uint64_t memory_available(void) {
     return bytes;
 }
 
+uint64_t memory_allowed(void) {
+    struct rlimit space, data;
+    getrlimit(RLIMIT_AS, &space);
+    getrlimit(RLIMIT_DATA, &data);
+    return MIN(space.rlim_cur, data.rlim_cur);
+}
+
+uint64_t stack_allowed(void) {
+    struct rlimit stack;
+    getrlimit(RLIMIT_STACK, &stack);
+    return stack.rlim_max;
+}
+
 /* ---- CPUs ---- */
 
 static cpu_set_t our_cpus;

@@ -15,6 +15,10 @@ typedef struct machine_info {
 machine_info this_machine(void);
 /* The bytes that this process may count on: the machine's, or its cgroup's if that has fewer. */
 uint64_t memory_available(void);
+/* What `ulimit` allows a child, in bytes: of addresses, and at the most of stack. UINT64_MAX if it
+ * sets no limit. */
+uint64_t memory_allowed(void);
+uint64_t stack_allowed(void);
 
 /* How many CPUs the program was started with, whatever its quota. */
 unsigned cpus_count(void);

@@ -7,7 +7,7 @@
 #include <sys/ioctl.h>
 #include <unistd.h>
 
-enum { PROGRESS_DELAY_NS = 400000000, PROGRESS_PERIOD_NS = 100000000, USUAL_COLUMNS = 80 };
+enum { PROGRESS_DELAY_NS = 400000000, PROGRESS_PERIOD_NS = 100000000 };
 
 static uint64_t progress_due;
 static bool progress_visible;
@@ -15,7 +15,7 @@ static bool progress_visible;
 static size_t terminal_columns(void) {
     struct winsize window = {0};
     ioctl(STDERR_FILENO, TIOCGWINSZ, &window);
-    return window.ws_col ? window.ws_col : USUAL_COLUMNS;
+    return window.ws_col ? window.ws_col : PAGE_WIDTH;
 }
 
 void progress_show(const char *format, ...) {

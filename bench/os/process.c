@@ -62,6 +62,11 @@ static bool end_orphans(void) {
 
 /* ---- Starting ---- */
 
+char **environment_with(char *const *environment, const char *name, const char *value) {
+    char **copy = environment ? g_strdupv((char **)environment) : g_get_environ();
+    return g_environ_setenv(copy, name, value, true);
+}
+
 bool process_can_start(const char *name) {
     g_autofree char *path = g_find_program_in_path(name);
     return path != NULL;
@@ -107,8 +112,7 @@ static bool spawn(process *child, const process_options *options, const int stre
     const int *first_three = options->side_channel ? silenced : standard;
     const size_t more = options->side_channel ? GM_COUNT(side_channel) : 0;
 
-    char **inherited = options->environment ? g_strdupv((char **)options->environment) : NULL;
-    g_auto(GStrv) environment = janitor_mark(inherited ? inherited : g_get_environ());
+    g_auto(GStrv) environment = janitor_mark(options->environment);
     g_autoptr(GError) failure = NULL;
     if (g_spawn_async_with_pipes_and_fds(
             options->folder, options->argv, (const char *const *)environment,
@@ -302,7 +306,7 @@ char *last_words(const char *text) {
 
 bool process_fail(const process *child, process_event event, gm_error *error) {
     const char *name = child->name;
-    if (event == PROCESS_INTERRUPTED) return fail(error, GM_STOPPED, "interrupted");
+    if (event == PROCESS_INTERRUPTED) return check_not_interrupted(error);
     if (event == PROCESS_LATE) return fail(error, GM_IO_ERROR, "%s took too long", name);
     if (event != PROCESS_ENDED) return fail(error, GM_IO_ERROR, "%s wrote too much", name);
     g_autofree char *words = last_words(child->err->str);

@@ -29,6 +29,8 @@ typedef struct process_options {
     void *context;
 } process_options;
 
+/* A copy of an environment, or with NULL of ours, in which a variable is set. Free it. */
+char **environment_with(char *const *environment, const char *name, const char *value);
 /* Whether `name` is a program in $PATH, or the path of one. */
 bool process_can_start(const char *name);
 

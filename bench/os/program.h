@@ -35,6 +35,12 @@ void *arena_copy(gm_arena *arena, const void *bytes, size_t size);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(gm_buffer, gm_buffer_free)
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(gm_arena, gm_arena_free)
 
+/* The order of two numbers, as a function for sorting returns it. */
+static inline int compare_numbers(double one, double other) {
+    if (one == other) return 0;
+    return one < other ? -1 : 1;
+}
+
 /* ---- Text ---- */
 
 /* A formatted string that lasts as long as the program. Equal strings share their memory. */

@@ -56,3 +56,16 @@ char **text_wrap(const char *text, size_t width) {
     g_ptr_array_add(lines, NULL);
     return (char **)g_ptr_array_free(lines, false);
 }
+
+const char *line_start(const char *text, size_t offset) {
+    const char *newline = memrchr(text, '\n', offset);
+    return newline ? newline + 1 : text;
+}
+
+void code_add_item(GString *code, const char *item, const char *line_end, size_t indent) {
+    const size_t column = strlen(line_start(code->str, code->len));
+    if (column + strlen(" ") + strlen(item) > CODE_WIDTH)
+        g_string_append_printf(code, "%s\n%*s%s", line_end, (int)indent, "", item);
+    else
+        g_string_append_printf(code, " %s", item);
+}

@@ -4,6 +4,7 @@
  * text replaces that in the finished SVG.
  */
 #include "output/plot.h"
+#include "os/pattern.h"
 #include "os/process.h"
 #include "os/width.h"
 #include "output/figures.h"
@@ -291,21 +292,19 @@ static void write_curves(script *out) {
 
 /* ---- Drawing ---- */
 
-static gboolean restore_text(const GMatchInfo *match, GString *svg, void *texts) {
-    g_autofree char *digits = g_match_info_fetch(match, 1);
-    const size_t number = g_ascii_strtoull(digits, NULL, 10);
-    g_autofree char *escaped = g_markup_escape_text(((GPtrArray *)texts)->pdata[number], -1);
-    g_string_append(svg, escaped);
-    return false;
-}
-
 /* Makes the ids unique within a page, and puts in the texts. */
-static char *finish_svg(const char *drawn, const char *name, GPtrArray *texts) {
-    g_autoptr(GRegex) before_id = g_regex_new(" id=['\"]|href='#|url\\(#", G_REGEX_RAW, 0, NULL);
-    g_autoptr(GRegex) placeholder = g_regex_new("~([0-9]+)_*", G_REGEX_RAW, 0, NULL);
-    g_autofree char *named =
-        g_regex_replace(before_id, drawn, -1, 0, keep("\\g<0>%s-", name), 0, NULL);
-    return g_regex_replace_eval(placeholder, named, -1, 0, 0, restore_text, texts, NULL);
+static char *finish_svg(const char *drawn, const char *name, const GPtrArray *texts) {
+    GString *svg = g_string_new(drawn);
+    range found = {0};
+    while (pattern_find(" id=['\"]|href='#|url\\(#", svg->str, found.end, &found))
+        g_string_insert(svg, (gssize)found.end, keep("%s-", name));
+    for (size_t from = 0; pattern_find("~[0-9]+_*", svg->str, from, &found);) {
+        const size_t number = g_ascii_strtoull(svg->str + found.start + strlen("~"), NULL, 10);
+        g_autofree char *escaped = g_markup_escape_text(texts->pdata[number], -1);
+        range_replace(svg, found, escaped);
+        from = found.start + strlen(escaped);
+    }
+    return g_string_free(svg, false);
 }
 
 char *plot_draw(const plot *chart, const char *name, gm_error *error) {

@@ -3,7 +3,7 @@
 #include "output/writers.h"
 #include <string.h>
 
-enum { PAGE_WIDTH = 80, GAP = 2 };
+enum { GAP = 2 };
 
 /* The parameters of a terminal's "select graphic rendition". */
 #define PLAIN ""

@@ -4,7 +4,7 @@
 #include <string.h>
 
 static void write_stack(const profile_pair *pair, const char *stack, GString *out) {
-    g_autofree char *root = g_strdelimit(g_strdup(pair->sides[BASE].row->workload), ";\n", ':');
+    g_autofree char *root = folded_name(pair->sides[BASE].row->workload);
     g_autofree char *line = g_strconcat(root, ";", stack, NULL);
     g_autofree char *text = printable(line);
     g_string_append(out, text);

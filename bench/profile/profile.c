@@ -259,9 +259,8 @@ function_change profile_change_of(const profile_pair *pair, const char *function
 
 static int by_size(const void *a, const void *b) {
     const function_change *one = a, *other = b;
-    const double excess = fabs(change_ns(one)) - fabs(change_ns(other));
-    if (excess == 0) return strcmp(one->function, other->function);
-    return excess > 0 ? -1 : 1;
+    const int order = compare_numbers(fabs(change_ns(other)), fabs(change_ns(one)));
+    return order ? order : strcmp(one->function, other->function);
 }
 
 GArray *profile_changes(const profile_pair *pair) {

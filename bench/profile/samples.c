@@ -41,8 +41,8 @@ uint64_t tally_count(const tally *self, const char *name) {
 
 static int by_count(const void *a, const void *b) {
     const tally_entry *one = a, *other = b;
-    if (one->count == other->count) return strcmp(one->name, other->name);
-    return one->count > other->count ? -1 : 1;
+    const int order = compare_numbers((double)other->count, (double)one->count);
+    return order ? order : strcmp(one->name, other->name);
 }
 
 GArray *tally_sorted(const tally *self) {
@@ -144,13 +144,17 @@ static void trim_to_region(GArray *stack) {
     if (depth) g_array_set_size(stack, depth);
 }
 
+char *folded_name(const char *name) {
+    return g_strdelimit(g_strdup(name), ";\n", ':');
+}
+
 /* A function that calls itself appears once, so that all depths of a recursion add up. */
 static void add_stack(samples *self, const frame *frames, size_t depth) {
     g_autoptr(GString) folded = g_string_new(NULL);
     for (size_t i = depth; i-- > 0;) {
         const bool is_outermost = i == depth - 1;
         if (!is_outermost && g_str_equal(frames[i].function, frames[i + 1].function)) continue;
-        g_autofree char *name = g_strdelimit(g_strdup(frames[i].function), ";\n", ':');
+        g_autofree char *name = folded_name(frames[i].function);
         g_string_append_printf(folded, "%s%s", is_outermost ? "" : ";", name);
     }
     tally_add(self->stacks, folded->str);

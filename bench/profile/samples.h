@@ -44,4 +44,7 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(samples, samples_free)
 /* A stack_visitor, with the samples as its context. */
 void samples_add(void *context, long process, GArray *stack);
 
+/* A name as a part of a folded stack, which it cannot break. Free it. */
+char *folded_name(const char *name);
+
 #endif

@@ -1,5 +1,6 @@
 #include "profile/tables.h"
 #include "output/figures.h"
+#include "output/names.h"
 #include "profile/stacks.h"
 #include "report/notes.h"
 #include <inttypes.h>
@@ -48,11 +49,11 @@ static void show_changes(document *out, const profile_pair *pair) {
         const double ns = change_ns(change);
         if (i > 0 && MAX(change->ns[BASE], change->ns[NEW]) < MIN_SHARE * whole) continue;
         table_add_row(grid);
+        table_text(grid, "function", "%s", change->function);
         table_number(grid, "before", "%s", time_or_dash(change->ns[BASE]));
         table_number(grid, "after", "%s", time_or_dash(change->ns[NEW]));
         table_number(grid, "change", "%c%s", ns < 0 ? '-' : '+', figure_of_time(fabs(ns)));
         table_tone(grid, "change", ns < 0 ? TONE_GOOD : TONE_BAD);
-        table_text(grid, "function", "%s", change->function);
     }
     document_table(out, grid);
 }
@@ -128,12 +129,12 @@ static void show_phases(document *out, const profile *self) {
 static void show_threads(document *out, const profile *self) {
     const GArray *clocks = self->timed.phases.clocks;
     if (clocks->len < 2) return;
-    g_autoptr(GString) shares = g_string_new(NULL);
+    g_autoptr(GPtrArray) shares = g_ptr_array_new();
     for (size_t i = 0; i < clocks->len; i++) {
         const double busy = busy_ns(&g_array_index(clocks, gm_phase_clock, i)) / wall_ns(self);
-        g_string_append_printf(shares, "%s%.1f%%", i ? ", " : "", 100 * busy);
+        g_ptr_array_add(shares, (void *)keep("%.1f%%", 100 * busy));
     }
-    document_item(out, "Threads busy: %s.", shares->str);
+    document_item(out, "Threads busy: %s.", list_names(shares));
 }
 
 /* Amdahl's law. The threads' busy time stands for the time that one thread would need. */
@@ -146,8 +147,8 @@ static void show_serial_share(document *out, const profile *self) {
     const double share = (double)self->timed.phases.in_turn_ns / all_ns;
     document_item(out,
                   "Serial share: %s%% of the work runs on one thread at a time. So no number of "
-                  "cores could gain more than %s× (computed, not measured).",
-                  figure_of(100 * share), figure_of(1 / share));
+                  "cores could gain more than %s (computed, not measured).",
+                  figure_of(100 * share), figure_of_factor(1 / share));
 }
 
 /* ---- Memory, counters and method ---- */

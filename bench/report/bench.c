@@ -8,7 +8,7 @@
 #include <inttypes.h>
 
 static void add_missing_time(table *grid, const char *heading, const result_row *row) {
-    table_number(grid, heading, "%s", row->failed ? "FAILED" : "not timed");
+    table_number(grid, heading, "%s", describe_missing_time(row));
     if (row->failed) table_tone(grid, heading, TONE_BAD);
 }
 

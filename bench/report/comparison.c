@@ -56,15 +56,15 @@ static const char *subject_for(const char *name) {
 }
 
 /* The rows that have one verdict. */
-typedef struct tally {
+typedef struct verdict_rows {
     size_t count;
     const char *where; /* "" if they are all the rows */
     gain_range gains;
-} tally;
+} verdict_rows;
 
-static tally tally_of(const results *all, change_verdict finding) {
+static verdict_rows rows_with(const results *all, change_verdict finding) {
     g_autoptr(GPtrArray) changes = changes_in(all);
-    tally found = {.where = ""};
+    verdict_rows found = {.where = ""};
     EACH_ROW (row, rows_in(changes)) {
         if (row->change.verdict != finding) continue;
         found.count++;
@@ -86,10 +86,10 @@ static const char *name_of_failed(const results *all) {
 
 void show_comparison_conclusion(document *out, const results *all) {
     const char *base = name_of_side(all, BASE), *changed = name_of_side(all, NEW);
-    const tally wrong = tally_of(all, CHANGE_WRONG), slower = tally_of(all, CHANGE_SLOWER);
-    const tally faster = tally_of(all, CHANGE_FASTER), same = tally_of(all, CHANGE_NONE);
-    const tally noisy = tally_of(all, CHANGE_TOO_NOISY);
-    const tally unlike = tally_of(all, CHANGE_NOT_COMPARABLE);
+    const verdict_rows wrong = rows_with(all, CHANGE_WRONG), slower = rows_with(all, CHANGE_SLOWER);
+    const verdict_rows faster = rows_with(all, CHANGE_FASTER), same = rows_with(all, CHANGE_NONE);
+    const verdict_rows noisy = rows_with(all, CHANGE_TOO_NOISY);
+    const verdict_rows unlike = rows_with(all, CHANGE_NOT_COMPARABLE);
     if (wrong.count)
         document_conclusion(out, TONE_BAD, "%s FAILED the check%s.",
                             subject_for(name_of_failed(all)), wrong.where);

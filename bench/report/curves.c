@@ -1,5 +1,6 @@
 #include "report/curves.h"
 #include "os/pattern.h"
+#include "output/figures.h"
 #include "report/words.h"
 #include <inttypes.h>
 #include <math.h>
@@ -137,7 +138,7 @@ static void add_growth(table *grid, const sweep *along, const curve *line) {
     table_number(grid, "exponent", "%.2f", overall);
     if (isnan(large)) return;
     table_number(grid, "from 1024² up", "%.2f", large);
-    table_number(grid, "there, 10× the cells takes", "%.1f×", pow(10, large));
+    table_number(grid, "there, 10× the cells takes", "%s", figure_of_factor(pow(10, large)));
 }
 
 void show_growth(document *out, const results *all, bool verbose) {

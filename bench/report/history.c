@@ -54,7 +54,7 @@ void show_history_conclusion(document *out, const results *all) {
 /* ---- The tables ---- */
 
 static const char *describe_step(const result_row *row) {
-    if (!row_is_timed(row)) return row->failed ? "FAILED" : "not timed";
+    if (!row_is_timed(row)) return describe_missing_time(row);
     if (!row->change.base || row->change.verdict == CHANGE_NONE) return "";
     if (row->change.verdict == CHANGE_TOO_NOISY) return "unclear";
     return change_names[row->change.verdict];

@@ -121,10 +121,11 @@ static const char *note_of(const result_row *row) {
 
 void show_notes(document *out, const results *all) {
     const row_list rows = rows_in(all->rows);
-    g_autoptr(GHashTable) told = g_hash_table_new(g_str_hash, g_str_equal);
+    g_autoptr(GPtrArray) notes = distinct_phrases(rows, note_of);
     EACH_ROW (row, rows) {
         const char *note = note_of(row);
-        if (!*note || !g_hash_table_add(told, (void *)note)) continue;
+        const bool is_new = g_ptr_array_remove(notes, (void *)note);
+        if (!is_new) continue;
         document_item(out, "%s %s on %s: %s", name_of_row(row), fate_of(row),
                       names_for(rows, note_of, note, name_of_input), row->note);
     }

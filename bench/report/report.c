@@ -19,9 +19,7 @@ static results *main_rows(const results *run) {
 
 /* On the most threads that any row has. */
 static void summarise_threads(document *out, const results *run) {
-    uint64_t most = 1;
-    EACH_ROW (row, rows_in(run->rows))
-        if (row_is_timed(row)) most = MAX(most, row->threads);
+    const uint64_t most = most_threads(run);
     gain_range gains = {0};
     EACH_INPUT (peers, run)
         EACH_ROW (row, peers) {

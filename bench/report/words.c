@@ -68,6 +68,10 @@ const char *figure_of_row_time(const result_row *row) {
     return "";
 }
 
+const char *describe_missing_time(const result_row *row) {
+    return row->failed ? "FAILED" : "not timed";
+}
+
 /* ---- Ratios ---- */
 
 const char *method_mark(const result_row *one, const result_row *other) {

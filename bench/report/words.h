@@ -21,6 +21,9 @@ const char *describe_build(build_info build);
 /* Of one instance; or of a cell, where a saved comparison knows no more. "" if it is not timed. */
 const char *figure_of_row_time(const result_row *row);
 
+/* What stands in a table for the time of a row that has none. */
+const char *describe_missing_time(const result_row *row);
+
 /* ---- Ratios ---- */
 
 /* The least and the greatest of some speed-ups. A zeroed one has none. */

@@ -4,7 +4,7 @@
 
 enum {
     MAX_SHOWN = 10000, /* cells and requests */
-    CODE_WIDTH = 74,   /* leaves room for the indent of code, and for a closing quote */
+
     LABEL_WIDTH = 10,
     ANSWER_WIDTH = CODE_WIDTH - LABEL_WIDTH - 8,
     PRINTED_LINES = 8,
@@ -26,21 +26,17 @@ bool is_shown_whole(const gm_instance *instance) {
 /* `words` has spaces between them. */
 static char *as_list(const char *words, size_t indent) {
     g_auto(GStrv) items = g_strsplit(words, " ", -1);
-    GString *list = g_string_new("[");
-    size_t column = indent + 1;
+    if (!*items) return g_strdup("[]");
+    g_autoptr(GString) list = g_string_new(NULL);
+    g_string_printf(list, "%*s[", (int)indent, "");
     for (size_t i = 0; items[i]; i++) {
-        const size_t width = strlen(items[i]) + strlen("\"\", ");
-        if (i > 0 && column + width > CODE_WIDTH) {
-            g_string_append_printf(list, ",\n%*s ", (int)indent, "");
-            column = indent + 1;
-        } else if (i > 0) {
-            g_string_append(list, ", ");
-        }
-        g_string_append_printf(list, "\"%s\"", items[i]);
-        column += width;
+        g_autofree char *item = g_strdup_printf("\"%s\"%c", items[i], items[i + 1] ? ',' : ']');
+        if (i == 0)
+            g_string_append(list, item);
+        else
+            code_add_item(list, item, "", indent + 1);
     }
-    g_string_append_c(list, ']');
-    return g_string_free(list, false);
+    return g_strdup(list->str + indent);
 }
 
 char *rows_as_list(const gm_instance *instance, size_t indent) {

@@ -219,3 +219,13 @@ void mutate(owned_instance *to, const gm_instance *from, gm_random *random) {
         changes[below(&self, choices)](&self);
     }
 }
+
+void mutate_one_letter(owned_instance *changed, gm_random *random) {
+    const mutation self = {.to = changed, .before = &changed->instance, .random = random};
+    const size_t cells = cell_count(&self);
+    const size_t spot = below(&self, cells + changed->instance.request_count);
+    if (spot < cells)
+        changed->cells[spot] = any_letter(&self);
+    else
+        changed->requests[spot - cells] = any_request(&self);
+}

@@ -8,4 +8,7 @@
 /* Makes `to` a changed copy of `from`. */
 void mutate(owned_instance *to, const gm_instance *from, gm_random *random);
 
+/* Changes one cell or one request, in place. */
+void mutate_one_letter(owned_instance *changed, gm_random *random);
+
 #endif

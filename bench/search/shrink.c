@@ -5,8 +5,9 @@
  */
 #include "search/shrink.h"
 #include "check/checker.h"
+#include "os/machine.h"
+#include "search/mutate.h"
 #include <string.h>
-#include <sys/resource.h>
 
 enum {
     IDLE_RESTARTS = 6, /* in a row without gain, which end the search */
@@ -163,27 +164,12 @@ static bool start_afresh(shrinker *self) {
     return false;
 }
 
-/* Changes a cell or a request, mostly to a letter that the instance has. */
-static void change_one_letter(owned_instance *changed, gm_random *random) {
-    const char *alphabet = changed->instance.problem->alphabet;
-    const size_t cells = cells_of(changed);
-    char letter = changed->cells[gm_random_below(random, cells)];
-    if (random_one_in(random, 4)) letter = alphabet[gm_random_below(random, strlen(alphabet))];
-    const size_t spot = gm_random_below(random, cells + changed->instance.request_count);
-    if (spot < cells) {
-        changed->cells[spot] = letter;
-        return;
-    }
-    changed->requests[spot - cells] = (uint8_t)(letter - 'A');
-    if (random_one_in(random, 2)) changed->requests[spot - cells] |= GM_CRANE;
-}
-
 static bool wander(shrinker *self) {
     bool moved = false;
     instance_copy(&self->current, &self->best->input.instance);
     for (size_t step = 0; step < WALK_STEPS && may_go_on(self); step++) {
         instance_copy(&self->candidate, &self->current.instance);
-        change_one_letter(&self->candidate, &self->random);
+        mutate_one_letter(&self->candidate, &self->random);
         if (try_candidate(self)) moved = true;
     }
     return moved;
@@ -231,7 +217,7 @@ static void shrink_late(shrinker *self) {
     if (weight(&hasty.input) >= weight(&real->input)) return;
     if (!fails_alike(self, &hasty.input.instance)) return;
     keep_as_best(self, &hasty.input);
-    outcome_fail(&real->result, VERDICT_TIME_LIMIT, "no answer after %g s", limit);
+    outcome_late(&real->result, limit);
 }
 
 static bool find_tiny_failure(shrinker *self) {
@@ -246,9 +232,7 @@ static bool find_tiny_failure(shrinker *self) {
 static bool shrink_tiny(shrinker *self) {
     const uint64_t usual_mib = self->tried.limits.stack_mib;
     const uint64_t larger_mib = usual_mib + usual_mib / 8 + 1;
-    struct rlimit allowed = {0};
-    getrlimit(RLIMIT_STACK, &allowed);
-    if (larger_mib <= allowed.rlim_max >> 20) self->tried.limits.stack_mib = larger_mib;
+    if (larger_mib <= stack_allowed() >> 20) self->tried.limits.stack_mib = larger_mib;
 
     const bool found = find_tiny_failure(self);
     if (found) search(self);

@@ -13,6 +13,7 @@
 #include "search/mutate.h"
 #include <inttypes.h>
 #include <math.h>
+#include <stdlib.h>
 
 enum { CLIMBERS = 8, HALVINGS = 4, FINALISTS = 2, MAX_FINAL_ROUNDS = 9, MIN_FINAL_ROUNDS = 3 };
 enum { RETIME_EVERY = 16 }; /* changes: a parent is timed anyway, in case the machine has sped up */
@@ -28,11 +29,10 @@ typedef struct candidate {
 typedef struct climb {
     const stress_plan *plan;
     const gm_problem *problem;
-    subject tried;
     slowest *found;
     stress_result *result;
     gm_random random;
-    uint64_t start;
+
     candidate pool[CLIMBERS], family, next; /* the pool has the slowest first */
     size_t size;
     gm_error *error;
@@ -41,9 +41,8 @@ typedef struct climb {
 
 /* Timing the best inputs again counts against --seconds, but not against --cases. */
 static double share_used(const climb *self) {
-    const stress_plan *plan = self->plan;
-    if (plan->cases) return CLIMBING_SHARE * ((double)self->found->tried / (double)plan->cases);
-    return self->result->seconds / plan->seconds;
+    const double share = stress_share_used(self->plan, self->result, self->found->tried);
+    return self->plan->cases ? CLIMBING_SHARE * share : share;
 }
 
 static bool may_go_on(const climb *self) {
@@ -51,30 +50,25 @@ static bool may_go_on(const climb *self) {
 }
 
 /* An input that breaks the time or memory limit is what was sought, so it is not shrunk. */
-static void note_fault(climb *self, const gm_instance *instance, outcome *got) {
+static bool record(climb *self, const gm_instance *instance, outcome *got) {
+    stress_plan plan = *self->plan;
     const bool is_sought =
         got->verdict == VERDICT_TIME_LIMIT || got->verdict == VERDICT_MEMORY_LIMIT;
-    const double seconds = is_sought ? 0 : self->plan->shrink_seconds;
-    self->has_error =
-        !shrink(self->tried, instance, got, seconds, &self->result->fault, self->error);
+    if (is_sought) plan.shrink_seconds = 0;
+    return stress_record(&plan, 0, instance, got, self->result, self->error);
 }
 
 /* 0 unless the solver gives the right answer. */
 static double time_of(climb *self, const candidate *timed) {
     if (!may_go_on(self)) return 0;
-    g_auto(outcome) got = {0};
-    self->has_error = !subject_try(&self->tried, &timed->input.instance, &got, self->error);
-    if (self->has_error) return 0;
-    self->result->seconds = seconds_since(self->start);
     progress_bar(fmin(share_used(self), 1), "seeking the slowest input");
-    if (got.verdict == VERDICT_DECLINED) {
-        outcome_move(&self->result->declined, &got);
-        return 0;
-    }
-    self->result->cases++;
-    if (!outcome_is_fault(&got)) return outcome_own_ns(&got);
-    note_fault(self, &timed->input.instance, &got);
-    return 0;
+    const gm_instance *instance = &timed->input.instance;
+    g_auto(outcome) got = {0};
+    self->has_error = !subject_try(&self->plan->tried, instance, &got, self->error);
+    if (self->has_error) return 0;
+    const double ns = got.verdict ? 0 : outcome_own_ns(&got);
+    self->has_error = !record(self, instance, &got);
+    return ns;
 }
 
 static void swap(candidate *one, candidate *other) {
@@ -83,10 +77,12 @@ static void swap(candidate *one, candidate *other) {
     *other = old;
 }
 
+static int slowest_first(const void *one, const void *other) {
+    return compare_numbers(((const candidate *)other)->ns, ((const candidate *)one)->ns);
+}
+
 static void rank(climb *self) {
-    for (size_t i = 1; i < self->size; i++)
-        for (size_t k = i; k > 0 && self->pool[k].ns > self->pool[k - 1].ns; k--)
-            swap(&self->pool[k], &self->pool[k - 1]);
+    qsort(self->pool, self->size, sizeof *self->pool, slowest_first);
 }
 
 /* ---- Starting ---- */
@@ -203,16 +199,16 @@ static void time_finalists(climb *self) {
 
 bool slowest_search(const stress_plan *plan, slowest *found, stress_result *result,
                     gm_error *error) {
-    climb self = {.plan = plan,
+    stress_plan for_timing = *plan;
+    for_timing.tried.scope = SCOPE_CONTEST;
+    for_timing.tried.limits.skip_threads = true;
+    climb self = {.plan = &for_timing,
                   .problem = plan->problems[0],
-                  .tried = plan->tried,
                   .found = found,
                   .result = result,
                   .random = gm_random_seed(plan->seed),
-                  .start = gm_now_ns(),
                   .error = error};
-    self.tried.scope = SCOPE_CONTEST;
-    self.tried.limits.skip_threads = true;
+    result->start = gm_now_ns();
     start_from_families(&self);
     if (plan->input && may_go_on(&self))
         self.has_error = !feed_visit(plan->input, true, start_from, &self, error);

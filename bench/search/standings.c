@@ -46,11 +46,6 @@ static standing *row_at(const GArray *standings, size_t position) {
 
 /* ---- Ranking ---- */
 
-static int compare_numbers(double one, double other) {
-    if (one == other) return 0;
-    return one < other ? -1 : 1;
-}
-
 static size_t problem_position(const standing *row) {
     size_t position = 0;
     while (gm_problems[position] && !g_str_equal(gm_problems[position]->name, row->problem))

@@ -8,7 +8,7 @@ enum { THREADED_EVERY = 16, THREADED_CELLS = 20000 };
 typedef struct search {
     const stress_plan *plan;
     stress_result *result;
-    uint64_t start, done;
+    uint64_t done;
     bool stopped_at_fault;
 } search;
 
@@ -30,12 +30,9 @@ static void cover(coverage *covered, const gm_instance *instance) {
     covered->cases++;
 }
 
-/* Counts a case, and shrinks it if it failed. */
-static bool record(search *self, size_t problem, const gm_instance *instance, outcome *got,
-                   gm_error *error) {
-    stress_result *result = self->result;
-    result->seconds = seconds_since(self->start);
-    self->done++;
+bool stress_record(const stress_plan *plan, size_t problem, const gm_instance *instance,
+                   outcome *got, stress_result *result, gm_error *error) {
+    result->seconds = seconds_since(result->start);
     if (got->verdict == VERDICT_DECLINED) {
         result->covered[problem].declined++;
         outcome_move(&result->declined, got);
@@ -44,8 +41,13 @@ static bool record(search *self, size_t problem, const gm_instance *instance, ou
     cover(&result->covered[problem], instance);
     result->cases++;
     if (!outcome_is_fault(got)) return true;
-    return shrink(self->plan->tried, instance, got, self->plan->shrink_seconds, &result->fault,
-                  error);
+    return shrink(plan->tried, instance, got, plan->shrink_seconds, &result->fault, error);
+}
+
+static bool record(search *self, size_t problem, const gm_instance *instance, outcome *got,
+                   gm_error *error) {
+    self->done++;
+    return stress_record(self->plan, problem, instance, got, self->result, error);
 }
 
 static void show_progress(const search *self, const gm_instance *instance) {
@@ -63,12 +65,14 @@ static bool run_case(search *self, size_t problem, const gm_instance *instance, 
            record(self, problem, instance, &got, error);
 }
 
-/* How much of the run's cases or time is used, from 0 to 1. */
-static double share_used(const search *self) {
-    const stress_plan *plan = self->plan;
-    if (plan->cases) return (double)self->done / (double)plan->cases;
-    if (plan->seconds > 0) return self->result->seconds / plan->seconds;
+double stress_share_used(const stress_plan *plan, const stress_result *result, uint64_t cases) {
+    if (plan->cases) return (double)cases / (double)plan->cases;
+    if (plan->seconds > 0) return result->seconds / plan->seconds;
     return 0;
+}
+
+static double share_used(const search *self) {
+    return stress_share_used(self->plan, self->result, self->done);
 }
 
 static bool is_over(const search *self, bool is_extreme) {
@@ -169,7 +173,8 @@ static bool run_input(search *self, gm_error *error) {
 }
 
 bool stress_run(const stress_plan *plan, stress_result *result, gm_error *error) {
-    search self = {.plan = plan, .result = result, .start = gm_now_ns()};
+    search self = {.plan = plan, .result = result};
+    result->start = gm_now_ns();
     bool finished;
     if (plan->input)
         finished = run_input(&self, error);

@@ -28,7 +28,8 @@ typedef struct coverage {
 typedef struct stress_result {
     coverage covered[MAX_PROBLEMS]; /* in the order of the plan's problems */
     uint64_t cases;                 /* that the solver answered, in all */
-    double seconds;                 /* before any shrinking */
+    uint64_t start;                 /* as gm_now_ns() gave it */
+    double seconds;                 /* since then, before any shrinking */
     outcome declined;               /* the last time that the solver did so */
     uint64_t number;                /* of the last case */
     bool left_input_untried;        /* its cases or seconds ran out first */
@@ -41,6 +42,12 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(stress_result, stress_result_clear)
 static inline bool stress_found_fault(const stress_result *result) {
     return outcome_is_fault(&result->fault.result);
 }
+
+/* Counts a case of the plan's problem at that position, and shrinks it if it failed. */
+bool stress_record(const stress_plan *plan, size_t problem, const gm_instance *instance,
+                   outcome *got, stress_result *result, gm_error *error);
+/* How much of the plan's cases or time is used after so many cases, from 0 to 1. */
+double stress_share_used(const stress_plan *plan, const stress_result *result, uint64_t cases);
 
 /* Even after an error, `result` holds what was done. */
 bool stress_run(const stress_plan *plan, stress_result *result, gm_error *error);

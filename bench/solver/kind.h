@@ -60,6 +60,8 @@ bool session_time_calls(session *self, call_maker *call, double seconds, timing 
 /* Adds the cost of a call or a pass, and takes over the rest of its outcome. */
 void timing_add(timing *result, outcome *got);
 
+/* Its `each_ns`, for a kind to fill. The first call makes it. */
+double *timing_each(timing *result, const input *in);
 /* Names the solver as the place of an error that has none. Returns false. */
 bool solver_fail(const solver *self, gm_error *error);
 /* Adds the solver's settings to an environment, as g_environ_setenv() adds one. */

@@ -1,4 +1,5 @@
 #include "solver/outcome.h"
+#include <inttypes.h>
 #include <signal.h>
 #include <stdarg.h>
 #include <stdlib.h>
@@ -27,6 +28,14 @@ void outcome_fail(outcome *result, verdict kind, const char *format, ...) {
     g_free(result->detail);
     result->detail = detail;
     result->verdict = kind;
+}
+
+void outcome_late(outcome *result, double seconds) {
+    outcome_fail(result, VERDICT_TIME_LIMIT, "no answer after %g s", seconds);
+}
+
+void outcome_too_large(outcome *result, uint64_t memory_mib) {
+    outcome_fail(result, VERDICT_MEMORY_LIMIT, "it needs more than %" PRIu64 " MiB", memory_mib);
 }
 
 /* ---- Deaths ---- */
@@ -86,9 +95,8 @@ static char *normalise(const char *answer) {
 }
 
 static int compare_numerals(const void *a, const void *b) {
-    const uint64_t left = strtoull(*(char *const *)a, NULL, 10);
-    const uint64_t right = strtoull(*(char *const *)b, NULL, 10);
-    return (left > right) - (left < right);
+    return compare_numbers(g_ascii_strtod(*(char *const *)a, NULL),
+                           g_ascii_strtod(*(char *const *)b, NULL));
 }
 
 static bool sorts_to(const char *list, const char *sorted_list) {

@@ -44,6 +44,9 @@ void outcome_move(outcome *to, outcome *from);
 
 /* Sets the verdict, and replaces the detail. */
 GM_PRINTF(3) void outcome_fail(outcome *result, verdict kind, const char *format, ...);
+/* The same for these limits. */
+void outcome_late(outcome *result, double seconds);
+void outcome_too_large(outcome *result, uint64_t memory_mib);
 /* Gives the verdict on a process that ended without an answer, unless there is one already. */
 void outcome_crash(outcome *result, int signal, int exit_code);
 /* Fails if `signal` is one by which the system ends a process, which is then not at fault. */

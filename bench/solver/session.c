@@ -7,7 +7,7 @@
 
 void timing_clear(timing *result) {
     outcome_clear(&result->outcome);
-    if (result->each_ns) g_array_unref(result->each_ns);
+    g_free(result->each_ns);
     if (result->phases.clocks) g_array_unref(result->phases.clocks);
     *result = (timing){.position = NO_POSITION};
 }
@@ -34,12 +34,14 @@ void timing_add(timing *result, outcome *got) {
     outcome_move(&result->outcome, got);
 }
 
+double *timing_each(timing *result, const input *in) {
+    if (!result->each_ns) result->each_ns = g_new0(double, in->count);
+    return result->each_ns;
+}
+
 bool session_repeat(session *self, pass_maker *make_passes, double seconds, timing *result,
                     gm_error *error) {
-    if (self->plan.each && self->method != METHOD_BATCH) {
-        result->each_ns = g_array_new(false, true, sizeof(double));
-        g_array_set_size(result->each_ns, self->plan.input->count);
-    }
+
     const uint64_t start = gm_now_ns();
     do {
         if (!make_passes(self, seconds - seconds_since(start), result, error)) return false;
@@ -62,7 +64,7 @@ static bool call_fresh(void *context, const gm_instance *instance, gm_error *err
     g_auto(outcome) got = {0};
     if (!self->session->call(self->session, instance, &got, error)) return false;
     if (got.verdict) self->result->position = self->position;
-    if (plan->each) g_array_index(self->result->each_ns, double, self->position) = got.ns;
+    if (plan->each) timing_each(self->result, plan->input)[self->position] = got.ns;
     self->position++;
     timing_add(self->result, &got);
     return check_not_interrupted(error);

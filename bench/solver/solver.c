@@ -79,6 +79,14 @@ char **solver_apply_settings(const solver *self, char **environment) {
 const build_info unknown_build = {
     .version = "", .commit = "", .compiler = "", .flags = "", .instruction_set = ""};
 
+const column build_columns[] = {
+    {COLUMN(TEXT, build_info, version), .key = "version"},
+    {COLUMN(TEXT, build_info, commit), .key = "commit"},
+    {COLUMN(TEXT, build_info, compiler), .key = "compiler"},
+    {COLUMN(TEXT, build_info, flags), .key = "flags"},
+    {COLUMN(TEXT, build_info, instruction_set), .key = "instruction_set", .optional = true},
+    {0}};
+
 bool solver_fail(const solver *self, gm_error *error) {
     const bool needs_place = error->status != GM_STOPPED && !error->place.file;
     if (needs_place) error->place.file = self->info.word;

@@ -10,6 +10,7 @@
 #define SOLVER_H
 
 #include "input/input.h"
+#include "output/record.h"
 #include "solver/outcome.h"
 
 typedef struct solver solver;
@@ -41,6 +42,8 @@ typedef struct build_info {
 } build_info;
 
 extern const build_info unknown_build;
+/* In result files, and in the greeting of the block protocol. */
+extern const column build_columns[];
 
 typedef enum solver_role {
     ROLE_BASELINE, /* `reference` or `plain`, of any build */
@@ -133,7 +136,7 @@ typedef struct timing {
     uint64_t passes;
     unsigned threads;    /* that really ran */
     const char *kernels; /* that ran, joined by '+', or a source file's language */
-    GArray *each_ns;     /* if the plan asks: a double for each instance, from the last pass */
+    double *each_ns;     /* of each instance in the last pass, if the plan asks and it can tell */
     phase_times phases;
     long process; /* that holds the session and is still running, or 0 */
 } timing;

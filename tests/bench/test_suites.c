@@ -6,7 +6,7 @@ static void the_full_suite_has_every_workload_and_both_sweeps(void **state) {
     enum { THREADS = 2 };
     g_auto(input_list) list = input_list_new(THREADS);
     gm_error error;
-    assert_true(inputs_add_suite(&list, "full", 1, &error));
+    assert_true(inputs_add_suite(&list, "full", "1", &error));
     for (size_t i = 0; gm_workload_name(i); i++) {
         const input *in = g_ptr_array_index(list.inputs, i);
         assert_string_equal(in->name, gm_workload_name(i));

@@ -84,8 +84,7 @@ static void deferred_work_is_inside_the_time(void **state) {
         open_fixture(&tried, "defers.py",
                      (session_plan){.limits = DEFAULT_LIMITS, .fresh = is_fresh, .each = true});
         make_passes(&tried, 1, 0);
-        for (size_t i = 0; i < COUNT; i++)
-            assert_true(g_array_index(tried.result.each_ns, double, i) >= 20e6);
+        for (size_t i = 0; i < COUNT; i++) assert_true(tried.result.each_ns[i] >= 20e6);
         assert_true(tried.result.outcome.cpu_ns < tried.result.outcome.ns - COUNT * 15e6);
         close_fixture(&tried);
     }

@@ -7,6 +7,7 @@ import re
 import resource
 import shutil
 import signal
+import socket
 import subprocess
 import time
 import unittest
@@ -189,6 +190,20 @@ class Checks(BenchTest):
 
 
 class Inputs(BenchTest):
+    def test_standard_input_may_be_a_socket_that_never_blocks(self):
+        for name in "-", "/dev/stdin":
+            ours, theirs = socket.socketpair()
+            with ours, theirs:
+                theirs.setblocking(False)
+                words = ["bench", "--input", name, *ALONE, "--output", "json"]
+                child = subprocess.Popen([GRIDMILL, *map(str, words)], stdin=theirs, text=True,
+                                         stdout=subprocess.PIPE, stderr=subprocess.DEVNULL)
+                time.sleep(0.2)  # so that its first read finds nothing
+                ours.sendall(b"light 1 2\nSL\n")
+            output = child.communicate()[0]
+            self.assertEqual(child.returncode, 0)
+            self.assertEqual(json.loads(output)["rows"][0]["cells"], 2)
+
     def test_a_file_or_a_pipe_of_both_problems(self):
         official = CASES / "official.jsonl"
         from_file = self.bench("--input", official, *ALONE)["rows"]

@@ -95,6 +95,11 @@ class Ranks(CommandTest):
         self.assertEqual(done.stderr.count("Try 'gridmill-mpi solve --help'"), 1)
         self.assertEqual(self.mpirun("-n", 2, MPI, "--help").stdout.count("Usage: gridmill-mpi"), 1)
 
+    def test_an_unknown_instruction_set_is_refused(self):
+        done = self.mpirun("-n", 2, MPI, "solve", "--generate", "light-small", "--out", "-",
+                           status=2, GRIDMILL_CPU="avx3")
+        self.assertEqual(done.stderr.count("GRIDMILL_CPU"), 1)
+
     def test_the_examples_of_its_help(self):
         examples = self.mpirun("-n", 1, MPI, "--help").stdout.split("Examples:\n")[1].splitlines()
         for example in examples:

@@ -129,7 +129,7 @@ class WithPerf(CommandTest):
     def test_two_solvers_show_the_largest_change_first(self):
         text = self.gridmill("profile", *TINY, *BEFORE, *AFTER, "--out", "a.svg").stdout
         self.assertRegex(text, r"(?s)\Abefore.c takes .*after.c\stakes .*change\sis\sin\sspin\.")
-        self.assertRegex(text, r"before +after +change +function\n *[\d.]+ .s +- +-[\d.]+ .s  spin")
+        self.assertRegex(text, r"function +before +after +change\nspin +[\d.]+ .s +- +-[\d.]+ .s\n")
         boxes = ElementTree.parse(self.folder / "a.svg").findall("{*}svg")
         colours = {box.findtext("{*}text"): box.find("{*}rect").get("fill") for box in boxes}
         red, _, blue = bytes.fromhex(colours["spin"][1:])
@@ -139,7 +139,7 @@ class WithPerf(CommandTest):
         text = self.gridmill("profile", *TINY, "--solver", f"CFLAGS=-g0 {SOLUTIONS}/before.c",
                              *BEFORE).stdout
         changes, before, after = re.split("Before: |After: ", text)
-        self.assertRegex(changes, r"(?m)^ *[\d.]+ .s +[\d.]+ .s .*  descend$")
+        self.assertRegex(changes, r"(?m)^descend +[\d.]+ .s +[\d.]+ .s ")
         self.assertNotIn("spin", changes)
         self.assertIn("built without -g", before)
         self.assertIn(hottest_line("before.c"), after)

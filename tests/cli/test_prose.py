@@ -1,6 +1,8 @@
 """Code inside blog posts, Markdown and notebooks."""
+import shutil
 import unittest
 
+from harness import TESTS
 from solving import SolutionTest
 
 
@@ -29,6 +31,11 @@ class Posts(SolutionTest):
                       self.once("posts/magics.ipynb", instance='["L"]', status=1))
         self.check(0, {"posts/magics.ipynb": "took lines 12-16, 28-30 as Python"})
         self.check(2, {"posts/cut-short.ipynb": "not a notebook"})
+
+    def test_an_extension_may_be_in_capitals(self):
+        shutil.copy(TESTS / "solutions/posts/magics.ipynb", self.folder / "A.IPYNB")
+        done = self.gridmill("stress", "--solver", "A.IPYNB", "--instance", '["L"]', status=1)
+        self.assertIn("took lines 12-16, 28-30 as Python", done.stderr)
 
 
 if __name__ == "__main__":

@@ -142,6 +142,13 @@ class CommandsTest(SearchTest):
                                    "--input", "-"], stdin=theirs, capture_output=True, text=True)
         self.assertEqual((done.returncode, done.stdout.count("No fault")), (0, 2), done.stderr)
 
+    def test_a_bad_input_keeps_its_name_when_several_solvers_read_it(self):
+        both = "--kernel", "auto", "--kernel", "reference"
+        text = "light 1 2\nSX\n"
+        for name, shown in (self.write("bad.txt", text), "bad.txt"), ("-", "<stdin>"):
+            done = self.gridmill("stress", *both, "--input", name, stdin=text, status=2)
+            self.assertIn(f"gridmill: {shown}:2:2: ", done.stderr)
+
 
 class SavingTest(SearchTest):
     def save(self, name, instance='["S"]', status=1):

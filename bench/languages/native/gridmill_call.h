@@ -9,7 +9,7 @@
 extern "C" {
 #endif
 
-enum { GRIDMILL_MAX_GROUP = 256 }; /* as in warm.c */
+enum { GRIDMILL_MAX_GROUP = 256 }; /* calls between two readings of the clocks */
 
 enum { GRIDMILL_REQUEST_BYTES = 3 };
 

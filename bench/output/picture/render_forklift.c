@@ -69,8 +69,7 @@ static void draw_lettered(const scene *at, picture *image, size_t size) {
         picture_box(image, x, y, side, side, sealed_hole);
         picture_box(image, x + frame, y + frame, side - 2 * frame, side - 2 * frame, fill);
         picture_letter(image, (point){x + side / 2.0, y + side / 2.0}, size * 0.42,
-                       instance->grid.cells[row * instance->grid.stride + col],
-                       fill.green > 150 ? frame_paper : frame_ink);
+                       cell_at(instance, row, col), fill.green > 150 ? frame_paper : frame_ink);
     }
 }
 

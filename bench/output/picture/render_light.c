@@ -2,6 +2,7 @@
  * Light: every beam, in the colour of its cycle. Beams keep to the right, like traffic, so the two
  * that cross a side of a cell lie apart and a turn is a quarter circle around a corner.
  */
+#include "input/instance.h"
 #include "output/picture/frame.h"
 #include "output/picture/render.h"
 #include <math.h>
@@ -26,11 +27,11 @@ typedef struct scene {
 } scene;
 
 static bool load_cells(scene *at, const gm_instance *instance, gm_error *error) {
-    g_auto(gm_buffer) space = {0};
+    g_auto(band_reader) band = {0};
     for (size_t y = 0; y < at->followed.rows; y++) {
-        gm_rows row;
-        if (gm_instance_rows(instance, y, 1, &space, &row, error) != GM_OK) return false;
-        memcpy(at->cells + y * at->followed.cols, row.cells, at->followed.cols);
+        const char *row = band_reader_row(&band, instance, y, error);
+        if (!row) return false;
+        memcpy(at->cells + y * at->followed.cols, row, at->followed.cols);
     }
     return true;
 }
@@ -41,6 +42,7 @@ static size_t step(size_t position, size_t size, bool forward, bool back) {
     return position;
 }
 
+/* No solver tells which cycle a beam belongs to, so the beams are followed here. */
 static void follow(const scene *at, size_t beam, uint32_t cycle) {
     size_t rows = at->followed.rows, cols = at->followed.cols, heading = beam % HEADINGS;
     size_t y = beam / HEADINGS / at->shown.cols, x = beam / HEADINGS % at->shown.cols;

@@ -87,12 +87,8 @@ bool engine_identify(engine *self, gm_error *error) {
                     "not a gridmill. To run a program that reads an instance and prints its "
                     "answer, write cmd:%s",
                     self->path);
-    const build_info build = {.version = text_in(greeting, "version"),
-                              .commit = text_in(greeting, "commit"),
-                              .compiler = text_in(greeting, "compiler"),
-                              .flags = text_in(greeting, "flags"),
-                              .instruction_set = text_in(greeting, "instruction_set")};
-    if (!*build.instruction_set)
+    build_info build = unknown_build;
+    if (!record_from_json(build_columns, &build, greeting, error) || !*build.instruction_set)
         return fail(error, GM_BAD_INPUT, "only builds from gridmill 1.1.0 on can be timed");
     self->solver->info.build = build;
     return true;
@@ -112,7 +108,7 @@ static bool has_crashed(const process *child) {
 static bool classify_no_reply(const process *child, process_event event, double limit,
                               outcome *result, gm_error *error) {
     if (event == PROCESS_LATE) {
-        outcome_fail(result, VERDICT_TIME_LIMIT, "no answer after %.3g s", limit);
+        outcome_late(result, limit);
         return true;
     }
     if (has_crashed(child)) {
@@ -157,10 +153,10 @@ static process_event await_reply(process *child, patience limit, char **line) {
 /* Takes over `request`. The reply is of no use if there is a verdict. */
 static bool ask(process *child, json_t *request, patience limit, json_t **reply, outcome *result,
                 gm_error *error) {
-    g_autofree char *text = json_dumps(request, JSON_COMPACT);
+    g_autoptr(GString) text = g_string_new(NULL);
+    append_json(text, request, JSON_COMPACT);
     json_decref(request);
-    process_send(child, text, strlen(text));
-    process_send(child, "\n", 1);
+    process_send(child, text->str, text->len);
     char *line;
     const process_event event = await_reply(child, limit, &line);
     if (event != PROCESS_LINE) return classify_no_reply(child, event, limit.seconds, result, error);
@@ -235,13 +231,10 @@ static void check_digest(const json_t *reply, const input *in, outcome *result) 
                      in->key.digest);
 }
 
-static void read_each(const json_t *reply, timing *result) {
+static void read_each(const json_t *reply, const input *in, timing *result) {
     const json_t *times = json_object_get(reply, "each_ns");
-    result->each_ns = g_array_new(false, false, sizeof(double));
-    for (size_t i = 0; i < json_array_size(times); i++) {
-        const double ns = json_number_value(json_array_get(times, i));
-        g_array_append_val(result->each_ns, ns);
-    }
+    double *each_ns = timing_each(result, in);
+    for (size_t i = 0; i < in->count; i++) each_ns[i] = json_number_value(json_array_get(times, i));
 }
 
 static void read_phases(const json_t *reply, timing *result) {
@@ -277,7 +270,7 @@ static void read_passes(session *loaded, const json_t *reply, timing *result) {
         got->cpu_ns = got->ns;
         state->kernels = text_in(reply, "kernels");
     }
-    if (loaded->plan.each) read_each(reply, result);
+    if (loaded->plan.each) read_each(reply, loaded->plan.input, result);
     state->pass_seconds = got->ns / 1e9;
     result->kernels = state->kernels ? state->kernels : "";
     result->threads = (unsigned)number_in(reply, "threads");

@@ -17,12 +17,33 @@ build_info this_build(void) {
                         .instruction_set = gm_cpu_name()};
 }
 
-static solver_role role_of_kernel(const char *name) {
+gm_runner *runner_with_threads(gm_runner *old, unsigned threads) {
+    if (old && gm_runner_threads(old) == threads) return old;
+    gm_runner_destroy(old);
+    gm_runner *runner = gm_runner_create(threads);
+    if (!runner) out_of_memory();
+    return runner;
+}
+
+typedef struct named_kernel {
+    const gm_kernel *kernel;   /* NULL if no problem has one of that name on this CPU */
+    const gm_problem *problem; /* NULL unless just one has */
+} named_kernel;
+
+static named_kernel find_kernel(const char *name) {
+    named_kernel found = {0};
     for (const gm_problem *const *problem = gm_problems; *problem; problem++) {
         const gm_kernel *kernel = gm_kernel_find(*problem, name);
-        if (kernel && kernel->baseline) return ROLE_BASELINE;
+        if (!kernel) continue;
+        found.problem = found.kernel ? NULL : *problem;
+        found.kernel = kernel;
     }
-    return ROLE_ENGINE;
+    return found;
+}
+
+static solver_role role_of_kernel(const char *name) {
+    const gm_kernel *kernel = find_kernel(name).kernel;
+    return kernel && kernel->baseline ? ROLE_BASELINE : ROLE_ENGINE;
 }
 
 /* Makes `self` the gridmill at `path`, which runs `kernel`. */
@@ -78,9 +99,7 @@ solver *engine_with_kernel(const engine *self, const char *kernel) {
 /* ---- Kernels ---- */
 
 bool kernel_check_name(const char *name, gm_error *error) {
-    if (g_str_equal(name, "auto")) return true;
-    for (const gm_problem *const *problem = gm_problems; *problem; problem++)
-        if (gm_kernel_find(*problem, name)) return true;
+    if (g_str_equal(name, "auto") || find_kernel(name).kernel) return true;
     return fail(error, GM_BAD_KERNEL, "no kernel '%s' on this CPU; 'gridmill kernels' lists them",
                 name);
 }
@@ -93,13 +112,7 @@ static bool open_kernel(solver *self, const char *target, outcome *loading, gm_e
     (void)loading;
     const char *name = g_intern_string(target + strlen(KERNEL_PREFIX));
     if (!g_str_equal(name, "all") && !kernel_check_name(name, error)) return false;
-    const gm_kernel *found = NULL;
-    for (const gm_problem *const *problem = gm_problems; *problem; problem++) {
-        const gm_kernel *kernel = gm_kernel_find(*problem, name);
-        if (!kernel) continue;
-        self->info.problem = found ? NULL : *problem;
-        found = kernel;
-    }
+    self->info.problem = find_kernel(name).problem;
 
     engine *own = engine_attach(self, this_program(), name);
     self->info.label = name;

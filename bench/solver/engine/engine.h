@@ -23,4 +23,7 @@ bool engine_time_reading(const input *in, double seconds, size_t count, double *
 
 build_info this_build(void);
 
+/* `old` if it has so many threads. Otherwise it is destroyed, unless NULL, for a new runner. */
+gm_runner *runner_with_threads(gm_runner *old, unsigned threads);
+
 #endif

@@ -46,7 +46,7 @@ static bool refuse(const revision *self, const char *cause) {
 static bool find_sources(revision *self) {
     if (!process_can_start("git"))
         return fail(self->error, GM_IO_ERROR, "no such file, and git is not installed");
-    self->top = run_git(self, NULL, PROCESS_WORDS("rev-parse", "--show-toplevel"));
+    self->top = git_find_top(NULL, self->error);
     if (!self->top)
         return refuse(self, keep("no such file, and no git checkout: %s", self->error->cause));
     if (!g_str_equal(self->name, ".")) {
@@ -67,8 +67,7 @@ static const char *store_working_tree(const revision *self, char *const *environ
     const char *index = cached(self, "scratch-index");
     unlink(index);
     unlink(keep("%s.lock", index));
-    g_auto(GStrv) storing =
-        g_environ_setenv(g_strdupv((char **)environment), "GIT_INDEX_FILE", index, true);
+    g_auto(GStrv) storing = environment_with(environment, "GIT_INDEX_FILE", index);
     for (size_t i = 0; i < GM_COUNT(source_paths); i++) {
         const char *path = source_paths[i];
         if (!g_file_test(keep("%s/%s", self->top, path), G_FILE_TEST_EXISTS)) continue;
@@ -78,12 +77,12 @@ static const char *store_working_tree(const revision *self, char *const *environ
 }
 
 static bool write_sources(const revision *self) {
-    g_auto(GStrv) environment = g_get_environ();
+    g_auto(GStrv) environment = NULL;
     unlink(cached(self, "index.lock")); /* left by a run that was killed */
     const char *tree = self->commit;
     if (!tree) {
         const char *objects = cached(self, "objects");
-        environment = g_environ_setenv(environment, "GIT_OBJECT_DIRECTORY", objects, true);
+        environment = environment_with(NULL, "GIT_OBJECT_DIRECTORY", objects);
         if (!folder_make(objects, self->error)) return false;
         tree = store_working_tree(self, environment);
     }
@@ -94,13 +93,13 @@ static bool write_sources(const revision *self) {
 
 /* As commit.cmake would write it in the checkout. */
 static const char *describe_commit(const revision *self) {
-    if (self->commit) return keep("%.12s", self->commit);
-    const char *head = run_git(self, NULL, PROCESS_WORDS("rev-parse", "HEAD"));
+    if (self->commit) return git_abbreviate(self->commit);
+    const char *head = git_find_commit(self->top, "HEAD", self->error);
     if (!head) return "unknown";
     const char *changes = run_git(self, NULL,
                                   PROCESS_WORDS("status", "--porcelain", "--", source_paths[0],
                                                 source_paths[1], source_paths[2], source_paths[3]));
-    return keep("%.12s%s", head, changes && *changes ? "-dirty" : "");
+    return keep("%s%s", git_abbreviate(head), changes && *changes ? "-dirty" : "");
 }
 
 /* ---- Building ---- */
@@ -143,7 +142,7 @@ static bool configure(const revision *self) {
 
 /* The code is at fault only if a compiler says so, and gives no cause that is the machine's. */
 static bool compile(const revision *self) {
-    g_auto(GStrv) environment = g_environ_setenv(g_strdupv(self->environment), "LC_ALL", "C", true);
+    g_auto(GStrv) environment = environment_with(self->environment, "LC_ALL", "C");
     const process_options options = {
         .argv = PROCESS_WORDS("cmake", "--build", cached(self, "build"), "--target", "gridmill",
                               "--parallel", keep("%u", gm_default_threads())),

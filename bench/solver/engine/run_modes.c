@@ -4,6 +4,7 @@
  */
 #include "solver/engine/run_modes.h"
 #include "input/reader.h"
+#include "solver/engine/engine.h"
 #include "solver/engine/variants.h"
 #include <string.h>
 
@@ -120,14 +121,11 @@ static void mark_wrong(const trial *self, const char *remark) {
 /* A wrong answer may claim any number of cycles, so only so much of it is written. */
 static void write_answers(outcome *result, const gm_instance *member, gm_answer got) {
     result->expected = answer_as_text(member->problem, member->expected);
-    g_auto(gm_buffer) text = {0};
     if (got.count < 2)
-        gm_buffer_printf(&text, "a malformed answer");
+        result->actual = g_strdup("a malformed answer");
     else
-        member->problem->write_answer(&text, got, &(gm_answer_progress){0},
-                                      2 * strlen(result->expected) + 100);
-    check_buffer(&text);
-    result->actual = g_strndup(text.data, text.size);
+        result->actual =
+            answer_start_as_text(member->problem, got, 2 * strlen(result->expected) + 100);
 }
 
 static void judge_result(trial *self, const gm_result *got) {
@@ -166,10 +164,7 @@ static gm_runner *runner_for(trial *self, unsigned threads) {
         const size_t choices = RUN_MODES_MAX_THREADS - MANY_THREADS + 1;
         threads += (unsigned)((self->members->rows + self->members->cols) / 16 % choices);
     }
-    if (*runner && gm_runner_threads(*runner) == threads) return *runner;
-    gm_runner_destroy(*runner);
-    *runner = gm_runner_create(threads);
-    if (!*runner) out_of_memory();
+    *runner = runner_with_threads(*runner, threads);
     return *runner;
 }
 
@@ -262,11 +257,8 @@ static bool run_kernel(trial *self, const char *name, gm_error *error) {
 
 static bool run_every_kernel(trial *self, gm_error *error) {
     const gm_instance *instance = self->members;
-    const gm_problem *problem = instance->problem;
-    const gm_kernel *kernel = problem->kernels;
-    const double reference_seconds =
-        problem->reference_seconds(instance_cells(instance), instance->request_count);
-    if (reference_seconds > MAX_REFERENCE_SECONDS) kernel++;
+    const gm_kernel *kernel = instance->problem->kernels;
+    if (reference_seconds(instance) > MAX_REFERENCE_SECONDS) kernel++;
     for (; kernel->name; kernel++) {
         const bool accepts = !kernel->accepts || kernel->accepts(instance);
         if (!accepts || !gm_kernel_runs_here(kernel)) continue;

@@ -1,6 +1,7 @@
 #include "solver/engine/server.h"
 #include "os/machine.h"
 #include "os/tasks.h"
+#include "output/names.h"
 #include "solver/engine/block.h"
 #include "solver/engine/engine.h"
 #include "solver/engine/protocol.h"
@@ -10,8 +11,6 @@
 #include <stdio.h>
 #include <string.h>
 #include <unistd.h>
-
-enum { TEXT_CHUNK = 1 << 16 };
 
 typedef gm_status result_sink(void *context, const gm_result *results, size_t count);
 
@@ -34,6 +33,7 @@ typedef struct job {
     unsigned threads;
     bool steady, impossible;
     GPtrArray *kernels;
+    const gm_kernel *last_kernel; /* spares a look-up for each answer */
     gm_buffer text;
 } job;
 
@@ -54,8 +54,8 @@ static gm_status inspect(void *context, const gm_result *results, size_t count) 
             *self->error = *result->error;
             return result->error->status;
         }
-        if (!g_ptr_array_find(self->kernels, result->kernel->name, NULL))
-            g_ptr_array_add(self->kernels, (void *)result->kernel->name);
+        if (result->kernel != self->last_kernel) add_once(self->kernels, result->kernel->name);
+        self->last_kernel = result->kernel;
         const bool is_unexpected =
             result->expected.count && !gm_answers_equal(result->answer, result->expected);
         if (is_unexpected && !self->unexpected_line) self->unexpected_line = result->place.line;
@@ -66,15 +66,17 @@ static gm_status inspect(void *context, const gm_result *results, size_t count) 
     return GM_OK;
 }
 
+static bool drop_piece(void *text) {
+    check_buffer(text);
+    gm_buffer_clear(text);
+    return true;
+}
+
 static gm_status write_answers(void *context, const gm_result *results, size_t count) {
-    job *self = context;
+    gm_buffer *text = &((job *)context)->text;
     for (const gm_result *result = results; result < results + count; result++) {
-        gm_answer_progress progress = {0};
-        for (bool more = !result->error; more; gm_buffer_clear(&self->text)) {
-            more =
-                result->problem->write_answer(&self->text, result->answer, &progress, TEXT_CHUNK);
-            check_buffer(&self->text);
-        }
+        if (!result->error) write_answer_in_pieces(text, result, drop_piece, text);
+        drop_piece(text);
     }
     return GM_OK;
 }
@@ -167,10 +169,7 @@ static bool start_job(server *self, json_t *request, job *started, gm_error *err
                     GM_MAX_THREADS, count);
     started->instances = (size_t)instances;
     started->write_answers = json_is_true(json_object_get(request, "write_answers"));
-    if (self->runner && gm_runner_threads(self->runner) == threads) return true;
-    gm_runner_destroy(self->runner);
-    self->runner = gm_runner_create((unsigned)threads);
-    if (!self->runner) out_of_memory();
+    self->runner = runner_with_threads(self->runner, (unsigned)threads);
     return true;
 }
 
@@ -297,17 +296,15 @@ static json_t *reply_to(server *self, const char *line) {
 
 /* Takes over the message. */
 static bool send_line(json_t *message) {
-    g_autofree char *text = json_dumps(message, JSON_COMPACT | JSON_REAL_PRECISION(9));
-    g_autofree char *line = g_strconcat(text, "\n", NULL);
+    g_autoptr(GString) line = g_string_new(NULL);
+    append_json(line, message, JSON_COMPACT | JSON_REAL_PRECISION(9));
     json_decref(message);
-    return write_all(STDOUT_FILENO, line, strlen(line));
+    return write_all(STDOUT_FILENO, line->str, line->len);
 }
 
 static json_t *greeting(void) {
     const build_info build = this_build();
-    return json_pack("{si ss ss ss ss ss}", PROTOCOL_KEY, PROTOCOL_VERSION, "version",
-                     build.version, "commit", build.commit, "compiler", build.compiler, "flags",
-                     build.flags, "instruction_set", build.instruction_set);
+    return record_to_json(build_columns, &build, json_pack("{si}", PROTOCOL_KEY, PROTOCOL_VERSION));
 }
 
 bool server_run(gm_error *error) {

@@ -2,6 +2,7 @@
 #include "languages/syntax.h"
 #include "os/machine.h"
 #include "os/pattern.h"
+#include "os/width.h"
 #include "solver/user/siblings.h"
 #include "solver/user/watch.h"
 #include <string.h>

@@ -26,7 +26,7 @@ bool checkout_make(const char *revision, const char *path, const char *folder, c
     const char *below = absolute + strlen(start);
     if (*below == '/') below++;
 
-    const char *top = git_run(start, NULL, PROCESS_WORDS("rev-parse", "--show-toplevel"), error);
+    const char *top = git_find_top(start, error);
     if (!top) return false;
     const char *prefix = git_run(start, NULL, PROCESS_WORDS("rev-parse", "--show-prefix"), error);
     if (!prefix) return false;
@@ -38,7 +38,7 @@ bool checkout_make(const char *revision, const char *path, const char *folder, c
 
     const char *tree = keep("%s/tree", folder);
     if (!git_write_files(top, NULL, commit, tree, keep("%s/index", folder), error)) return false;
-    made->commit = keep("%.12s", commit);
+    made->commit = git_abbreviate(commit);
     made->path = keep("%s/%s%s", tree, prefix, below);
     made->here = place_current_folder(top, tree);
     if (g_file_test(made->path, G_FILE_TEST_IS_REGULAR)) return true;

@@ -1,5 +1,6 @@
 /* A shell command, run once for each instance. Its start-up is part of its time. */
 #include "solver/user/command.h"
+#include "os/width.h"
 #include "solver/user/watch.h"
 #include <math.h>
 #include <signal.h>
@@ -29,7 +30,7 @@ bool command_open(solver *self, const char *target, outcome *loading, gm_error *
     if (!declare_files(state->text, error)) return false;
     state->folder = folder_make_temporary(error);
     if (!state->folder) return false;
-    char **environment = g_environ_setenv(g_get_environ(), "TMPDIR", state->folder, true);
+    char **environment = environment_with(NULL, "TMPDIR", state->folder);
     state->environment = solver_apply_settings(self, environment);
     return true;
 }
@@ -120,8 +121,8 @@ static bool solve(solver *self, const gm_instance *instance, run_limits limits, 
     g_autoptr(GString) out = NULL;
     if (!command_ask(self, instance, limits, &out, result, error)) return false;
     if (result->verdict) return true;
-    const char *newline = strrchr(g_strchomp(out->str), '\n');
-    command_check_line(result, instance, newline ? newline + 1 : out->str);
+    const char *printed = g_strchomp(out->str);
+    command_check_line(result, instance, line_start(printed, strlen(printed)));
     return true;
 }
 

@@ -61,7 +61,7 @@ static void take_exception(const stub *self, reply said, outcome *result) {
     result->line = (unsigned)said.number;
     result->stack_overflow = list_has(row->stack_overflow, result->exception_type);
     if (list_has(row->out_of_memory, result->exception_type))
-        classify_memory_limit(self->limits, result);
+        outcome_too_large(result, self->limits.memory_mib);
     else
         outcome_fail(result, VERDICT_EXCEPTION, "%s%s%s", result->exception_type,
                      *said.text ? ": " : "", said.text);
@@ -141,7 +141,7 @@ static void classify_end(const listener *self) {
     const char *last_words = watch_prints(&self->watched);
     outcome *result = self->result;
     if (child->signal && child->signal == row->out_of_memory_signal)
-        classify_memory_limit(self->stub->limits, result);
+        outcome_too_large(result, self->stub->limits.memory_mib);
     if (child->exit_code == row->fatal_overflow.exit_code &&
         pattern_matches(row->fatal_overflow.pattern, last_words))
         result->stack_overflow = true;
@@ -290,6 +290,6 @@ bool stub_solve(stub *self, const gm_instance *instance, run_limits limits, outc
     if (result->verdict) return true;
     outcome_check_answer(result, instance, answer ? answer : "nothing");
     const bool is_too_large = result->peak_bytes > (limits.memory_mib + row->runtime_mib) << 20;
-    if (!result->verdict && is_too_large) classify_memory_limit(limits, result);
+    if (!result->verdict && is_too_large) outcome_too_large(result, limits.memory_mib);
     return true;
 }

@@ -8,13 +8,14 @@
  * two. Both are therefore sized by the calls that came before.
  */
 #include "solver/user/warm.h"
+#include "languages/native/gridmill_call.h"
 #include "os/tasks.h"
 #include "solver/user/stub.h"
 #include <inttypes.h>
 #include <math.h>
 #include <string.h>
 
-enum { MAX_GROUP = 256, MAX_GROUPS = 256, MAX_GROWTH = 8 };
+enum { MAX_GROUPS = 256, MAX_GROWTH = 8 };
 static const double group_seconds = 400e-6, stretch_seconds = 0.02, keeping_seconds = 600;
 
 typedef struct warm {
@@ -103,22 +104,12 @@ static uint64_t stop_at_larger(warm *self, uint64_t calls) {
     return calls;
 }
 
-typedef struct wrong_answer {
-    uint64_t position, visited;
-    const char *text;
-    outcome *result;
-} wrong_answer;
-
-static bool describe_wrong(void *context, const gm_instance *instance, gm_error *error) {
-    wrong_answer *self = context;
-    if (self->visited == self->position) outcome_check_answer(self->result, instance, self->text);
-    self->visited++;
-    return check_not_interrupted(error);
-}
-
 static bool judge_wrong(const warm *self, const char *text, timing *result, gm_error *error) {
-    wrong_answer wrong = {.position = result->position, .text = text, .result = &result->outcome};
-    if (!input_visit(self->plan->input, describe_wrong, &wrong, error)) return false;
+    if (result->position != NO_POSITION) {
+        g_auto(owned_instance) failed = {0};
+        if (!input_instance_at(self->plan->input, result->position, &failed, error)) return false;
+        outcome_check_answer(&result->outcome, &failed.instance, text);
+    }
     if (!result->outcome.verdict)
         outcome_fail(&result->outcome, VERDICT_WRONG_ANSWER, "its answer is not of the right type");
     return true;
@@ -128,13 +119,13 @@ static bool judge_wrong(const warm *self, const char *text, timing *result, gm_e
 static bool run_stretch(warm *self, uint64_t wanted, timing *result, gm_error *error) {
     const uint64_t count = self->sizes->len;
     const uint64_t first = self->calls % count;
-    const uint64_t max_group = self->plan->each ? 1 : MAX_GROUP;
+    const uint64_t max_group = self->plan->each ? 1 : GRIDMILL_MAX_GROUP;
     const uint64_t group = calls_within(self, group_seconds, max_group);
     uint64_t calls = calls_within(self, stretch_seconds, MIN(wanted, group * MAX_GROUPS));
     if (self->calls < count) calls = MIN(calls, MAX_GROWTH * self->last_stretch + 1);
     calls = stop_at_larger(self, calls);
     exchange heard = {.calls = calls, .is_one_by_one = group == 1 || calls == 1};
-    if (self->plan->each) heard.each_ns = &g_array_index(result->each_ns, double, first);
+    if (self->plan->each) heard.each_ns = timing_each(result, self->plan->input) + first;
 
     g_autoptr(GString) request = g_string_new(NULL);
     g_string_printf(request, "time %" PRIu64 " %" PRIu64 " %" PRIu64 "\n", first, calls, group);

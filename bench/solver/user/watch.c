@@ -1,9 +1,9 @@
 #include "solver/user/watch.h"
+#include "os/machine.h"
 #include <inttypes.h>
 #include <math.h>
 #include <signal.h>
 #include <string.h>
-#include <sys/resource.h>
 
 enum { PRINTED_KEPT = 4096, STOPPED_NS = 1000000000 };
 static const double look_seconds = 0.05;
@@ -63,15 +63,6 @@ static bool is_too_large(const watch *self, uint64_t bytes) {
     return bytes > (self->limits.memory_mib << 20) + self->spare_bytes;
 }
 
-void classify_memory_limit(run_limits limits, outcome *result) {
-    outcome_fail(result, VERDICT_MEMORY_LIMIT, "it needs more than %" PRIu64 " MiB",
-                 limits.memory_mib);
-}
-
-static void classify_time_limit(const watch *self, outcome *result) {
-    outcome_fail(result, VERDICT_TIME_LIMIT, "no answer after %g s", self->cpu_seconds);
-}
-
 static bool breaks_limit(watch *self, process_event event, outcome *result) {
     const uint64_t printed = self->child->err_total - self->printed_before;
     if (event == PROCESS_FLOODED || printed > self->limits.output_mib << 20) {
@@ -84,11 +75,11 @@ static bool breaks_limit(watch *self, process_event event, outcome *result) {
     self->max_resident = MAX(self->max_resident, usage.resident);
     self->is_over_memory = is_too_large(self, usage.resident);
     if (self->is_over_memory) {
-        classify_memory_limit(self->limits, result);
+        outcome_too_large(result, self->limits.memory_mib);
         return true;
     }
     if (!is_late(self, usage)) return false;
-    classify_time_limit(self, result);
+    outcome_late(result, self->cpu_seconds);
     return true;
 }
 
@@ -107,9 +98,9 @@ process_event watch_wait(watch *self, char **line, outcome *result) {
 void watch_check_cost(const watch *self, outcome *result) {
     if (result->verdict) return;
     if (is_too_large(self, result->peak_bytes))
-        classify_memory_limit(self->limits, result);
+        outcome_too_large(result, self->limits.memory_mib);
     else if (fmin(result->ns, result->cpu_ns) > 1e9 * self->cpu_seconds)
-        classify_time_limit(self, result);
+        outcome_late(result, self->cpu_seconds);
 }
 
 /* ---- Verdicts ---- */
@@ -119,16 +110,9 @@ const char *watch_prints(const watch *self) {
     return all->str + all->len - MIN(self->child->err_total - self->printed_before, all->len);
 }
 
-static uint64_t memory_allowed(void) {
-    struct rlimit space, data;
-    getrlimit(RLIMIT_AS, &space);
-    getrlimit(RLIMIT_DATA, &data);
-    return MIN(space.rlim_cur, data.rlim_cur);
-}
-
 /* Runtimes reserve far more addresses than they use, and die at once if they are refused them. */
 bool mention_ulimit(gm_error *error) {
-    if (error->status == GM_IO_ERROR && memory_allowed() != RLIM_INFINITY)
+    if (error->status == GM_IO_ERROR && memory_allowed() != UINT64_MAX)
         g_strlcat(error->cause, "; try without `ulimit -v`", sizeof error->cause);
     return false;
 }
@@ -137,15 +121,14 @@ bool mention_ulimit(gm_error *error) {
 static bool check_host(const watch *self, const outcome *result, gm_error *error) {
     if (!check_not_killed(result->signal, error)) return false;
     const bool crashed = result->verdict == VERDICT_CRASH;
-    struct rlimit stack;
-    getrlimit(RLIMIT_STACK, &stack);
+
     const bool may_be_overflow =
         result->stack_overflow || (self->hides_overflow && result->signal == SIGSEGV);
-    if (crashed && may_be_overflow && stack.rlim_max < self->limits.stack_mib << 20)
+    if (crashed && may_be_overflow && stack_allowed() < self->limits.stack_mib << 20)
         return fail(error, GM_IO_ERROR,
                     "its stack overflowed, but `ulimit -s` allows only %" PRIu64
                     " KiB of the %" PRIu64 " MiB that it is due",
-                    (uint64_t)stack.rlim_max >> 10, self->limits.stack_mib);
+                    stack_allowed() >> 10, self->limits.stack_mib);
 
     const uint64_t due =
         ((self->limits.memory_mib + self->limits.stack_mib) << 20) + self->spare_bytes;

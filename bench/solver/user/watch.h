@@ -50,7 +50,6 @@ const char *watch_prints(const watch *self);
 /* Completes the outcome. If the fault is the machine's, it gives an error instead of a verdict. */
 bool watch_finish(const watch *self, outcome *result, gm_error *error);
 
-void classify_memory_limit(run_limits limits, outcome *result);
 /* Adds to the error of a tool that failed any `ulimit` that may be why. Returns false. */
 bool mention_ulimit(gm_error *error);
 

@@ -1,5 +1,6 @@
 #include "solver/user/workspace.h"
 #include "os/confine.h"
+#include "os/machine.h"
 #include "os/pattern.h"
 #include <errno.h>
 #include <fcntl.h>
@@ -181,8 +182,7 @@ process *workspace_start_build(const workspace *self, const GPtrArray *arguments
     for (unsigned i = 0; arguments && i < arguments->len; i++)
         g_ptr_array_add(words, arguments->pdata[i]);
     g_ptr_array_add(words, NULL);
-    g_auto(GStrv) environment =
-        g_environ_setenv(g_strdupv(self->environment), "TMPDIR", self->folder, true);
+    g_auto(GStrv) environment = environment_with(self->environment, "TMPDIR", self->folder);
     const process_options options = {.argv = (const char *const *)words->pdata,
                                      .environment = environment,
                                      .folder = self->folder,
@@ -199,9 +199,8 @@ typedef struct run_setup {
 
 static void prepare_run(void *context) {
     const run_setup *setup = context;
-    struct rlimit stack;
-    getrlimit(RLIMIT_STACK, &stack);
-    stack.rlim_cur = MIN(setup->stack_bytes, stack.rlim_max);
+    const uint64_t most = stack_allowed();
+    const struct rlimit stack = {.rlim_cur = MIN(setup->stack_bytes, most), .rlim_max = most};
     setrlimit(RLIMIT_STACK, &stack);
     setrlimit(RLIMIT_CORE, &(struct rlimit){0});
     /* perf cannot unwind through a stub that has restarted at other addresses. */
