@@ -5,50 +5,24 @@ Measures what the suites do not: giant grids, whole processes, and the search fo
 takes about three minutes, 3 GiB of memory and an idle machine. Exits 1 if an answer fails its
 check.
 """
-import dataclasses
 import itertools
 import json
 import math
-import operator
 import os
 import re
 import resource
-import statistics
 import subprocess
-import sys
 import tempfile
-import time
-from typing import IO, Any, Optional, Union
 
-from costs.refit import timed_rounds
-from pages import ROOT, row, start_page, table
+from pages import build, row, start_page, table
+from runs import RELEASE, ROOT, Run, Timing, check, results, run, time_block, timings
 
-GRIDMILL = str(ROOT / "build/release/gridmill")
 CORES = len(os.sched_getaffinity(0))
 MIB = 1 << 20
 
 
-@dataclasses.dataclass(order=True)
-class Run:
-    seconds: float
-    peak: int
-    output: str
-
-
-def run(words: str, stdin: Optional[IO[bytes]] = None, limit: int = resource.RLIM_INFINITY,
-        stdout: Union[int, IO[bytes]] = subprocess.PIPE) -> Run:
-    """One gridmill process, with at most `limit` bytes of address space."""
-    start = time.perf_counter()
-    child = subprocess.Popen([GRIDMILL, *words.split()], stdin=stdin, stdout=stdout, text=True,
-                             preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_AS, (limit, -1)))
-    output = child.stdout.read() if child.stdout else ""
-    _, status, usage = os.wait4(child.pid, 0)
-    check(status == 0, f"gridmill {words}")
-    return Run(time.perf_counter() - start, usage.ru_maxrss * 1024, output)
-
-
 def piped(workload: str, words: str, limit: int = resource.RLIM_INFINITY) -> Run:
-    with subprocess.Popen([GRIDMILL, "gen", *workload.split()], stdout=subprocess.PIPE) as gen:
+    with subprocess.Popen([RELEASE, "gen", *workload.split()], stdout=subprocess.PIPE) as gen:
         return run(words, gen.stdout, limit)
 
 
@@ -59,33 +33,9 @@ def best_in_turn(*commands: str, rounds: int = 5) -> list[Run]:
     return [min(column) for column in zip(*runs)]
 
 
-def rounds_of(words: str) -> list[tuple[str, list[float]]]:
-    """Each row of `gridmill bench` that was timed: its kernel, and each round's ns per cell."""
-    results = json.loads(run(f"bench {words} --output json").output)
-    return [(timed["kernel"], rounds) for timed, rounds in timed_rounds(results, "ns_per_cell")]
-
-
-def bench(words: str) -> dict[str, float]:
-    """Each kernel's median ns per cell on one thread."""
-    return {kernel: statistics.median(times) for kernel, times in rounds_of(f"{words} --threads 1")}
-
-
-def time_block(source: dict[str, object], passes: dict[str, object],
-               descriptors: tuple[int, ...] = ()) -> Any:
-    """What `gridmill block` replies when it has loaded `source` and timed `auto` on one thread."""
-    requests: list[dict[str, object]] = [
-        {"do": "load", "workload": "", "file": "", **source},
-        {"do": "time", "kernel": "auto", "threads": 1, **passes}]
-    done = subprocess.run([GRIDMILL, "block"], input="\n".join(map(json.dumps, requests)),
-                          pass_fds=descriptors, stdout=subprocess.PIPE, text=True, check=True)
-    reply = json.loads(done.stdout.splitlines()[-1])
-    check("error" not in reply, done.stdout)
-    return reply
-
-
-def check(holds: bool, what: str) -> None:
-    if not holds:
-        sys.exit(f"extremes: failed: {what}")
+def bench(words: str) -> list[Timing]:
+    """The rows of `gridmill bench` without baselines, in ns per cell."""
+    return timings(results(RELEASE, "bench", *words.split(), "--budget", "0"), "ns_per_cell")
 
 
 def giant_light() -> None:
@@ -124,12 +74,10 @@ def giant_forklift() -> None:
           "of paired rounds.", "Workload", "One thread", f"{CORES} threads", "Speed-up")
     for name, side in itertools.product(["forklift-peel", "forklift-holes"], [1024, 4096, 8192]):
         workload = f"{name} --size {side}x{side}"
-        rows = rounds_of(f"{workload} --count 1 --threads 1,{CORES} --budget 0 --seconds 0.5")
-        one, every = rows[0][1], rows[-1][1]
-        shared = [f"{statistics.median(every):.3g}",
-                  f"{statistics.median(map(operator.truediv, one, every)):.2f}×"]
-        row(f"`{workload}`", f"{statistics.median(one):.3g}",
-            *(shared if len(rows) > 1 else ["not split", ""]))
+        rows = bench(f"{workload} --count 1 --threads 1,{CORES} --seconds 0.5")
+        one, every = rows[0], rows[-1]
+        shared = [f"{every.ns:.3g}", f"{one.over(every):.2f}×"]
+        row(f"`{workload}`", f"{one.ns:.3g}", *(shared if len(rows) > 1 else ["not split", ""]))
 
     workload = "forklift-peel --size 100000x100000"
     table("A warehouse larger than memory",
@@ -145,8 +93,8 @@ def giant_forklift() -> None:
     table("Long request streams", "Milliseconds for one instance, by `bench`.",
           "Workload", *(f"{count:,} requests" for count in counts))
     for name in "forklift-peel", "forklift-walled":
-        costs = [bench(f"{name} --requests {count} --budget 0") for count in counts]
-        row(f"`{name}`", *(f"{cost['auto'] * 1024**2 / 1e6:.3g}" for cost in costs))
+        costs = [bench(f"{name} --requests {count} --threads 1")[0] for count in counts]
+        row(f"`{name}`", *(f"{cost.ns * 1024**2 / 1e6:.3g}" for cost in costs))
 
 
 def whole_process() -> None:
@@ -188,7 +136,7 @@ def slowest_inputs() -> None:
           "`docs/examples` that have a hidden slow path. Times are over a typical input's.",
           "Solution", "The slowest family", "The slowest found")
     for name in "v1.c", "insertion-sort.c", "marks-late.c":
-        text = subprocess.run([GRIDMILL, *words.split(), "--solver", name],
+        text = subprocess.run([RELEASE, *words.split(), "--solver", name],
                               cwd=ROOT / "docs/examples", capture_output=True, text=True).stdout
         limit = re.match(rf"{name}: (time|memory) limit", text)
         times = re.findall(r"^the slowest \w+ .* ([\d.,]+)×", text, re.M)
@@ -198,7 +146,8 @@ def slowest_inputs() -> None:
 
 
 def main() -> None:
-    start_page("Extremes", ROOT / "bench/run")
+    build("release", "gridmill")
+    start_page("Extremes", RELEASE)
     for section in giant_light, giant_forklift, whole_process, slowest_inputs:
         section()
 

@@ -1,18 +1,23 @@
-"""What the scripts that write the pages of results/ share."""
-import json
+"""Markdown for the scripts that write the pages of results/."""
 import pathlib
 import subprocess
 import sys
-from typing import Union
 
-ROOT = pathlib.Path(__file__).resolve().parent.parent
+from runs import ROOT, results
 
 
-def start_page(title: str, *bench: Union[str, pathlib.Path]) -> None:
-    """Says what is measured. `bench` is the command that stands for `gridmill bench`."""
-    words = "light-small --threads 1 --budget 0 --seconds 0.01 --output json".split()
-    context = json.loads(subprocess.run([*bench, *words], stdout=subprocess.PIPE,
-                                        check=True).stdout)["context"]
+def build(preset: str, *targets: str) -> None:
+    """Installs what is missing, and builds."""
+    needs = "tests" if preset == "tests" else "bench"
+    subprocess.run([ROOT / "bench/setup/install", needs], check=True)
+    for target in targets:
+        subprocess.run([ROOT / "bench/setup/build", preset, target], check=True)
+
+
+def start_page(title: str, gridmill: pathlib.Path) -> None:
+    """Says what is measured."""
+    words = "bench light-small --threads 1 --budget 0 --seconds 0.01".split()
+    context = results(gridmill, *words)["context"]
     script = pathlib.Path(sys.argv[0]).name
     print(f"# {title}\n\n`bench/{script}` wrote this page on {context['date'][:10]}.\n")
     print("- Build: gridmill {version}, commit {commit}, {compiler}, `{flags}`, {instruction_set}\n"

@@ -9,8 +9,8 @@ import subprocess
 import tempfile
 from typing import Any
 
-from extremes import check, run, time_block
-from pages import ROOT, row, start_page, table
+from pages import build, row, start_page, table
+from runs import RELEASE, check, run, time_block
 
 RUNS = 5
 COUNTS = {"light-small": 500000, "light-contest": 500, "forklift-contest": 50000,
@@ -37,7 +37,8 @@ def describe(replies: list[Any]) -> str:
 
 
 def main() -> None:
-    start_page("The serial share", ROOT / "bench/run")
+    build("release", "gridmill")
+    start_page("The serial share", RELEASE)
     table("The most that cores could gain",
           "These gains are **computed, not measured**: a real machine gains less. The figure in\n"
           "brackets is measured. It is the serial share: the part of one thread's time that goes\n"

@@ -2,7 +2,7 @@
 import dataclasses
 import itertools
 
-from refit import Bench, dot, fit_rates
+from costs.refit import Bench, dot, fit_rates
 
 SOURCE = "engine/forklift/costs.h"
 SETS = ["portable", "sse", "avx2", "avx512"]

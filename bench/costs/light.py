@@ -2,7 +2,7 @@
 import itertools
 import math
 
-from refit import Bench, dot, fit_rates
+from costs.refit import Bench, dot, fit_rates
 
 SOURCE = "engine/light/costs.h"
 TILE_SIDES = {"sse": 16, "avx2": 32, "avx512": 64, "avx512vbmi": 64}

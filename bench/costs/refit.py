@@ -1,4 +1,3 @@
-#!/usr/bin/env python3
 """Refits the tables of costs from which `auto` chooses a kernel, or checks how well it chooses.
 
 A problem's part is bench/costs/PROBLEM.py, which defines what `Problem` lists. Run this on an idle
@@ -9,42 +8,17 @@ import argparse
 import dataclasses
 import importlib
 import itertools
-import json
 import math
-import os
 import pathlib
 import re
-import statistics
-import subprocess
 import sys
 from typing import Any, Optional, Protocol, Sequence, cast
 
+from pages import head, row
+from runs import RELEASE, ROOT, Timing, results, timings
+
 HERE = pathlib.Path(__file__).resolve().parent
-ROOT = HERE.parent.parent
 PROBLEMS = sorted(path.stem for path in HERE.glob("*.py") if path.stem != "refit")
-
-
-@dataclasses.dataclass
-class Timing:
-    """One kernel on one workload."""
-    rounds: list[float]  # ns for an instance, in each round
-    chosen: str  # the kernels that ran
-
-    @property
-    def ns(self) -> float:
-        return statistics.median(self.rounds)
-
-    def over(self, other: "Timing") -> float:
-        """Rounds are paired, so a machine that slows down halfway does not change this."""
-        return statistics.median(a / b for a, b in zip(self.rounds, other.rounds))
-
-
-def timed_rounds(results: Any, figure: str) -> list[tuple[Any, list[float]]]:
-    """Each solver's row of a result file that was timed, and that figure of each of its rounds."""
-    runs = [one for one in results["benchmarks"] if one["run_type"] == "iteration"]
-    rows = [(row, [one[figure] for one in runs if one["family_index"] == index])
-            for index, row in enumerate(results["rows"]) if row["role"] != "read"]
-    return [(row, rounds) for row, rounds in rows if rounds]
 
 
 @dataclasses.dataclass
@@ -55,23 +29,18 @@ class Bench:
     seconds: float
 
     def run(self, *arguments: str) -> Any:
-        command = [self.program, "bench", *arguments, "--threads", "1", "--budget", "0",
-                   "--seconds", str(self.seconds), "--output", "json"]
-        done = subprocess.run(command, capture_output=True, text=True,
-                              env={**os.environ, "GRIDMILL_CPU": self.instruction_set})
-        if done.returncode:
-            sys.exit(f"refit: {' '.join(command)} failed:\n{done.stderr}")
-        return json.loads(done.stdout)
+        return results(self.program, "bench", *arguments, "--threads", "1", "--budget", "0",
+                       "--seconds", str(self.seconds), GRIDMILL_CPU=self.instruction_set)
 
     def runs_here(self) -> bool:
         context = self.run("light", "--size", "8x8", "--count", "1")["context"]
         return bool(context["instruction_set"] == self.instruction_set)
 
     def time(self, workload: str, kernels: Sequence[str]) -> dict[str, Timing]:
-        """Times a workload with its flags. A kernel that cannot take it is left out."""
-        results = self.run(*workload.split(), "--kernel", ",".join(kernels))
-        return {row["kernel"]: Timing(rounds, row["chosen"])
-                for row, rounds in timed_rounds(results, "cpu_time") if row["kernel"] in kernels}
+        """In ns for an instance of a workload. A kernel that cannot take it is left out."""
+        file = self.run(*workload.split(), "--kernel", ",".join(kernels))
+        return {one.row["kernel"]: one for one in timings(file, "cpu_time")
+                if one.row["kernel"] in kernels}
 
 
 class Problem(Protocol):
@@ -140,17 +109,17 @@ def rewrite(source: pathlib.Path, instruction_set: str, lines: list[str]) -> Non
 
 def check(problem: Problem, bench: Bench) -> bool:
     """Prints a Markdown table, and returns whether auto stayed near the best kernel."""
-    print(f"\n| Workload, with {bench.instruction_set} | `auto` ran | Best | `auto` over it |")
-    print("|---|---|---|--:|")
+    print()
+    head(f"Workload, with {bench.instruction_set}", "`auto` ran", "Best", "`auto` over it")
     holds = True
     for workload in problem.CHECKS:
-        timings = bench.time(workload, ["auto", *problem.KERNELS])
-        auto = timings.pop("auto")
-        ratio, best = max((auto.over(timing), kernel) for kernel, timing in timings.items())
+        by_kernel = bench.time(workload, ["auto", *problem.KERNELS])
+        auto = by_kernel.pop("auto")
+        ratio, best = max((auto.over(timing), kernel) for kernel, timing in by_kernel.items())
         is_near = ratio <= problem.TOLERANCE
         holds = holds and is_near
         figure = f"{ratio:.2f}" if is_near else f"**{ratio:.2f}**"
-        print(f"| `{workload}` | {auto.chosen} | {best} | {figure} |", flush=True)
+        row(f"`{workload}`", auto.row["chosen"], best, figure)
     return holds
 
 
@@ -161,11 +130,11 @@ def main() -> int:
                         help="instruction sets, as GRIDMILL_CPU names them; by default all")
     parser.add_argument("--check", action="store_true",
                         help="change nothing, and exit 1 if auto is too far behind the best kernel")
-    parser.add_argument("--gridmill", default=str(ROOT / "build/release/gridmill"),
+    parser.add_argument("--gridmill", default=str(RELEASE),
                         help="the program to time")
     parser.add_argument("--seconds", type=float, default=0.1, help="for a kernel on a workload")
     arguments = parser.parse_intermixed_args()
-    problem = cast(Problem, importlib.import_module(arguments.problem))
+    problem = cast(Problem, importlib.import_module(f"costs.{arguments.problem}"))
     unknown = set(arguments.sets) - set(problem.SETS)
     if unknown and not arguments.check:
         parser.error(f"the table has only {', '.join(problem.SETS)}")
@@ -181,11 +150,3 @@ def main() -> int:
             print(f"refit: measuring {instruction_set}", file=sys.stderr)
             rewrite(ROOT / problem.SOURCE, instruction_set, problem.fit(bench))
     return 0 if holds else 1
-
-
-if __name__ == "__main__":
-    sys.dont_write_bytecode = True
-    try:
-        sys.exit(main())
-    except OSError as error:
-        sys.exit(f"refit: {error}")
