@@ -89,7 +89,7 @@ bool checker_answer_input(input *in, gm_error *error) {
     key_maker maker = {.in = in, .words = words};
     if (source_visit(&in->source, false, add_to_key, &maker, error))
         return input_check_unchanged(in, error);
-    if (error->place.file) error->place.file = in->name;
+    if (error->place.file) error->place.file = in->file_name;
     return false;
 }
 

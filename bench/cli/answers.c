@@ -103,9 +103,8 @@ static void complain_of_mismatch(cli_answers *answers, const gm_result *result) 
     g_autofree char *actual =
         answer_start_as_text(result->problem, result->answer, MAX_QUOTED_BYTES);
     flush(answers);
-    const gm_place place = result->place;
-    notify("%s:%" PRIu64 ":%" PRIu64 ": expected %s, but the answer is %s", place.file, place.line,
-           place.column, expected, actual);
+    g_autofree char *place = describe_place(result->place);
+    notify("%sexpected %s, but the answer is %s", place, expected, actual);
     note_status(answers, EXIT_CHECK_FAILED);
 }
 

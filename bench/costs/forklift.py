@@ -2,7 +2,7 @@
 import dataclasses
 import itertools
 
-from costs.refit import Bench, dot, fit_rates
+from costs.refit import Bench, dot, fit_rates, with_size
 
 SOURCE = "engine/forklift/costs.h"
 SETS = ["portable", "sse", "avx2", "avx512"]
@@ -33,19 +33,12 @@ KINDS = {
 # Rows, columns, and the share of the usual requests.
 SHAPES = [(72, 72, 1), (120, 120, 1), (200, 200, 1), (320, 320, 1), (480, 480, 1), (1024, 1024, 1),
           (8, 1000, 1), (2000, 40, 1), (100, 100, 0.2), (400, 400, 0.1)]
-CELLS = 300_000  # of a workload: too many for the CPU to learn by heart
 FEWEST_REQUESTS = 26
 FAR_BEHIND = 2.5  # times the best kernel
 
 FAMILIES = ["uniform", "blobs", "spiral", "walled", "rooms", "corridors", "periodic", "solid-top",
             "solid-bottom", "crane-first"]
 SIZES = [(side, side) for side in (2, 8, 32, 64, 90, 256, 1024, 4096)] + [(10, 1000)]
-
-
-def with_size(workload: str, rows: int, cols: int) -> str:
-    return f"{workload} --size {rows}x{cols} --count {min(CELLS // (rows * cols) + 1, 4096)}"
-
-
 CHECKS = [with_size(f"{name} --family {family}", *size) for name, family, size in
           itertools.product(["forklift", "forklift-peel"], FAMILIES, SIZES)] + [
     "forklift --size 1x10000", "forklift --size 10000x1", "forklift --size 2x500",

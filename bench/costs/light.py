@@ -2,7 +2,7 @@
 import itertools
 import math
 
-from costs.refit import Bench, dot, fit_rates
+from costs.refit import Bench, dot, fit_rates, with_size
 
 SOURCE = "engine/light/costs.h"
 TILE_SIDES = {"sse": 16, "avx2": 32, "avx512": 64, "avx512vbmi": 64}
@@ -12,7 +12,6 @@ TOLERANCE = 1.10
 
 SHARED_TERMS = 5
 MARGIN = 0.92  # the sweep must beat small squares by so much, since it breaks up their batches
-CELLS = 300_000  # of a workload: too many for the CPU to learn by heart
 SHARES = [0, 0.04, 0.12, 0.3, 0.7]  # of the cells that turn, around those at which the kernels tie
 SMALL = [(rows, cols) for side in (16, 32) for rows, cols in
          [(side, side), (side // 2 + 1, side // 2 + 1), (2, side), (side, 2), (4, side - 1),
@@ -27,8 +26,7 @@ SHAPES = SMALL + THIN + LARGE
 
 def workload_of(rows: int, cols: int, share: float) -> str:
     turns = round(100 * share)
-    count = min(CELLS // (rows * cols) + 1, 4096)
-    return f"light --size {rows}x{cols} --mix {200 - 2 * turns}:{turns}:{turns} --count {count}"
+    return with_size(f"light --mix {200 - 2 * turns}:{turns}:{turns}", rows, cols)
 
 
 CHECK_SHAPES = [(side, side) for side in (2, 7, 12, 17, 30, 40, 70, 300, 1000)] + [

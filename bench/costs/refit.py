@@ -19,6 +19,11 @@ from runs import RELEASE, ROOT, Timing, results, timings
 
 HERE = pathlib.Path(__file__).resolve().parent
 PROBLEMS = sorted(path.stem for path in HERE.glob("*.py") if path.stem != "refit")
+CELLS = 300_000  # of a workload: too many for the CPU to learn by heart
+
+
+def with_size(workload: str, rows: int, cols: int) -> str:
+    return f"{workload} --size {rows}x{cols} --count {min(CELLS // (rows * cols) + 1, 4096)}"
 
 
 @dataclasses.dataclass

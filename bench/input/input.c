@@ -109,10 +109,11 @@ input *input_of_file(held_file *file, const char *name, const gm_problem *proble
                      gm_error *error) {
     g_autoptr(input) in = input_new(name, problem);
     in->file = file;
+    in->file_name = in->name;
     in->source.file = file->path;
     in->is_explicit = true;
     if (source_visit(&in->source, false, survey_instance, in, error)) return g_steal_pointer(&in);
-    error->place.file = in->name;
+    error->place.file = in->file_name;
     return NULL;
 }
 
@@ -131,7 +132,7 @@ input *input_of_instance(const gm_instance *instance, gm_error *error) {
 
 bool input_check_unchanged(const input *in, gm_error *error) {
     if (!in->file || !held_file_has_changed(in->file)) return true;
-    return fail_in(error, in->name, GM_BAD_INPUT, "the file changed while it was in use");
+    return fail_in(error, in->file_name, GM_BAD_INPUT, "the file changed while it was in use");
 }
 
 /* ---- Instances ---- */

@@ -23,7 +23,8 @@ typedef struct answer_key {
 } answer_key;
 
 typedef struct input {
-    const char *name; /* a workload and its flags, or a file */
+    const char *name;      /* in results: a workload and its flags, or a file */
+    const char *file_name; /* in messages; NULL for a workload */
     const gm_problem *problem;
     input_source source;
     input_group group;

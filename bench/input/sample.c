@@ -139,10 +139,8 @@ static input *sample_of_file(const sampler *self, gm_error *error) {
 /* A workload's instances keep their numbers, and those of a file are numbered afresh. */
 static void take_key(input *part, const sampler *self) {
     const answer_key *whole = &self->in->key;
-
     for (size_t i = 0; i < self->chosen->len; i++) {
         const uint64_t position = g_array_index(self->chosen, member, i).position;
-
         const uint64_t index = self->by_size ? i : self->workload.first + position;
         input_add_answer(part, index, g_array_index(whole->answers, gm_answer, position));
     }

@@ -38,7 +38,7 @@ bool inputs_add(input_list *list, input *in, gm_error *error) {
 bool inputs_add_file(input_list *list, const char *path, gm_error *error) {
     g_autoptr(held_file) whole = held_file_open(path, error);
     if (!whole) return false;
-    const char *name = g_str_equal(path, "-") ? "standard input" : path;
+    const char *name = file_name_input(path);
     g_autoptr(GPtrArray) found = g_ptr_array_new_with_free_func(free_input);
     for (const gm_problem *const *problem = gm_problems; *problem; problem++) {
         g_autoptr(input) in = input_of_file(held_file_share(whole), name, *problem, error);
@@ -49,8 +49,10 @@ bool inputs_add_file(input_list *list, const char *path, gm_error *error) {
     const bool has_both = found->len > 1;
     while (found->len) {
         input *in = g_ptr_array_steal_index(found, 0);
+        /* Rows are paired by name with those in result files of 1.1.0, which have this one. */
+        if (g_str_equal(path, "-")) in->name = "standard input";
         if (has_both)
-            in->name = keep("%s (%s)", name, in->problem->name);
+            in->name = keep("%s (%s)", in->name, in->problem->name);
         else
             in->source.only_count = in->count;
         if (!inputs_add(list, in, error)) return false;

@@ -118,12 +118,24 @@ static void warn_of_conditions(const measurement *self) {
 
 /* ---- Measuring ---- */
 
+static bool all_are_active(const measurement *self) {
+    for (const row_timer *timer = self->timers; timer < self->end; timer++)
+        if (!timer->active) return false;
+    return true;
+}
+
+static bool hand_over_rows(measurement *self) {
+    for (row_timer *timer = self->timers; timer < self->end && all_are_active(self); timer++)
+        if (!timer_hand_over(self, timer)) return false;
+    return true;
+}
+
 static bool attempt(measurement *self) {
     self->began = gm_now_ns();
     cpus_choose_first();
     const load_meter meter = load_meter_start(); /* the rounds alone may be too brief for it */
     if (!run_trial(self)) return false;
-    if (self->only_trial) return true;
+    if (self->plan->time_row) return hand_over_rows(self);
     for (row_timer *timer = self->timers; timer < self->end; timer++)
         if (self->plan->latency && timer->active && !measure_latency(self, timer)) return false;
     if (!play_rounds(self)) return false;
@@ -179,36 +191,6 @@ bool measure(const measure_plan *plan, input *in, const row_request *requests, s
     if (!count) return true;
     measurement self = {.plan = plan, .all = all, .error = error};
     const bool done = run(&self, in, requests, count);
-    free_timers(&self);
-    return done;
-}
-
-bool measure_prepare(const measure_plan *plan, input *in, row_request request, input **sample,
-                     results *all, gm_error *error) {
-    measurement self = {.plan = plan, .all = all, .error = error, .only_trial = true};
-    bool done = run(&self, in, &request, 1);
-    if (done && self.timers->active) {
-        *sample = input_sample(in, self.timers->sample_size, 0, error);
-        done = *sample != NULL;
-    }
-    free_timers(&self);
-    return done;
-}
-
-bool measure_take_verdict(const measure_plan *plan, const input *in, late_verdict *late,
-                          results *all, gm_error *error) {
-    measurement self = {
-        .plan = plan, .input = in, .all = all, .error = error, .fresh = late->was_fresh};
-    make_timers(&self, &late->request, 1);
-    row_timer *timer = self.timers;
-    timer->row = *late->row;
-    timer->last = late->got;
-    late->got = (timing){0};
-    timer->sample = input_sample(in, late->sample_size, 0, error);
-    const bool done = timer->sample && timer_take_verdict(&self, timer);
-    if (self.needs_fresh) turn_to_fresh(&self);
-    row_summarise(&timer->row);
-    *late->row = timer->row;
     free_timers(&self);
     return done;
 }

@@ -27,6 +27,11 @@ void requests_add(GArray *requests, row_request request, thread_counts threads);
 /* A label for the solver at that position which no other in the list gets. */
 const char *unique_label(const GPtrArray *solvers, size_t position);
 
+/* Times a request's solver in a session of its own, by `plan`. A verdict goes to `failed`, which
+ * comes cleared. If that or another's leads to a new attempt, it is called again. */
+typedef bool own_timing(void *context, size_t request, session_plan plan, timing *failed,
+                        gm_error *error);
+
 typedef struct measure_plan {
     run_limits limits;
     double seconds; /* of timing a row */
@@ -37,6 +42,11 @@ typedef struct measure_plan {
     bool fresh;
     bool latency;
     GPtrArray *faults; /* optional, from faults_new(): gets a `fault` for each solver that fails */
+
+    /* Optional: takes the place of the rounds, as long as no row has been dropped. The rows then
+     * get no times. */
+    own_timing *time_row;
+    void *context;
 } measure_plan;
 
 typedef struct fault {
@@ -51,24 +61,5 @@ GPtrArray *faults_new(void);
  * if no more threads ran. Nothing is added after an error. */
 bool measure(const measure_plan *plan, input *in, const row_request *requests, size_t count,
              results *all, gm_error *error);
-
-/* For `profile`: the same up to the timing, so the row has no times. Unless that row is `failed` or
- * has a note, `*sample` is what to time it on, by its `method`. Free the sample before `in`. */
-bool measure_prepare(const measure_plan *plan, input *in, row_request request, input **sample,
-                     results *all, gm_error *error);
-
-/* A verdict that came after measure_prepare(), in the caller's own session on such a sample. */
-typedef struct late_verdict {
-    row_request request;
-    result_row *row;
-    uint64_t sample_size;
-    bool was_fresh;
-    timing got;
-} late_verdict;
-
-/* Settles it as measure() would, and takes over `got`. If the row then has no note, the solver is
- * right from fresh state, and a warning says that it must be timed so. */
-bool measure_take_verdict(const measure_plan *plan, const input *in, late_verdict *late,
-                          results *all, gm_error *error);
 
 #endif

@@ -2,10 +2,11 @@
 #include "measure/timer.h"
 #include "check/checker.h"
 
-static run_limits limits_of(const measurement *self, const row_timer *timer) {
-    run_limits limits = self->plan->limits;
-    limits.cores = timer->request.threads;
-    return limits;
+static session_plan plan_for(const measurement *self, const row_timer *timer) {
+    session_plan plan = {
+        .input = timer->sample, .limits = self->plan->limits, .fresh = self->fresh};
+    plan.limits.cores = timer->request.threads;
+    return plan;
 }
 
 /* ---- Verdicts ---- */
@@ -46,8 +47,8 @@ void abandon_warm_timing(measurement *self, const char *reason) {
  * fresh state, and only a verdict from there counts. */
 static bool retry_fresh(measurement *self, row_timer *timer) {
     const char *warm_fault = outcome_describe(&timer->last.outcome);
-    const session_plan plan = {
-        .input = timer->sample, .limits = limits_of(self, timer), .fresh = true};
+    session_plan plan = plan_for(self, timer);
+    plan.fresh = true;
     g_autoptr(session) fresh = session_open(timer->request.solver, plan);
     if (!session_time(fresh, 0, &timer->last, self->error)) return false;
     if (timer->last.outcome.verdict) return true;
@@ -79,7 +80,8 @@ static bool take_fault(measurement *self, row_timer *timer) {
     return true;
 }
 
-bool timer_take_verdict(measurement *self, row_timer *timer) {
+/* Acts on the verdict in `last`. */
+static bool take_verdict(measurement *self, row_timer *timer) {
     const outcome *got = &timer->last.outcome;
     if (got->verdict == VERDICT_RIGHT) return true;
     session_close(g_steal_pointer(&timer->session));
@@ -110,26 +112,38 @@ void timer_close(row_timer *timer) {
     input_free(g_steal_pointer(&timer->sample));
 }
 
-bool timer_open(measurement *self, row_timer *timer, timer_setup setup) {
+static bool draw_sample(measurement *self, row_timer *timer, timer_setup setup) {
     timer_close(timer);
     timer->sample = input_sample(self->input, setup.sample_size, setup.draw, self->error);
-    if (!timer->sample) return false;
-    const session_plan plan = {.input = timer->sample,
-                               .limits = limits_of(self, timer),
-                               .budget = setup.budget,
-                               .fresh = self->fresh,
-                               .each = setup.each};
     timer->has_budget = setup.budget > 0;
+    return timer->sample != NULL;
+}
+
+bool timer_open(measurement *self, row_timer *timer, timer_setup setup) {
+    if (!draw_sample(self, timer, setup)) return false;
+    session_plan plan = plan_for(self, timer);
+    plan.budget = setup.budget;
+    plan.each = setup.each;
     timer->session = session_open(timer->request.solver, plan);
     return true;
 }
 
 bool timer_warm_up(measurement *self, row_timer *timer) {
     if (!session_warm_up(timer->session, &timer->last, self->error)) return false;
-    return timer_take_verdict(self, timer);
+    return take_verdict(self, timer);
 }
 
 bool timer_time(measurement *self, row_timer *timer, double seconds) {
     if (!session_time(timer->session, seconds, &timer->last, self->error)) return false;
-    return timer_take_verdict(self, timer);
+    return take_verdict(self, timer);
+}
+
+bool timer_hand_over(measurement *self, row_timer *timer) {
+    const measure_plan *plan = self->plan;
+    if (!draw_sample(self, timer, (timer_setup){.sample_size = timer->sample_size})) return false;
+    timing_clear(&timer->last);
+    const size_t request = (size_t)(timer - self->timers);
+    if (!plan->time_row(plan->context, request, plan_for(self, timer), &timer->last, self->error))
+        return false;
+    return take_verdict(self, timer);
 }

@@ -56,7 +56,6 @@ typedef struct measurement {
     bool fresh;
     bool takes_whole;        /* no row is timed on a sample */
     bool one_at_a_time;      /* memory does not hold a block for every row */
-    bool only_trial;         /* no row gets times */
     const char *needs_fresh; /* the reason given to abandon_warm_timing(), or NULL */
 } measurement;
 
@@ -74,8 +73,8 @@ bool timer_open(measurement *self, row_timer *timer, timer_setup setup);
 /* session_warm_up() and session_time(), into `last`. */
 bool timer_warm_up(measurement *self, row_timer *timer);
 bool timer_time(measurement *self, row_timer *timer, double seconds);
-/* Both end with this, which acts on the verdict in `last`. */
-bool timer_take_verdict(measurement *self, row_timer *timer);
+/* The same through the plan's `time_row`. */
+bool timer_hand_over(measurement *self, row_timer *timer);
 void timer_close(row_timer *timer);
 /* Tries a solution on the judge's small cases. */
 bool timer_try_small_cases(measurement *self, row_timer *timer);

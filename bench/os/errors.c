@@ -32,12 +32,16 @@ bool fail_in(gm_error *error, const char *file, gm_status status, const char *fo
     return false;
 }
 
+char *describe_place(gm_place place) {
+    if (!place.file) return g_strdup("");
+    if (!place.line) return g_strdup_printf("%s: ", place.file);
+    return g_strdup_printf("%s:%" PRIu64 ":%" PRIu64 ": ", place.file, place.line,
+                           MAX(place.column, 1));
+}
+
 const char *describe_error(const gm_error *error) {
-    const gm_place place = error->place;
-    if (!place.file) return keep("%s", error->cause);
-    if (!place.line) return keep("%s: %s", place.file, error->cause);
-    return keep("%s:%" PRIu64 ":%" PRIu64 ": %s", place.file, place.line, MAX(place.column, 1),
-                error->cause);
+    g_autofree char *place = describe_place(error->place);
+    return keep("%s%s", place, error->cause);
 }
 
 int exit_status_for(gm_status failure) {

@@ -62,6 +62,8 @@ GM_PRINTF(2) int complain(int exit_status, const char *format, ...);
 int complain_of(const gm_error *error);
 /* That text alone. */
 const char *describe_error(const gm_error *error);
+/* What it starts with, which may be "". Free it. */
+char *describe_place(gm_place place);
 int exit_status_for(gm_status failure);
 
 /* Progress is one line, shown only on a terminal and only for long work. */

@@ -1,6 +1,5 @@
 #include "os/tasks.h"
 #include "os/files.h"
-#include "os/pattern.h"
 #include <stdlib.h>
 #include <string.h>
 #include <time.h>
@@ -70,8 +69,9 @@ double task_cpu_ns(pid_t pid) {
 /* getrusage() will not do: its peak cannot be reset, and starts at that of the parent process. */
 uint64_t task_peak(pid_t pid) {
     g_autofree char *status = read_about(pid, "status", NULL);
-    g_autofree char *kib = pattern_extract("^VmHWM:\\s*(\\d+)", status);
-    return kib ? strtoull(kib, NULL, 10) << 10 : 0;
+    /* Compiling a pattern would add to the very peak that is being measured. */
+    const char *line = strstr(status, "VmHWM:");
+    return line ? strtoull(line + strlen("VmHWM:"), NULL, 10) << 10 : 0;
 }
 
 uint64_t task_peak_above(pid_t pid, uint64_t base) {

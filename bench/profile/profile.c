@@ -147,83 +147,59 @@ static bool sample_if_wanted(profile_run *run, gm_error *error) {
 
 /* ---- One solver, or two ---- */
 
-static bool profile_solver(profile_run *run, const result_row *row, session_plan plan,
+typedef struct profile_job {
+    const profile_plan *plan;
+    const row_request *requests;
+    profile_pair *out;
+} profile_job;
+
+static void profile_clear(profile *self) {
+    timing_clear(&self->timed);
+    samples_free(self->samples);
+}
+
+static bool profile_solver(void *context, size_t request, session_plan plan, timing *failed,
                            gm_error *error) {
+    const profile_job *job = context;
+    profile_run run = {.plan = job->plan,
+                       .solver = job->requests[request].solver,
+                       .failed = failed,
+                       .out = &job->out->sides[request]};
     const input *in = plan.input;
-    *run->out = (profile){.row = row,
-                          .method = solver_method(run->solver, plan.fresh),
-                          .instances = in->count,
-                          .cells = in->cells,
-                          .digest = in->key.digest,
-                          .is_generated = in->source.workload[0] != '\0'};
-    progress_show("profiling %s", row->label);
-    run->session = session_open(run->solver, plan);
-    const bool done = time_with_counters(run, error) && sample_if_wanted(run, error);
-    g_clear_pointer(&run->session, session_close);
+    profile_clear(run.out);
+    *run.out = (profile){.method = solver_method(run.solver, plan.fresh),
+                         .instances = in->count,
+                         .cells = in->cells,
+                         .digest = in->key.digest,
+                         .is_generated = in->source.workload[0] != '\0'};
+    progress_show("profiling %s", job->requests[request].label);
+    plan.phases = true;
+    plan.write_answers = job->plan->write_answers;
+    run.session = session_open(run.solver, plan);
+    const bool done = time_with_counters(&run, error) && sample_if_wanted(&run, error);
+    session_close(run.session);
     return done;
-}
-
-static bool can_be_timed(const result_row *row) {
-    return !row->failed && !*row->note;
-}
-
-/* Ends at the first verdict. */
-static bool attempt(const profile_plan *plan, input *in, const row_request *requests, size_t count,
-                    results *all, profile_pair *out, gm_error *error) {
-    const size_t first_row = all->rows->len;
-    g_autoptr(input) smallest = NULL;
-    session_plan shared = {.limits = plan->measuring.limits,
-                           .fresh = plan->measuring.fresh,
-                           .phases = true,
-                           .write_answers = plan->write_answers};
-    for (size_t i = 0; i < count; i++) {
-        g_autoptr(input) sample = NULL;
-        if (!measure_prepare(&plan->measuring, in, requests[i], &sample, all, error)) return false;
-        const result_row *row = results_row(all, first_row + i);
-        if (!can_be_timed(row)) return true;
-        if (row->method == METHOD_FRESH) shared.fresh = true;
-        if (smallest && smallest->count <= sample->count) continue;
-        input_free(smallest);
-        smallest = g_steal_pointer(&sample);
-    }
-    shared.input = smallest;
-    for (size_t i = 0; i < count; i++) {
-        late_verdict late = {.request = requests[i],
-                             .row = results_row(all, first_row + i),
-                             .sample_size = smallest->count,
-                             .was_fresh = shared.fresh};
-        profile_run run = {
-            .plan = plan, .solver = requests[i].solver, .failed = &late.got, .out = &out->sides[i]};
-        shared.limits.cores = requests[i].threads;
-        if (!profile_solver(&run, late.row, shared, error)) return false;
-        if (has_verdict(&run)) return measure_take_verdict(&plan->measuring, in, &late, all, error);
-    }
-    out->count = count;
-    return true;
 }
 
 bool profile_input(const profile_plan *plan, input *in, const row_request *requests, size_t count,
                    results *all, profile_pair *out, gm_error *error) {
     const size_t first_row = all->rows->len;
-    if (!attempt(plan, in, requests, count, all, out, error)) return false;
-    if (out->count) return true;
-    for (size_t i = first_row; i < all->rows->len; i++)
-        if (!can_be_timed(results_row(all, i))) return true;
-
-    /* One failed warm but is right from fresh state, where other samples will suit. */
-    profile_plan fresh = *plan;
-    fresh.measuring.fresh = true;
-    profile_pair_clear(out);
-    *out = (profile_pair){0};
-    g_ptr_array_set_size(all->rows, (int)first_row);
-    return attempt(&fresh, in, requests, count, all, out, error);
+    profile_job job = {.plan = plan, .requests = requests, .out = out};
+    measure_plan measuring = plan->measuring;
+    measuring.time_row = profile_solver;
+    measuring.context = &job;
+    if (!measure(&measuring, in, requests, count, all, error)) return false;
+    for (size_t i = 0; i < count; i++) {
+        const result_row *row = results_row(all, first_row + i);
+        if (*row->note) return true;
+        out->sides[i].row = row;
+    }
+    out->count = count;
+    return true;
 }
 
 void profile_pair_clear(profile_pair *self) {
-    for (profile *side = self->sides; side < self->sides + SIDES; side++) {
-        timing_clear(&side->timed);
-        samples_free(side->samples);
-    }
+    for (size_t i = 0; i < SIDES; i++) profile_clear(&self->sides[i]);
 }
 
 /* ---- Times by function ---- */

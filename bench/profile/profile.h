@@ -33,7 +33,7 @@ typedef struct profile {
     const char *no_samples; /* and then why, unless none were wanted */
 } profile;
 
-/* One solver, or two that ran on the same instances in the same way. */
+/* One solver, or two. Each ran on the instances that `bench` would time it on beside the other. */
 typedef struct profile_pair {
     profile sides[SIDES];
     size_t count;

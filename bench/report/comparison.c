@@ -168,7 +168,7 @@ static void show_differences(document *out, row_list changes) {
 void show_comparison_table(document *out, const results *all, bool verbose) {
     g_autoptr(GPtrArray) changes = changes_in(all);
     const bool names_solvers = !has_one_pair(all);
-    const bool names_threads = verbose || most_threads(all) > 1;
+    const bool names_threads = verbose || most_threads(all, false) > 1;
 
     table *grid = table_new();
     if (verbose) table_allow_wide(grid);

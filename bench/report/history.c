@@ -87,7 +87,7 @@ static void add_commit(table *grid, const result_row *row, bool names_threads, b
 }
 
 void show_history_tables(document *out, const results *all, bool verbose) {
-    const bool names_threads = verbose || most_threads(all) > 1;
+    const bool names_threads = verbose || most_threads(all, false) > 1;
     EACH_INPUT (peers, all) {
         table *grid = table_new();
         if (verbose) table_allow_wide(grid);

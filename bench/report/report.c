@@ -19,7 +19,7 @@ static results *main_rows(const results *run) {
 
 /* On the most threads that any row has. */
 static void summarise_threads(document *out, const results *run) {
-    const uint64_t most = most_threads(run);
+    const uint64_t most = most_threads(run, true);
     gain_range gains = {0};
     EACH_INPUT (peers, run)
         EACH_ROW (row, peers) {

@@ -26,9 +26,10 @@ bool has_group(const results *all, input_group group) {
     return false;
 }
 
-uint64_t most_threads(const results *all) {
+uint64_t most_threads(const results *all, bool only_timed) {
     uint64_t most = 1;
-    EACH_ROW (row, rows_in(all->rows)) most = MAX(most, row->threads);
+    EACH_ROW (row, rows_in(all->rows))
+        if (!only_timed || row_is_timed(row)) most = MAX(most, row->threads);
     return most;
 }
 

@@ -25,8 +25,8 @@ row_list rows_in(const GPtrArray *rows);
 row_list next_input(const results *all, row_list peers);
 size_t count_inputs(const results *all);
 bool has_group(const results *all, input_group group);
-/* That any row has; at least 1. */
-uint64_t most_threads(const results *all);
+/* That any row has, or any timed one; at least 1. */
+uint64_t most_threads(const results *all, bool only_timed);
 
 /* Whether it is of a solver that the run is about, and neither a baseline nor mere reading. */
 bool is_under_test(const result_row *row);

@@ -4,7 +4,6 @@
 
 enum {
     MAX_SHOWN = 10000, /* cells and requests */
-
     LABEL_WIDTH = 10,
     ANSWER_WIDTH = CODE_WIDTH - LABEL_WIDTH - 8,
     PRINTED_LINES = 8,

@@ -7,7 +7,6 @@
 #include "check/checker.h"
 #include "os/machine.h"
 #include "search/mutate.h"
-#include <string.h>
 
 enum {
     IDLE_RESTARTS = 6, /* in a row without gain, which end the search */

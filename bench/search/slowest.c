@@ -32,7 +32,6 @@ typedef struct climb {
     slowest *found;
     stress_result *result;
     gm_random random;
-
     candidate pool[CLIMBERS], family, next; /* the pool has the slowest first */
     size_t size;
     gm_error *error;

@@ -41,7 +41,6 @@ double *timing_each(timing *result, const input *in) {
 
 bool session_repeat(session *self, pass_maker *make_passes, double seconds, timing *result,
                     gm_error *error) {
-
     const uint64_t start = gm_now_ns();
     do {
         if (!make_passes(self, seconds - seconds_since(start), result, error)) return false;

@@ -190,6 +190,12 @@ class Checks(BenchTest):
 
 
 class Inputs(BenchTest):
+    def test_errors_name_the_input_as_solve_does(self):
+        both = 'light 1 1\nS\n{"storage": ["A"], "requests": [], "expected": 7}\n'
+        for text, place in ("light 1 2\nSX\n", "<stdin>:2:2: "), (both, "<stdin>:3:1: "):
+            done = self.gridmill("bench", "--input", "-", *ALONE, stdin=text, status=2)
+            self.assertIn(f"gridmill: {place}", done.stderr)
+
     def test_standard_input_may_be_a_socket_that_never_blocks(self):
         for name in "-", "/dev/stdin":
             ours, theirs = socket.socketpair()

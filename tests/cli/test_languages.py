@@ -23,6 +23,11 @@ class Verdicts(SolutionTest):
                    "--output-limit", 1, "--memory-limit", 64)
         self.check(1, {"verdicts/spins.c": "time limit"}, "--time-limit", 0.05)
 
+    def test_the_memory_limit_comes_before_a_wrong_answer(self):
+        code = "def solution(grid):\n    b'x' * (70 << 20)\n    return []\n"
+        brief = self.write("brief.py", code)
+        self.check(1, {self.folder / brief: "memory limit"}, "--memory-limit", 64)
+
     def test_a_solutions_own_words_decide_nothing(self):
         self.check(1, {"verdicts/says-fork.py": "exception at line 2: ValueError",
                        "verdicts/says-memory.c": "crash: it exited with status 7"})

@@ -1,5 +1,6 @@
 import os
 import re
+import shlex
 import shutil
 import unittest
 from xml.etree import ElementTree
@@ -14,6 +15,14 @@ NOBODY = {"user": 65534, "group": 65534, "extra_groups": []}
 
 
 class WithoutPerf(CommandTest):
+    def test_a_batch_gets_every_instance_beside_a_slow_solver(self):
+        solve = f"{shlex.quote(GRIDMILL)} solve"
+        text = self.gridmill("profile", "light-small", *BRIEF, "--threads", 1, "--no-perf",
+                             "--solver", f"batch:{solve}", "--solver", f"cmd:{solve}").stdout
+        batch, command = re.findall(r"Solved: ([\d,]+) instance", text)
+        self.assertEqual(batch, "19,532")
+        self.assertLess(int(command.replace(",", "")), 1000)
+
     def test_phases_threads_memory_and_counters(self):
         flags = ("light", "--size", "200x200", "--count", 20)
         text = self.gridmill("profile", *flags, *BRIEF, "--threads", 2, "--no-perf").stdout

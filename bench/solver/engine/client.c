@@ -10,6 +10,7 @@
 #include "solver/engine/protocol.h"
 #include <inttypes.h>
 #include <jansson.h>
+#include <math.h>
 #include <signal.h>
 #include <stdlib.h>
 #include <string.h>
@@ -201,7 +202,7 @@ static double wait_limit(const session *loaded, double seconds) {
     const session_plan *plan = &loaded->plan;
     if (plan->budget > 0) return plan->budget;
     if (loaded->solver->info.role == ROLE_BASELINE) return 0;
-    return 2 * plan->limits.seconds + 1 + 8 * seconds + 4e-6 * (double)plan->input->cells;
+    return ceil(2 * plan->limits.seconds + 1 + 8 * seconds + 4e-6 * (double)plan->input->cells);
 }
 
 /* Asks for passes over the session's input. `request` says which kind. */

@@ -154,8 +154,8 @@ static bool claims_executable(const char *target) {
     if (!strchr(path, '/')) return true;
     if (object_kind_of(path) == OBJECT_PROGRAM) return true;
     g_autofree char *start = file_read_or_empty(path, strlen("#!"), NULL);
-    return g_str_has_prefix(start, "#!") &&
-           !source_holds_solution(path); /* that must be confined */
+    /* A script that holds a solution must be confined. */
+    return g_str_has_prefix(start, "#!") && !source_holds_solution(path);
 }
 
 static bool open_executable(solver *self, const char *target, outcome *loading, gm_error *error) {

@@ -149,6 +149,14 @@ static void classify_end(const listener *self) {
     if (!result->line) result->line = workspace_line_in(self->stub->home, last_words);
 }
 
+/* A runtime that serves many cases keeps its heap, so its peak counts from before the first. */
+static void check_peak(listener *self) {
+    const stub *serving = self->stub;
+    if (!self->result->peak_bytes)
+        self->result->peak_bytes = task_peak_above(serving->child->pid, serving->idle_bytes);
+    watch_check_cost(&self->watched, self->result);
+}
+
 /* Listens until the stub is done. False if the machine, not the solution, is why it failed. */
 static bool listen_to(listener *self, gm_error *error) {
     outcome *result = self->result;
@@ -162,6 +170,7 @@ static bool listen_to(listener *self, gm_error *error) {
             return fail(error, GM_IO_ERROR, "it cannot run on this machine: %s", said.text);
         if (!take_reply(self, said)) break;
     }
+    if (self->heard->is_fresh) check_peak(self);
     const char *warning = self->stub->home->warning;
     if (result->verdict == VERDICT_CRASH && warning)
         outcome_fail(result, VERDICT_CRASH, "%s; %s", result->detail, warning);
@@ -278,18 +287,12 @@ bool stub_solve(stub *self, const gm_instance *instance, run_limits limits, outc
     g_autofree char *length = g_strdup_printf("%" PRIu64, expected_length(instance->expected));
     g_autoptr(GString) request = g_string_new(NULL);
     stub_write_case(request, "solve", length, instance);
-    exchange heard = {.calls = 1, .is_one_by_one = true};
+    exchange heard = {.calls = 1, .is_one_by_one = true, .is_fresh = true};
     const bool went_well = stub_ask(self, request, limits, &heard, result, error);
     g_autofree char *answer = heard.answer;
     if (!went_well) return false;
 
-    /* A runtime that serves many cases keeps its heap, so its peak counts from before the first. */
-    if (self->child && !result->peak_bytes)
-        result->peak_bytes = task_peak_above(self->child->pid, self->idle_bytes);
     if (row->serves_one_case) stub_stop(self);
-    if (result->verdict) return true;
-    outcome_check_answer(result, instance, answer ? answer : "nothing");
-    const bool is_too_large = result->peak_bytes > (limits.memory_mib + row->runtime_mib) << 20;
-    if (!result->verdict && is_too_large) outcome_too_large(result, limits.memory_mib);
+    if (!result->verdict) outcome_check_answer(result, instance, answer ? answer : "nothing");
     return true;
 }

@@ -24,6 +24,7 @@ typedef struct stub {
 typedef struct exchange {
     uint64_t calls;     /* that it asks for */
     bool is_one_by_one; /* each call is timed by itself */
+    bool is_fresh;      /* so its peak memory is its own, and is held to the limit */
     double *each_ns;    /* optional: then gets the time of each */
     uint64_t position;  /* of the instance that the stub said it had a fault on, or NO_POSITION */
     char *answer;       /* if one was given; free it */

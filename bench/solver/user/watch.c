@@ -59,8 +59,10 @@ static bool is_late(watch *self, process_usage usage) {
     return time_spent_is_over(&self->spent, self->cpu_seconds, self->limits.seconds);
 }
 
-static bool is_too_large(const watch *self, uint64_t bytes) {
-    return bytes > (self->limits.memory_mib << 20) + self->spare_bytes;
+static bool check_memory(watch *self, uint64_t bytes, outcome *result) {
+    self->is_over_memory = bytes > (self->limits.memory_mib << 20) + self->spare_bytes;
+    if (self->is_over_memory) outcome_too_large(result, self->limits.memory_mib);
+    return !self->is_over_memory;
 }
 
 static bool breaks_limit(watch *self, process_event event, outcome *result) {
@@ -73,11 +75,7 @@ static bool breaks_limit(watch *self, process_event event, outcome *result) {
     if (event != PROCESS_LATE) return false;
     const process_usage usage = process_measure(self->child);
     self->max_resident = MAX(self->max_resident, usage.resident);
-    self->is_over_memory = is_too_large(self, usage.resident);
-    if (self->is_over_memory) {
-        outcome_too_large(result, self->limits.memory_mib);
-        return true;
-    }
+    if (!check_memory(self, usage.resident, result)) return true;
     if (!is_late(self, usage)) return false;
     outcome_late(result, self->cpu_seconds);
     return true;
@@ -95,11 +93,9 @@ process_event watch_wait(watch *self, char **line, outcome *result) {
     }
 }
 
-void watch_check_cost(const watch *self, outcome *result) {
-    if (result->verdict) return;
-    if (is_too_large(self, result->peak_bytes))
-        outcome_too_large(result, self->limits.memory_mib);
-    else if (fmin(result->ns, result->cpu_ns) > 1e9 * self->cpu_seconds)
+void watch_check_cost(watch *self, outcome *result) {
+    if (result->verdict || !check_memory(self, result->peak_bytes, result)) return;
+    if (fmin(result->ns, result->cpu_ns) > 1e9 * self->cpu_seconds)
         outcome_late(result, self->cpu_seconds);
 }
 
@@ -121,7 +117,6 @@ bool mention_ulimit(gm_error *error) {
 static bool check_host(const watch *self, const outcome *result, gm_error *error) {
     if (!check_not_killed(result->signal, error)) return false;
     const bool crashed = result->verdict == VERDICT_CRASH;
-
     const bool may_be_overflow =
         result->stack_overflow || (self->hides_overflow && result->signal == SIGSEGV);
     if (crashed && may_be_overflow && stack_allowed() < self->limits.stack_mib << 20)

@@ -44,7 +44,7 @@ void watch_renew(watch *self);
  * `result`. */
 process_event watch_wait(watch *self, char **line, outcome *result);
 /* Applies the limits to the cost in `result`, since much can happen between two looks. */
-void watch_check_cost(const watch *self, outcome *result);
+void watch_check_cost(watch *self, outcome *result);
 /* What the process has printed meanwhile, or as much of its end as was kept. */
 const char *watch_prints(const watch *self);
 /* Completes the outcome. If the fault is the machine's, it gives an error instead of a verdict. */
