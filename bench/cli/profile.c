@@ -2,6 +2,7 @@
 #include "os/process.h"
 #include "profile/stacks.h"
 #include "profile/tables.h"
+#include "report/notes.h"
 
 typedef struct profiling {
     cli_timing *timed;
@@ -97,12 +98,8 @@ static void print_findings(const profiling *self) {
     const cli_timing *timed = self->timed;
     g_autoptr(document) shown = document_new();
     document_append(shown, timed->solvers.verdicts);
-    for (size_t i = 0; i < timed->all->rows->len; i++) {
-        const result_row *row = results_row(timed->all, i);
-        if (!*row->note) continue;
-        document_conclusion(shown, row->failed ? TONE_BAD : TONE_NEUTRAL,
-                            "%s has no profile on %s: %s", row->label, row->workload, row->note);
-    }
+    show_failures(shown, timed->all);
+    show_notes(shown, timed->all);
     cli_show_faults(shown, timed);
     for (size_t i = 0; i < self->pairs->len; i++) show_profile(shown, pair_at(self, i), false);
     document_print(shown, FORMAT_TEXT);

@@ -86,50 +86,44 @@ void instance_clear(owned_instance *owned) {
     *owned = (owned_instance){0};
 }
 
-/* ---- Text. GLib allocates with malloc(), so it can free what the library did. ---- */
-
-static char *finish_text(gm_buffer *text) {
-    gm_buffer_append(text, "", 0);
-    check_buffer(text);
-    return text->data;
-}
+/* ---- Text ---- */
 
 char *rows_as_text(const gm_instance *instance, const char *between) {
     gm_buffer text = {0};
     gm_write_rows(&text, instance->grid, (gm_span){.count = instance->rows}, instance->cols,
                   between);
-    return finish_text(&text);
+    return buffer_take_text(&text);
 }
 
 char *requests_as_text(const gm_instance *instance, const char *between) {
     gm_buffer text = {0};
     gm_write_requests(&text, instance, between);
-    return finish_text(&text);
+    return buffer_take_text(&text);
 }
 
 char *instance_as_text(const gm_instance *instance) {
     gm_buffer text = {0};
     gm_write_text(&text, instance);
-    return finish_text(&text);
+    return buffer_take_text(&text);
 }
 
 char *instance_as_json(const gm_instance *instance) {
     gm_buffer text = {0};
     gm_write_json(&text, instance);
-    return finish_text(&text);
+    return buffer_take_text(&text);
 }
 
 char *answer_as_text(const gm_problem *problem, gm_answer answer) {
     gm_buffer text = {0};
     gm_write_answer(&text, problem, answer);
-    return finish_text(&text);
+    return buffer_take_text(&text);
 }
 
 char *answer_start_as_text(const gm_problem *problem, gm_answer answer, size_t max_bytes) {
     gm_buffer text = {0};
     const bool is_cut = problem->write_answer(&text, answer, &(gm_answer_progress){0}, max_bytes);
     if (is_cut) gm_buffer_printf(&text, ",...]");
-    return finish_text(&text);
+    return buffer_take_text(&text);
 }
 
 /* ---- In pieces ---- */
@@ -201,3 +195,25 @@ bool feed_visit(gm_feed *feed, bool load, instance_visitor *visit, void *context
         if (!visit(context, &instance, error)) return false;
     }
 }
+
+/* ---- Files of answers ---- */
+
+static bool is_answer(const char *line) {
+    g_auto(gm_buffer) words = {0};
+    for (const gm_problem *const *problem = gm_problems; *problem; problem++)
+        if ((*problem)->parse_answer(&words, line, &(gm_error){0}) == GM_OK) return true;
+    return false;
+}
+
+static bool holds_answers(const char *content, size_t size) {
+    if (strlen(content) != size) return false;
+    g_autofree char *text = g_strchomp(g_strdup(content));
+    for (char *rest = text, *line; (line = strsep(&rest, "\n"));) {
+        const bool is_cut_short = !rest && size >= MAX_INSPECTED_BYTES;
+        if (is_cut_short) return !line[strspn(line, "0123456789[],")];
+        if (!is_answer(g_strchomp(line))) return false;
+    }
+    return true;
+}
+
+const file_kind answers_file_kind = {.name = "a list of answers", .matches = holds_answers};

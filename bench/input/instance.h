@@ -4,7 +4,7 @@
 
 #include "core/runner.h"
 #include "gen.h"
-#include "os/program.h"
+#include "os/files.h"
 
 /* An instance that owns its cells and requests. Its rows are contiguous. A zeroed one is empty. */
 typedef struct owned_instance {
@@ -99,5 +99,8 @@ typedef bool instance_visitor(void *context, const gm_instance *instance, gm_err
 /* Calls `visit` on instance after instance, until that or the feed fails. A large instance may come
  * streamed, unless `load` is set. */
 bool feed_visit(gm_feed *feed, bool load, instance_visitor *visit, void *context, gm_error *error);
+
+/* A line for each answer, as `solve` prints them. */
+extern const file_kind answers_file_kind;
 
 #endif

@@ -83,7 +83,7 @@ const language languages[] = {
      .folders = "java",
      .needs = "java default-jdk-headless javac default-jdk-headless",
      .tool = "JAVA",
-     .flags = {.name = "JAVAFLAGS", .usual = "-Xmn16m"}, /* keeps garbage out of the peak memory */
+     .flags = {.name = "JAVAFLAGS", .usual = ""},
      .file_name = "\\bpublic\\s+(?:\\w+\\s+)*?(?:class|interface|enum|record)\\s+([^\\s{<(/]+)",
      .imports = "import java.util.*; import java.util.function.*; import java.util.stream.*;"
                 "import java.io.*; import java.math.*;",

@@ -39,27 +39,38 @@ static bool both_take(const comparison *self, const input *in) {
            solver_takes(self->sides[NEW].solver, in->problem);
 }
 
-/* Each count is measured apart, so that the sample which the two sides share suits that count. A
- * pair needs both its rows, so it is left out only if neither side ran more threads, nor failed. */
+/* Where a side has no row for a count, that would only have repeated its last. */
+static const result_row *row_on(const results *timed, const char *label, unsigned threads) {
+    const result_row *last = NULL;
+    for (size_t i = 0; i < timed->rows->len; i++) {
+        const result_row *row = results_row(timed, i);
+        if (g_str_equal(row->label, label) && row->threads_asked <= threads) last = row;
+    }
+    return last;
+}
+
 static bool compare_on(comparison *self, const measure_plan *plan, input *in, gm_error *error) {
     g_autoptr(GPtrArray) solvers = g_ptr_array_new();
     for (size_t k = 0; k < SIDES; k++) g_ptr_array_add(solvers, self->sides[k].solver);
-    uint64_t most_threads = 0;
+    g_autoptr(GArray) requests = g_array_new(false, false, sizeof(row_request));
+    const char *labels[SIDES];
+    for (size_t k = 0; k < SIDES; k++) {
+        labels[k] = unique_label(solvers, k);
+        requests_add(requests, (row_request){.solver = self->sides[k].solver, .label = labels[k]},
+                     self->threads);
+    }
+
+    g_autoptr(results) timed = results_new(RESULTS_BENCH);
+    const bool measured =
+        measure(plan, in, (const row_request *)requests->data, requests->len, timed, error);
+    results_take_warnings(self->all, timed);
+    if (!measured) return false;
     for (size_t i = 0; i < self->threads.count; i++) {
-        row_request requests[SIDES];
-        for (size_t k = 0; k < SIDES; k++)
-            requests[k] = (row_request){.solver = self->sides[k].solver,
-                                        .label = unique_label(solvers, k),
-                                        .threads = self->threads.list[i]};
-        g_autoptr(results) timed = results_new(RESULTS_BENCH);
-        const bool measured = measure(plan, in, requests, SIDES, timed, error);
-        results_take_warnings(self->all, timed);
-        if (!measured) return false;
-        const result_row *base = results_row(timed, BASE), *next = results_row(timed, NEW);
-        const uint64_t threads = MAX(base->threads, next->threads);
-        if (threads > most_threads || results_have_failure(timed))
-            add_pair(self->all, *base, *next, plan->risk);
-        most_threads = MAX(most_threads, threads);
+        const unsigned threads = self->threads.list[i];
+        const result_row *base = row_on(timed, labels[BASE], threads);
+        const result_row *next = row_on(timed, labels[NEW], threads);
+        const bool is_new = base->threads_asked == threads || next->threads_asked == threads;
+        if (is_new) add_pair(self->all, *base, *next, plan->risk);
     }
     return true;
 }
@@ -111,11 +122,8 @@ static bool is_wanted(const comparison *self, const result_row *row) {
         if (self->threads.list[i] == row->threads) has_count = true;
     const GPtrArray *inputs = self->inputs->inputs;
     bool has_input = !inputs->len;
-    for (size_t i = 0; i < inputs->len; i++) {
-        const input *in = g_ptr_array_index(inputs, i);
-        if (same_workload_name(in->name, row->workload)) has_input = true;
-        if (in->content_hash && in->content_hash == row->content_hash) has_input = true;
-    }
+    for (size_t i = 0; i < inputs->len; i++)
+        if (saved_is_like(row, g_ptr_array_index(inputs, i))) has_input = true;
     return has_count && has_input;
 }
 
@@ -128,7 +136,7 @@ static bool adopt_workloads(comparison *self, const results *saved, gm_error *er
     for (size_t i = 0; i < saved->rows->len; i++) {
         const result_row *row = results_row(saved, i);
         gm_workload workload;
-        if (gm_workload_parse(&workload, row->workload, error) != GM_OK)
+        if (!saved_workload(row, &workload))
             return fail(error, GM_BAD_INPUT, "'%s' is no workload: name the file with --input",
                         row->workload);
         input *in = input_of_workload(workload, self->threads.list[self->threads.count - 1]);

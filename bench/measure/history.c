@@ -274,10 +274,8 @@ static bool narrow(bisection *self, gm_error *error) {
 }
 
 static void conclude(const bisection *self, document *out) {
-    const results *all = self->history->all;
-    const result_row *before = row_of(all, self->low), *after = row_of(all, self->high);
-    if (!before->repetitions || !after->repetitions) return;
-    const row_change step = row_change_from(after, before, RESULTS_RISK, all->threshold);
+    const row_change step = row_of(self->history->all, self->high)->change;
+    if (!step.base) return;
     for (const commit *one = self->low + 1; one < self->high; one++)
         document_paragraph(out, "The change may instead be in %s, which could not be timed.",
                            one->short_hash);

@@ -72,6 +72,7 @@ static row_timer timer_for(const measurement *self, row_request request) {
     row.label = g_intern_string(request.label);
     row.build = info->build;
     row.threads = request.threads;
+    row.threads_asked = request.threads;
     row.method = solver_method(request.solver, self->fresh);
     row.paired = true;
     return (row_timer){

@@ -55,8 +55,9 @@ struct result_row {
     const char *label;  /* which no other solver in the run has: "auto", "v2.c", "read" */
     const char *chosen; /* what ran, such as "tiles", "strips+tiles" or "Python" */
     build_info build;
-    const char *subject; /* in a history, the first line of the commit's message */
-    uint64_t threads;    /* that really ran */
+    const char *subject;    /* in a history, the first line of the commit's message */
+    uint64_t threads;       /* that really ran */
+    unsigned threads_asked; /* this is not saved */
     timing_method method;
 
     uint64_t instances, cells; /* timed: a slow row takes a fair sample of the block */

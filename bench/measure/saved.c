@@ -28,7 +28,8 @@ void saved_choose(results *file, const char *kernel) {
         best = MAX(best, rank_of(results_row(file, i), kernel));
     for (size_t i = file->rows->len; i-- > 0;)
         if (rank_of(results_row(file, i), kernel) != best) g_ptr_array_remove_index(file->rows, i);
-    /* Files from 1.0.0 do not say so. */
+    /* Files from 1.0.0 do not say so, and a verdict needs it. Loading them must not add it, or
+     * their reports would change from the wall clock to processor time. */
     for (size_t i = 0; i < file->rows->len; i++) {
         result_row *row = results_row(file, i);
         if (row->role != ROLE_SOLUTION && row->threads == 1) row->never_waits = true;
@@ -37,9 +38,21 @@ void saved_choose(results *file, const char *kernel) {
 
 /* ---- Pairing ---- */
 
-bool same_workload_name(const char *one, const char *other) {
-    const size_t length = strcspn(one, " ");
-    return length == strcspn(other, " ") && strncmp(one, other, length) == 0;
+typedef enum likeness { UNLIKE, SAME_NAME, SAME_INPUT } likeness;
+
+/* Workloads that differ only in their flags have the same name. */
+static likeness likeness_of_inputs(const result_row *one, const result_row *other) {
+    const bool same_content = one->content_hash && one->content_hash == other->content_hash;
+    if (same_content || g_str_equal(one->workload, other->workload)) return SAME_INPUT;
+    const size_t length = strcspn(one->workload, " ");
+    const bool same_name = length == strcspn(other->workload, " ") &&
+                           strncmp(one->workload, other->workload, length) == 0;
+    return same_name ? SAME_NAME : UNLIKE;
+}
+
+bool saved_is_like(const result_row *row, const input *in) {
+    const result_row of_input = row_for(in);
+    return likeness_of_inputs(row, &of_input) != UNLIKE;
 }
 
 static bool has_one_solver(const results *file) {
@@ -48,13 +61,9 @@ static bool has_one_solver(const results *file) {
     return true;
 }
 
-typedef enum likeness { UNLIKE, SAME_NAME, SAME_INPUT } likeness;
-
 static likeness likeness_of(const result_row *one, const result_row *other) {
     if (one->threads != other->threads || !g_str_equal(one->problem, other->problem)) return UNLIKE;
-    const bool same_content = one->content_hash && one->content_hash == other->content_hash;
-    if (same_content || g_str_equal(one->workload, other->workload)) return SAME_INPUT;
-    return same_workload_name(one->workload, other->workload) ? SAME_NAME : UNLIKE;
+    return likeness_of_inputs(one, other);
 }
 
 static const result_row *closest_match(const result_row *row, const results *others,
@@ -95,20 +104,20 @@ result_row saved_absent_match(const results *file, const result_row *row, const 
     return absent;
 }
 
-/* ---- What differs. Each gives NULL if nothing does. ---- */
-
-static bool is_generated(const result_row *row) {
-    gm_workload workload;
-    gm_error ignored;
-    return !row->content_hash && gm_workload_parse(&workload, row->workload, &ignored) == GM_OK;
+bool saved_workload(const result_row *row, gm_workload *workload) {
+    return !row->content_hash &&
+           gm_workload_parse(workload, row->workload, &(gm_error){0}) == GM_OK;
 }
+
+/* ---- What differs. Each gives NULL if nothing does. ---- */
 
 static const char *differing_instances(const result_row *base, const result_row *next) {
     if (base->content_hash && next->content_hash)
         return base->content_hash == next->content_hash ? NULL : "the files' instances differ";
     if (!g_str_equal(base->workload, next->workload))
         return keep("the workloads differ: %s, then %s", base->workload, next->workload);
-    if (is_generated(base) && is_generated(next)) return NULL;
+    gm_workload workload;
+    if (saved_workload(base, &workload) && saved_workload(next, &workload)) return NULL;
     /* An older file knows its input only by the answers to the instances that it timed. */
     const bool both_whole = base->instances == base->block && next->instances == next->block;
     if (both_whole && base->cells == next->cells && base->digest == next->digest) return NULL;

@@ -7,8 +7,10 @@
 /* Keeps only the rows to compare: those of `kernel`, or if that is NULL those of the file's
  * solutions, or else of `auto`, or else of its other kernels. Sweeps of the suite are left out. */
 void saved_choose(results *file, const char *kernel);
-/* Whether two workloads differ in their flags at most. */
-bool same_workload_name(const char *one, const char *other);
+/* Whether a row is of the input's instances, or of a workload that differs in its flags at most. */
+bool saved_is_like(const result_row *row, const input *in);
+/* Gives the workload that a row is of, unless it is of a file. */
+bool saved_workload(const result_row *row, gm_workload *workload);
 /* The row of `others` to compare with `row`, or NULL. `file` holds `row`. */
 const result_row *saved_match(const results *file, const result_row *row, const results *others);
 /* For a failed row that has none: a row without times, to stand for the other side. */

@@ -11,7 +11,7 @@ enum { MIN_ROUNDS = 7 }; /* with fewer, two saved runs of the full suite could g
 typedef enum sampling {
     SAMPLE_ALL,   /* every instance */
     SAMPLE_OWN,   /* as many as suit its speed */
-    SAMPLE_SHARED /* those of the slowest such row, with which it is compared */
+    SAMPLE_SHARED /* those of the slowest such row on as many threads */
 } sampling;
 
 /* How a row is measured. */

@@ -203,12 +203,14 @@ static void note_threads(measurement *self, row_timer *timer) {
     }
 }
 
-/* Solvers that are compared with each other get the same instances. */
-static uint64_t shared_sample_size(const measurement *self) {
+/* Solvers that are compared with each other get the same instances. More threads need more of them.
+ */
+static uint64_t shared_sample_size(const measurement *self, unsigned threads) {
     uint64_t size = self->input->count;
-    for (const row_timer *timer = self->timers; timer < self->end; timer++)
-        if (timer->active && timer->terms.sampling == SAMPLE_SHARED)
-            size = MIN(size, timer->sample_size);
+    for (const row_timer *timer = self->timers; timer < self->end; timer++) {
+        const bool shares = timer->active && timer->terms.sampling == SAMPLE_SHARED;
+        if (shares && timer->request.threads == threads) size = MIN(size, timer->sample_size);
+    }
     return size;
 }
 
@@ -219,7 +221,8 @@ static bool should_shrink(const row_timer *timer, uint64_t shared_size) {
     return share * timer->pass_seconds >= SHORTEST_PASS / 2;
 }
 
-static bool settle_row(measurement *self, row_timer *timer, uint64_t shared_size) {
+static bool settle_row(measurement *self, row_timer *timer) {
+    const uint64_t shared_size = shared_sample_size(self, timer->request.threads);
     const bool must_shrink = should_shrink(timer, shared_size);
     if (must_shrink && !try_sample(self, timer, (timer_setup){.sample_size = shared_size}))
         return false;
@@ -236,9 +239,9 @@ bool run_trial(measurement *self) {
         if (may_stand_apart && !time_apart_if_slow(self, timer)) return false;
         timer_close(timer);
     }
-    const uint64_t shared_size = shared_sample_size(self);
+
     for (row_timer *timer = self->timers; timer < self->end; timer++) {
-        if (timer->active && !settle_row(self, timer, shared_size)) return false;
+        if (timer->active && !settle_row(self, timer)) return false;
         timer_close(timer);
     }
     return true;

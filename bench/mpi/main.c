@@ -1,5 +1,6 @@
 /* gridmill-mpi: `gridmill solve --generate` on many processes. Only the main thread calls MPI. */
 #include "cli/answers.h"
+#include "input/instance.h"
 #include "mpi/ranks.h"
 #include "mpi/share.h"
 #include "mpi/spool.h"
@@ -13,10 +14,6 @@
 
 /* ---- What --out may replace ---- */
 
-static bool holds_answers(const char *content, size_t size) {
-    return strspn(content, "0123456789[],\n") == size;
-}
-
 static bool holds_json(const char *content, size_t size) {
     (void)size;
     return pattern_matches("\\A{\"index\":\\d+,\"problem\":\"\\w+\",\"rows\":.*,\"digest\":",
@@ -28,11 +25,10 @@ static bool holds_digest(const char *content, size_t size) {
     return size == DIGITS + 1 && strspn(content, "0123456789abcdef") == DIGITS;
 }
 
-static const file_kind output_kinds[] = {
-    [CLI_ANSWERS] = {.name = "a list of answers", .matches = holds_answers},
-    [CLI_JSON] = {.name = "a list of answers in JSON", .matches = holds_json},
-    [CLI_DIGEST] = {.name = "a digest", .matches = holds_digest},
-};
+static const file_kind json_kind = {.name = "a list of answers in JSON", .matches = holds_json};
+static const file_kind digest_kind = {.name = "a digest", .matches = holds_digest};
+static const file_kind *const output_kinds[] = {
+    [CLI_ANSWERS] = &answers_file_kind, [CLI_JSON] = &json_kind, [CLI_DIGEST] = &digest_kind};
 
 /* ---- Starting ---- */
 
@@ -110,7 +106,7 @@ static int solve(const cli_args *args) {
     unmute();
 
     const cli_answers answers = cli_answers_open(args);
-    const file_kind *kind = &output_kinds[answers.output];
+    const file_kind *kind = output_kinds[answers.output];
     const bool saves = rank_own() == 0 && !g_str_equal(path, "-");
     gm_error error;
     if (saves && !file_check_output(path, kind, &error)) rank_fail(&error);

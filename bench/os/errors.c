@@ -32,11 +32,15 @@ bool fail_in(gm_error *error, const char *file, gm_status status, const char *fo
     return false;
 }
 
+/* Like keep(), it avoids GLib, since a worker thread may call it once memory has run out. */
 char *describe_place(gm_place place) {
-    if (!place.file) return g_strdup("");
-    if (!place.line) return g_strdup_printf("%s: ", place.file);
-    return g_strdup_printf("%s:%" PRIu64 ":%" PRIu64 ": ", place.file, place.line,
-                           MAX(place.column, 1));
+    gm_buffer text = {0};
+    if (place.file && place.line)
+        gm_buffer_printf(&text, "%s:%" PRIu64 ":%" PRIu64 ": ", place.file, place.line,
+                         MAX(place.column, 1));
+    else if (place.file)
+        gm_buffer_printf(&text, "%s: ", place.file);
+    return buffer_take_text(&text);
 }
 
 const char *describe_error(const gm_error *error) {
@@ -58,6 +62,13 @@ void out_of_memory(void) {
 
 void check_buffer(const gm_buffer *buffer) {
     if (buffer->failed) out_of_memory();
+}
+
+/* GLib allocates with malloc(), so it can free what the library did. */
+char *buffer_take_text(gm_buffer *buffer) {
+    gm_buffer_append(buffer, "", 0);
+    check_buffer(buffer);
+    return buffer->data;
 }
 
 void *arena_take(gm_arena *arena, size_t size) {

@@ -9,8 +9,6 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-enum { MAX_INSPECTED_BYTES = 256 << 20 };
-
 static bool fail_to(const char *verb, const char *path, gm_status status, gm_error *error) {
     return fail_in(error, path, status, "cannot %s: %s", verb, strerror(errno));
 }
@@ -35,7 +33,7 @@ static bool is_in(GHashTable *set, const struct stat *file) {
 static bool is_open_as(int descriptor, const struct stat *file) {
     struct stat opened;
     if (fstat(descriptor, &opened) != 0) return false;
-    return opened.st_dev == file->st_dev && opened.st_ino == file->st_ino;
+    return identity_of(&opened) == identity_of(file);
 }
 
 bool file_is_standard_output(const struct stat *file) {

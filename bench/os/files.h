@@ -33,10 +33,13 @@ bool file_write(const char *path, int flags, const void *bytes, size_t size);
 
 /* ---- Outputs ---- */
 
+enum { MAX_INSPECTED_BYTES = 256 << 20 };
+
 /* What an output holds. It replaces only an empty file, or one of its own kind. */
 typedef struct file_kind {
     const char *name; /* with its article: "a benchmark's result file" */
-    /* `content` is followed by a NUL, and is only the start of a file of more than 256 MiB. */
+    /* `content` is followed by a NUL, and may be only the file's start once it has
+     * MAX_INSPECTED_BYTES. */
     bool (*matches)(const char *content, size_t size);
 } file_kind;
 

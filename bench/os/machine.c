@@ -23,31 +23,12 @@ machine_info this_machine(void) {
 
 /* ---- Memory ---- */
 
-/* The tightest limit of a cgroup and its ancestors, in the file of that name. */
-static uint64_t cgroup_limit(const char *mount, const char *cgroup, const char *name) {
-    uint64_t least = UINT64_MAX;
-    g_autofree char *folder = g_strconcat(cgroup, "/", NULL);
-    for (char *slash; (slash = strrchr(folder, '/'));) {
-        *slash = '\0';
-        g_autofree char *path = g_strdup_printf("%s%s/%s", mount, folder, name);
-        g_autofree char *text = file_read_or_empty(path, SIZE_MAX, NULL);
-        const uint64_t limit = strtoull(text, NULL, 10); /* 0 for "max" */
-        if (limit) least = MIN(least, limit);
-    }
-    return least;
-}
-
 uint64_t memory_available(void) {
     static uint64_t bytes;
     if (bytes) return bytes;
-    g_autofree char *cgroups = file_read_or_empty("/proc/self/cgroup", SIZE_MAX, NULL);
-    const uint64_t version2 =
-        cgroup_limit("/sys/fs/cgroup", pattern_keep("^0::(.*)", cgroups), "memory.max");
-    const uint64_t version1 =
-        cgroup_limit("/sys/fs/cgroup/memory", pattern_keep("^\\d+:memory:(.*)", cgroups),
-                     "memory.limit_in_bytes");
     const uint64_t installed = (uint64_t)sysconf(_SC_PHYS_PAGES) * (uint64_t)sysconf(_SC_PAGESIZE);
-    bytes = gm_min(installed, gm_min(version1, version2));
+    const uint64_t limit = gm_cgroup_limit(GM_RESOURCE_MEMORY);
+    bytes = limit ? MIN(installed, limit) : installed;
     return bytes;
 }
 

@@ -29,6 +29,8 @@ bool check_not_interrupted(gm_error *error);
 _Noreturn void out_of_memory(void);
 /* For the library's buffers, which survive a failed allocation: ends the program if one did. */
 void check_buffer(const gm_buffer *buffer);
+/* The same, and gives its text as a string to free. */
+char *buffer_take_text(gm_buffer *buffer);
 /* Likewise for its arenas. A copy of no bytes is NULL. */
 void *arena_take(gm_arena *arena, size_t size);
 void *arena_copy(gm_arena *arena, const void *bytes, size_t size);

@@ -3,6 +3,7 @@
 #include "output/names.h"
 #include "profile/stacks.h"
 #include "report/notes.h"
+#include "report/words.h"
 #include <inttypes.h>
 #include <math.h>
 
@@ -182,7 +183,7 @@ static void show_counters(document *out, const profile *self) {
 
 static void show_method(document *out, const profile *self) {
     const timing *timed = &self->timed;
-    const build_info build = self->row->build;
+    const char *build = describe_build(self->row->build);
     document_item(out, "Solved: %s instance%s, %s time%s, on %u thread%s, %s.",
                   figure_of_count(self->instances), plural(self->instances),
                   figure_of_count(timed->passes), plural(timed->passes), timed->threads,
@@ -192,7 +193,7 @@ static void show_method(document *out, const profile *self) {
         out,
         "The whole input's answers were checked by %s. Digest of those solved: %016" PRIx64 ".",
         describe_checkers(self->row), self->digest);
-    if (*build.compiler) document_item(out, "Built by %s %s", build.compiler, build.flags);
+    if (*build) document_item(out, "Build: %s", build);
 }
 
 static void show_details(document *out, const profile *self) {

@@ -120,11 +120,6 @@ static const char *describe_change(const char *before, const char *after) {
     return g_str_equal(before, after) ? after : keep("%s to %s", before, after);
 }
 
-/* Near 1, three digits would hide a change of a fraction of the threshold. */
-static const char *figure_of_change(double ratio) {
-    return ratio >= 1 && ratio < 10 ? keep("%.3f", ratio) : figure_of(ratio);
-}
-
 static void add_times(table *grid, const result_row *row, bool verbose) {
     const result_row *sides[SIDES] = {[BASE] = row->change.base, [NEW] = row};
     const char *const headings[SIDES] = {[BASE] = "base", [NEW] = "new"};
@@ -142,13 +137,9 @@ static void add_ratio(table *grid, const result_row *row) {
     table_number(grid, "95% interval", "%s", "");
     if (!has_ratio(row)) return;
     const estimate ratio = row->change.ratio;
-    table_number(grid, "new/base", "%s%s", figure_of_change(ratio.value),
-                 method_mark(row, row->change.base));
-    if (ratio.sure)
-        table_number(grid, "95% interval", "%s-%s", figure_of_change(ratio.low),
-                     figure_of_change(ratio.high));
-    else
-        table_number(grid, "95% interval", "too few rounds");
+    table_ratio(grid, "new/base", ratio.value, row, row->change.base);
+    table_number(grid, "95% interval", "%s",
+                 ratio.sure ? figure_of_interval(ratio) : "too few rounds");
 }
 
 static const char *describe_verdict(const result_row *row) {

@@ -107,11 +107,16 @@ const char *describe_gains(gain_range range, const char *base) {
                 rounded_factor(range.greatest), than);
 }
 
+/* Just above 1, three digits would hide a change of a fraction of the threshold. */
+static const char *figure_of_ratio(double ratio) {
+    return ratio >= 1 && ratio < 1.1 ? keep("%.3f", ratio) : figure_of(ratio);
+}
+
 void table_ratio(table *grid, const char *heading, double ratio, const result_row *one,
                  const result_row *other) {
-    table_number(grid, heading, "%s%s", figure_of_factor(ratio), method_mark(one, other));
+    table_number(grid, heading, "%s×%s", figure_of_ratio(ratio), method_mark(one, other));
 }
 
 const char *figure_of_interval(estimate ratio) {
-    return ratio.sure ? keep("%s-%s", figure_of(ratio.low), figure_of(ratio.high)) : "";
+    return ratio.sure ? keep("%s-%s", figure_of_ratio(ratio.low), figure_of_ratio(ratio.high)) : "";
 }

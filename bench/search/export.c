@@ -16,14 +16,6 @@ static bool holds_instance(const char *content, size_t size) {
     return false;
 }
 
-static bool holds_answer(const char *content, size_t size) {
-    g_autofree char *text = g_strchomp(g_strndup(content, size));
-    g_auto(gm_buffer) words = {0};
-    for (const gm_problem *const *problem = gm_problems; *problem; problem++)
-        if ((*problem)->parse_answer(&words, text, &(gm_error){0}) == GM_OK) return true;
-    return false;
-}
-
 static bool holds_validator(const char *content, size_t size) {
     return size == strlen(output_validator) && g_str_equal(content, output_validator);
 }
@@ -32,7 +24,6 @@ static const file_kind validator_kind = {.name = "gridmill's own output validato
                                          .matches = holds_validator};
 static const file_kind instance_kind = {.name = "an instance in the text format",
                                         .matches = holds_instance};
-static const file_kind answer_kind = {.name = "an answer", .matches = holds_answer};
 
 /* Without its extension. */
 static const char *path_of_case(const gm_problem *problem, const char *folder, size_t number) {
@@ -56,7 +47,7 @@ static bool prepare_case(const char *path, gm_error *error) {
     g_autofree char *folder = g_path_get_dirname(path);
     if (!folder_make(folder, error)) return false;
     return file_check_output(keep("%s.in", path), &instance_kind, error) &&
-           file_check_output(keep("%s.ans", path), &answer_kind, error);
+           file_check_output(keep("%s.ans", path), &answers_file_kind, error);
 }
 
 static bool save_case(const char *path, const char *text, gm_error *error) {
@@ -68,7 +59,7 @@ static bool save_case(const char *path, const char *text, gm_error *error) {
     g_autofree char *answer = answer_as_text(made.instance.problem, made.instance.expected);
     g_autofree char *line = g_strconcat(answer, "\n", NULL);
     return file_save(keep("%s.in", path), &instance_kind, instance, strlen(instance), error) &&
-           file_save(keep("%s.ans", path), &answer_kind, line, strlen(line), error);
+           file_save(keep("%s.ans", path), &answers_file_kind, line, strlen(line), error);
 }
 
 static bool save_validator(const char *package, gm_error *error) {

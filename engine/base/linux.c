@@ -14,7 +14,7 @@ void gm_prefer_huge_pages(void *memory, size_t size) {
 #endif
 }
 
-/* ---- CPU quotas. Where the files are absent, there is no limit. ---- */
+/* ---- Cgroups. Where the files are absent, there is no limit. ---- */
 
 /* The first or second number in a cgroup's file; 0 where there is none, as for "max". */
 static long long read_number(const char *folder, const char *name, bool second) {
@@ -29,32 +29,37 @@ static long long read_number(const char *folder, const char *name, bool second) 
 }
 
 /* The tighter of two limits, where 0 is none. */
-static unsigned tighter(unsigned a, unsigned b) {
+static uint64_t tighter(uint64_t a, uint64_t b) {
     return !a || (b && b < a) ? b : a;
 }
 
-static unsigned quota_cores(const char *folder, bool unified) {
+static uint64_t own_limit(const char *folder, bool unified, gm_resource resource) {
+    if (resource == GM_RESOURCE_MEMORY)
+        return (uint64_t)read_number(folder, unified ? "memory.max" : "memory.limit_in_bytes",
+                                     false);
     long long quota = read_number(folder, unified ? "cpu.max" : "cpu.cfs_quota_us", false);
     long long period = read_number(folder, unified ? "cpu.max" : "cpu.cfs_period_us", unified);
-    return quota > 0 && period > 0 ? (unsigned)gm_ceil_div((size_t)quota, (size_t)period) : 0;
+    return quota > 0 && period > 0 ? gm_ceil_div((size_t)quota, (size_t)period) : 0;
 }
 
-/* The tightest quota of a cgroup and its ancestors. */
-static unsigned inherited_cores(const char *mount, const char *controllers, const char *path) {
+/* The tightest limit of a cgroup and its ancestors. */
+static uint64_t inherited_limit(const char *mount, const char *controllers, const char *path,
+                                gm_resource resource) {
     char folder[PATH_MAX];
-    unsigned cores = 0;
+    uint64_t limit = 0;
     snprintf(folder, sizeof folder, "%s/%s%s/", mount, controllers, path);
     for (char *slash; (slash = strrchr(folder + strlen(mount), '/'));) {
         *slash = '\0';
-        cores = tighter(cores, quota_cores(folder, !*controllers));
+        limit = tighter(limit, own_limit(folder, !*controllers, resource));
     }
-    return cores;
+    return limit;
 }
 
-unsigned gm_cgroup_cores(const char *membership, const char *mount) {
+uint64_t gm_cgroup_limit_in(const char *membership, const char *mount, gm_resource resource) {
     FILE *file = fopen(membership, "re");
     if (!file) return 0;
-    unsigned cores = 0;
+    const char *controller = resource == GM_RESOURCE_MEMORY ? "memory" : "cpu";
+    uint64_t limit = 0;
     /* Each line is "id:controllers:path"; version 2 names no controllers. */
     for (char line[PATH_MAX]; fgets(line, sizeof line, file);) {
         char *path = line;
@@ -62,16 +67,16 @@ unsigned gm_cgroup_cores(const char *membership, const char *mount) {
         char *controllers = strsep(&path, ":");
         if (!path) continue;
         path[strcspn(path, "\n")] = '\0';
-        cores = tighter(cores, inherited_cores(mount, controllers, path));
+        limit = tighter(limit, inherited_limit(mount, controllers, path, resource));
         /* "cpuacct,cpu" may be mounted as "cpu,cpuacct", but "cpu" is then a link to it. */
         while (controllers)
-            if (!strcmp(strsep(&controllers, ","), "cpu"))
-                cores = tighter(cores, inherited_cores(mount, "cpu", path));
+            if (!strcmp(strsep(&controllers, ","), controller))
+                limit = tighter(limit, inherited_limit(mount, controller, path, resource));
     }
     fclose(file);
-    return cores;
+    return limit;
 }
 
-unsigned gm_quota_cores(void) {
-    return gm_cgroup_cores("/proc/self/cgroup", "/sys/fs/cgroup");
+uint64_t gm_cgroup_limit(gm_resource resource) {
+    return gm_cgroup_limit_in("/proc/self/cgroup", "/sys/fs/cgroup", resource);
 }

@@ -80,11 +80,15 @@ gm_status gm_light_parse_answer(gm_buffer *out, const char *text, gm_error *erro
     return out->failed ? gm_fail_memory(error) : GM_OK;
 }
 
-void gm_light_write_members(gm_buffer *out, gm_answer answer) {
+uint64_t gm_light_cycles(gm_answer answer) {
     uint64_t cycles = 0;
     for (size_t i = 2; i < answer.count; i += 2) cycles += answer.words[i];
+    return cycles;
+}
+
+void gm_light_write_members(gm_buffer *out, gm_answer answer) {
     put(out, ",\"cycles\":");
-    gm_write_number(out, cycles);
+    gm_write_number(out, gm_light_cycles(answer));
     put(out, ",\"histogram\":[");
     for (size_t i = 1; i < answer.count; i += 2) {
         put(out, i > 1 ? "],[" : "[");

@@ -66,6 +66,13 @@ class Live(CompareTest):
                                 "--kernel", "sweep", "--time-limit", 0.1, status=1)
         self.assertIn("planted failed its check: time limit", "".join(found["warnings"]))
 
+    def test_a_side_that_ignores_threads_meets_each_count_of_the_other(self):
+        words = "forklift", "--count", 400, "--seconds", 0.001, "--threads", "1,2"
+        found, _ = self.compare(SOLUTIONS / "right.c", "kernel:auto", *words)
+        self.assertEqual([row["threads"] for row in found["rows"]], [1, 2])
+        found, _ = self.compare(*[SOLUTIONS / "right.c"] * 2, *words, "--threshold", 1000)
+        self.assertEqual([row["threads"] for row in found["rows"]], [1])
+
     def test_a_failure_counts_even_if_no_more_threads_ran(self):
         found, _ = self.compare(BUILDS / "one-thread", BUILDS / "one-thread", "light", *TINY,
                                 "--threads", "1,2", status=1)
@@ -103,7 +110,7 @@ class Live(CompareTest):
     def test_a_saved_comparison_is_no_side(self):
         done = self.gridmill("compare", clocked(2000000), clocked(1000000), "light", *TINY,
                              "--out", "c.json")
-        self.assertRegex(done.stdout, r"0\.500 +0\.500-0\.500 +faster\n")
+        self.assertRegex(done.stdout, r"0\.500× +0\.500-0\.500 +faster\n")
         self.assertIn("a comparison", self.gridmill("compare", "c.json", ".", status=2).stderr)
 
     def test_bad_sides(self):
@@ -132,6 +139,12 @@ class Live(CompareTest):
 
 
 class Saved(CompareTest):
+    def test_a_file_that_is_named_like_a_workload_is_not_taken_for_it(self):
+        self.gridmill("bench", "--input", self.write("light-small", "light 1 2\nSL\n"),
+                      "--seconds", 0.001, "--budget", 0, "--out", "a.json")
+        done = self.gridmill("compare", "a.json", "kernel:auto", status=2)
+        self.assertIn("name the file with --input", done.stderr)
+
     def setUp(self):
         super().setUp()
         self.gridmill("bench", "light", *TINY, "--threads", 1, "--budget", 0, "--out", "base.json")

@@ -64,6 +64,10 @@ class Ranks(CommandTest):
             self.assertIn("so it is kept", done.stderr)
             self.assertTrue(file.read_text() == self.gridmill(*words, "--output", output).stdout)
 
+    def test_a_table_of_numbers_is_not_taken_for_answers(self):
+        self.mpirun("-n", 1, MPI, "solve", "--generate", "light-small", "--out",
+                    self.write("data.csv", "1,2,3\n4,5,6\n"), status=2)
+
     def test_instances_are_not_taken_for_answers(self):
         for output, form in ("answers", "text"), ("json", "json"):
             self.write("cases", self.gridmill("gen", "light-small", "--format", form).stdout)

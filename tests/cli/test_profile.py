@@ -95,7 +95,7 @@ class WithoutPerf(CommandTest):
     def test_a_wrong_solution_gets_a_counterexample_and_no_profile(self):
         wrong = TESTS.parent / "docs/examples/wrong.py"
         text = self.gridmill("profile", "--solver", wrong, *BRIEF, status=1).stdout
-        self.assertRegex(text, r"(?s)\Awrong.py has no profile.*wrong answer.*expected")
+        self.assertRegex(text, r"(?s)\Awrong.py FAILED.*wrong answer.*expected")
         self.assertNotIn("an instance", text)
 
 

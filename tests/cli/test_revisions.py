@@ -148,7 +148,7 @@ class History(HistoryTest):
     def test_steps_are_marked_and_a_broken_commit_is_named(self):
         commits, hashes = self.commits(2000000, "broken", 3000000, 1000000)
         done = self.history(commits, "--out", self.folder / "h.json")
-        self.assertRegex(done.stdout, r"1\.00× +to 2000000\n.*1\.50× +slower +to 3000000\n"
+        self.assertRegex(done.stdout, r"1\.000× +to 2000000\n.*1\.50× +slower +to 3000000\n"
                                       r".* faster +to 1000000\n")
         self.assertIn(hashes[1][:12] + " (to broken) is skipped", done.stderr)
         saved = json.loads((self.folder / "h.json").read_text())

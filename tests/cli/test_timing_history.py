@@ -1,4 +1,5 @@
 """What `history` makes of failures that are not a commit's own, or that do not come again."""
+import json
 import shutil
 
 from harness import clocked, planted_build
@@ -18,6 +19,18 @@ class Flaky(test_revisions.HistoryTest):
         done = self.history(first + "..HEAD", "--find", status=1)
         self.assertIn(flaky + " failed its check", done.stderr)
         self.assertIn(flaky[:12] + " (flaky) FAILED", done.stdout)
+
+
+class Threads(test_revisions.HistoryTest):
+    def test_more_threads_get_more_instances(self):
+        """One instance takes long enough to be the sample of one thread."""
+        first = self.commit("first")
+        self.commit("second")
+        done = self.inside("history", first + "..HEAD", "light", "--size", "1200x1200", "--kernel",
+                           "sweep", "--threads", "1,2", "--seconds", 0.001, "--output", "json")
+        rows = json.loads(done.stdout)["rows"]
+        self.assertEqual([row["threads"] for row in rows], [1, 2, 1, 2])
+        self.assertTrue(all(row["instances"] >= row["threads"] for row in rows))
 
 
 class Building(test_revisions.RepositoryTest):

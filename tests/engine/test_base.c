@@ -1,17 +1,27 @@
 /* Buffers, arenas, the thread count and the choice of a kernel. */
 #include "fixtures.h"
 #include "testing.h"
+#include <stdio.h>
 #include <string.h>
 
 #define CGROUPS TESTS_DIR "/cases/cgroups"
 
-static void a_quota_limits_the_threads(void **state) {
+static uint64_t limit_for(const char *membership, gm_resource resource) {
+    char path[4096];
+    snprintf(path, sizeof path, "%s/%s", CGROUPS, membership);
+    return gm_cgroup_limit_in(path, CGROUPS, resource);
+}
+
+static void cgroups_limit_the_cores_and_the_memory(void **state) {
     (void)state;
-    assert_int_equal(gm_cgroup_cores(CGROUPS "/version2", CGROUPS), 3); /* the parent's 2.5 */
-    assert_int_equal(gm_cgroup_cores(CGROUPS "/version1", CGROUPS), 1);
-    assert_int_equal(gm_cgroup_cores(CGROUPS "/reordered", CGROUPS), 1);
-    assert_int_equal(gm_cgroup_cores(CGROUPS "/unlimited", CGROUPS), 0);
-    assert_int_equal(gm_cgroup_cores(CGROUPS "/absent", CGROUPS), 0);
+    assert_int_equal(limit_for("version2", GM_RESOURCE_CORES), 3); /* the parent's 2.5 */
+    assert_int_equal(limit_for("version1", GM_RESOURCE_CORES), 1);
+    assert_int_equal(limit_for("reordered", GM_RESOURCE_CORES), 1);
+    assert_int_equal(limit_for("unlimited", GM_RESOURCE_CORES), 0);
+    assert_int_equal(limit_for("absent", GM_RESOURCE_CORES), 0);
+    assert_int_equal(limit_for("version2", GM_RESOURCE_MEMORY), 8589934592); /* the parent's */
+    assert_int_equal(limit_for("version1", GM_RESOURCE_MEMORY), 1048576);
+    assert_int_equal(limit_for("unlimited", GM_RESOURCE_MEMORY), 0);
 }
 
 static void a_buffer_grows_and_remembers_a_failure(void **state) {
@@ -69,7 +79,7 @@ static void auto_picks_by_cpu_and_by_instance(void **state) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(a_quota_limits_the_threads),
+        cmocka_unit_test(cgroups_limit_the_cores_and_the_memory),
         cmocka_unit_test(a_buffer_grows_and_remembers_a_failure),
         cmocka_unit_test(a_warm_arena_reuses_its_memory),
         cmocka_unit_test(auto_picks_by_cpu_and_by_instance),

@@ -4,4 +4,3 @@ export MONO_DISABLE_SHARED_AREA=1
 $TOOL --version || exit 2
 [ -f Serve.exe ] || $TOOL -optimize Serve.cs || exit 2
 $TOOL -debug -unsafe -codepage:utf8 -t:library $FLAGS -out:solution.dll "$CODE" "$@" || exit 1
-[ $# -eq 0 ] || echo "built with $*" | sed 's|helpers/||g'

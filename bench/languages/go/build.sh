@@ -15,4 +15,3 @@ if ! $TOOL build $FLAGS -o ../serve . 2>../messages; then
     cat ../messages
     exit 1
 fi
-[ $# -eq 0 ] || echo "built with $*" | sed 's|helpers/||g'

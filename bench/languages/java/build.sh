@@ -1,11 +1,13 @@
 #!/bin/sh
+# shellcheck source=bench/languages/java/jvm.sh
+. ./jvm.sh
+
 # javac looks for a helper by the name of its class, in the folder of its package.
 package=$(sed -En 's/^\s*package\s+([^; ]+)\s*;.*/\1/p' "$CODE" | head -n 1 | tr . /)
 mkdir -p "sources/$package"
 [ $# -eq 0 ] || cp "$@" "sources/$package"
 rm -rf classes
-$TOOL -XX:TieredStopAtLevel=1 -XX:-UsePerfData -m jdk.compiler/com.sun.tools.javac.Main -version \
-    -proc:none -encoding UTF-8 -sourcepath sources -d classes Serve.java "$CODE" || exit 1
+compile_java "$TOOL" -version -encoding UTF-8 -sourcepath sources "$CODE" || exit 1
 printf 'built with'
 for helper; do
     name=${helper##*/}

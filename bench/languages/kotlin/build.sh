@@ -1,7 +1,7 @@
 #!/bin/sh
 # shellcheck disable=SC2086 # $TOOL and $FLAGS may hold several words
+# shellcheck source=bench/languages/java/jvm.sh
+. ./jvm.sh
 $TOOL -J-XX:TieredStopAtLevel=1 -J-XX:-UsePerfData -J-Djava.io.tmpdir="$TMPDIR" -version -nowarn \
     -include-runtime -no-reflect $FLAGS "$CODE" "$@" -d solution.jar || exit 1
-java -XX:TieredStopAtLevel=1 -XX:-UsePerfData -m jdk.compiler/com.sun.tools.javac.Main -proc:none \
-    -d classes Serve.java || exit 2
-[ $# -eq 0 ] || echo "built with $*" | sed 's|helpers/||g'
+compile_java java || exit 2

@@ -1,2 +1,3 @@
 #!/bin/sh
-CCACHE_DISABLE=1 cc -O2 -ftree-vectorize serve.c -o serve -ldl
+# shellcheck source=bench/languages/native/link.sh
+. ./link.sh

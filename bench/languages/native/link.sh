@@ -1,4 +1,4 @@
-# What the builds of C and C++ share.
+# Builds the stub of native code, and has what else the builds of C and C++ share.
 # shellcheck shell=sh disable=SC2086 # $TOOL and $FLAGS may hold several words
 
 export CCACHE_DISABLE=1 # its cache is out of reach

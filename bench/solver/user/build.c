@@ -195,6 +195,13 @@ static bool drop_faulty_helper(GPtrArray *helpers, const attempt *made) {
     return false;
 }
 
+static const char *name_helpers(const GPtrArray *helpers) {
+    const char *names = "";
+    for (unsigned i = 0; i < helpers->len; i++)
+        names = keep("%s %s", names, basename(helpers->pdata[i]));
+    return names;
+}
+
 /* A toolchain that cannot pick among the helpers gets them all, but for those that it refuses. */
 static bool try_with_helpers(const builder *self, attempt *best, gm_error *error) {
     const bool picks = self->home->language->picks_helpers;
@@ -206,6 +213,7 @@ static bool try_with_helpers(const builder *self, attempt *best, gm_error *error
     while (helpers->len) {
         g_auto(attempt) again = {0};
         if (!try_with_imports(self, helpers, &again, error)) return false;
+        again.report.helpers = name_helpers(helpers);
         if (again.status == BUILT) attempt_move(best, &again);
         if (!drop_faulty_helper(helpers, &again)) break;
     }

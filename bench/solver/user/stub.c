@@ -1,4 +1,5 @@
 #include "solver/user/stub.h"
+#include "light/light.h"
 #include "os/debug_info.h"
 #include "os/pattern.h"
 #include "os/tasks.h"
@@ -271,20 +272,14 @@ static bool can_serve(const stub *self, run_limits limits) {
            limits.memory_mib == self->limits.memory_mib && limits.cores == self->limits.cores;
 }
 
-/* A C function cannot say how long its list is. */
-static uint64_t expected_length(gm_answer expected) {
-    uint64_t length = 0;
-    for (size_t i = 2; i < expected.count; i += 2) length += expected.words[i];
-    return length;
-}
-
 bool stub_solve(stub *self, const gm_instance *instance, run_limits limits, outcome *result,
                 gm_error *error) {
     const language *row = self->home->language;
     if (!can_serve(self, limits) && !stub_start(self, limits, result, error)) return false;
     if (!self->child) return true; /* with a verdict */
 
-    g_autofree char *length = g_strdup_printf("%" PRIu64, expected_length(instance->expected));
+    /* A C function cannot say how long its list is. */
+    g_autofree char *length = g_strdup_printf("%" PRIu64, gm_light_cycles(instance->expected));
     g_autoptr(GString) request = g_string_new(NULL);
     stub_write_case(request, "solve", length, instance);
     exchange heard = {.calls = 1, .is_one_by_one = true, .is_fresh = true};
