@@ -3,44 +3,45 @@
 #include "input/reader.h"
 #include <unistd.h>
 
-enum { WRITE_BYTES = 1 << 17 };
+typedef struct generation {
+    gm_workload workload;
+    uint64_t number; /* of the instance in hand, from 0 */
+    gm_instance instance;
+    band_writer writer;
+} generation;
 
-/* False once the output fails, which program_finish() explains. */
-static bool flush(gm_buffer *text) {
-    const bool written = output_write(text->data, text->size);
-    gm_buffer_clear(text);
-    return written;
-}
-
-static bool print_instance(band_writer *writer, const gm_instance *instance, uint64_t number,
-                           uint64_t count) {
-    for (size_t row = 0; row < instance->rows;) {
-        gm_error error;
-        if (!band_writer_add(writer, instance, &row, &error)) out_of_memory();
-        if (writer->text.size < WRITE_BYTES) continue;
-        if (!flush(&writer->text)) return false;
-        const double done = number + (double)row / instance->rows;
-        if (!isatty(STDOUT_FILENO)) progress_bar(done / count, "generating");
-    }
+static bool print_text(void *context, const gm_buffer *text, gm_error *error) {
+    const generation *self = context;
+    if (!output_write(text->data, text->size)) return fail(error, GM_STOPPED, "the output failed");
+    const double done = self->number + (double)self->writer.band.span.first / self->instance.rows;
+    if (!isatty(STDOUT_FILENO)) progress_bar(MIN(done / self->workload.count, 1), "generating");
     return true;
 }
 
-static int gen(const cli_args *args) {
-    const gm_workload workload = cli_workload(args, args->operands[0]);
-    g_auto(band_writer) writer = {.write_part = gm_write_text_part};
-    if (cli_chose(args, "format", "json")) writer.write_part = gm_write_json_part;
-    pipe_enlarge(STDOUT_FILENO);
-
+static bool print_all(generation *self, gm_error *error) {
     g_auto(gm_arena) requests = {0};
-    for (uint64_t number = 0; number < workload.count; number++) {
-        gm_instance instance;
+    for (; self->number < self->workload.count; self->number++) {
+        const uint64_t index = self->workload.first + self->number;
         gm_arena_reset(&requests);
-        if (gm_generate_streamed(&workload, workload.first + number, &requests, &instance))
+        if (gm_generate_streamed(&self->workload, index, &requests, &self->instance))
             out_of_memory();
-        if (!print_instance(&writer, &instance, number, workload.count)) break;
+        if (!band_writer_add(&self->writer, &self->instance, error)) return false;
     }
-    flush(&writer.text);
-    return EXIT_DONE;
+    return band_writer_flush(&self->writer, error);
+}
+
+static int gen(const cli_args *args) {
+    generation self = {
+        .workload = cli_workload(args, args->operands[0]),
+        .writer = {.write_part = gm_write_text_part, .take_text = print_text, .context = &self}};
+    if (cli_chose(args, "format", "json")) self.writer.write_part = gm_write_json_part;
+    pipe_enlarge(STDOUT_FILENO);
+    gm_error error;
+    const bool finished = print_all(&self, &error);
+    band_writer_clear(&self.writer);
+    /* program_finish() explains an output that failed. */
+    if (finished || error.status == GM_STOPPED) return EXIT_DONE;
+    out_of_memory();
 }
 
 static const cli_option options[] = {

@@ -148,11 +148,19 @@ void band_reader_clear(band_reader *self) {
     gm_buffer_free(&self->space);
 }
 
-bool band_writer_add(band_writer *self, const gm_instance *instance, size_t *row, gm_error *error) {
-    if (!read_band(&self->band, instance, *row, error)) return false;
-    self->write_part(&self->text, instance, self->band.rows, self->band.span);
-    check_buffer(&self->text);
-    *row += self->band.span.count;
+bool band_writer_flush(band_writer *self, gm_error *error) {
+    const bool is_taken = self->take_text(self->context, &self->text, error);
+    gm_buffer_clear(&self->text);
+    return is_taken;
+}
+
+bool band_writer_add(band_writer *self, const gm_instance *instance, gm_error *error) {
+    for (size_t row = 0; row < instance->rows; row += self->band.span.count) {
+        if (!read_band(&self->band, instance, row, error)) return false;
+        self->write_part(&self->text, instance, self->band.rows, self->band.span);
+        check_buffer(&self->text);
+        if (self->text.size >= 2 * PIECE_BYTES && !band_writer_flush(self, error)) return false;
+    }
     return true;
 }
 

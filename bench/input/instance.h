@@ -73,15 +73,19 @@ void band_reader_clear(band_reader *self);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(band_reader, band_reader_clear)
 
 /* Turns instances into text a band of rows at a time, so that memory follows a grid's width and not
- * its area. Set `write_part`, and take the text away whenever there is enough. */
+ * its area. Set the first three members. */
 typedef struct band_writer {
     void (*write_part)(gm_buffer *out, const gm_instance *instance, gm_rows rows, gm_span span);
+    bool (*take_text)(void *context, const gm_buffer *text, gm_error *error);
+    void *context;
     gm_buffer text;
     band_reader band;
 } band_writer;
 
-/* Appends the band that starts at `*row`, and moves that past it. */
-bool band_writer_add(band_writer *self, const gm_instance *instance, size_t *row, gm_error *error);
+/* Writes an instance, and flushes whenever there is enough text. */
+bool band_writer_add(band_writer *self, const gm_instance *instance, gm_error *error);
+/* Hands over the text so far. */
+bool band_writer_flush(band_writer *self, gm_error *error);
 void band_writer_clear(band_writer *self);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(band_writer, band_writer_clear)
 

@@ -92,24 +92,15 @@ gm_instance member_as_streamed(const gm_instance *member, bool sequential) {
 
 /* ---- Text ---- */
 
-static bool flush_text(gm_buffer *text, const held_file *file, gm_error *error) {
-    if (!held_file_append(file, text->data, text->size, error)) return false;
-    gm_buffer_clear(text);
-    return true;
+static bool append_text(void *file, const gm_buffer *text, gm_error *error) {
+    return held_file_append(file, text->data, text->size, error);
 }
 
 /* In pieces, so that a giant is in memory only once. */
-bool members_write(const gm_instance *members, size_t count, const held_file *file,
-                   gm_error *error) {
-    enum { PIECE_BYTES = 1 << 20 };
-    g_auto(band_writer) writer = {.write_part = gm_write_text_part};
-    for (size_t i = 0; i < count; i++) {
-        const gm_instance *member = &members[i % MEMBERS];
-        for (size_t row = 0; row < member->rows;) {
-            if (!band_writer_add(&writer, member, &row, error)) return false;
-            if (writer.text.size >= PIECE_BYTES && !flush_text(&writer.text, file, error))
-                return false;
-        }
-    }
-    return flush_text(&writer.text, file, error);
+bool members_write(const gm_instance *members, size_t count, held_file *file, gm_error *error) {
+    g_auto(band_writer)
+        writer = {.write_part = gm_write_text_part, .take_text = append_text, .context = file};
+    for (size_t i = 0; i < count; i++)
+        if (!band_writer_add(&writer, &members[i % MEMBERS], error)) return false;
+    return band_writer_flush(&writer, error);
 }

@@ -22,7 +22,6 @@ void variants_clear(variants *self);
 /* The same instance, with a source in place of its cells. It borrows `member`. */
 gm_instance member_as_streamed(const gm_instance *member, bool sequential);
 /* Writes `count` instances in the text format, going round the members. */
-bool members_write(const gm_instance *members, size_t count, const held_file *file,
-                   gm_error *error);
+bool members_write(const gm_instance *members, size_t count, held_file *file, gm_error *error);
 
 #endif
