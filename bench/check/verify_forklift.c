@@ -16,6 +16,7 @@ typedef struct warehouse {
     size_t width;
     GArray *waiting[GM_LETTERS]; /* positions */
     GArray *opened;              /* cells that are outside, but whose neighbours may be untouched */
+    size_t listed, max_listed;   /* in all those lists, and the most that memory holds */
     bool craned[GM_LETTERS];
     uint64_t left[GM_LETTERS];
 } warehouse;
@@ -28,12 +29,13 @@ static void touch(warehouse *self, size_t position) {
     if (self->cells[position] == TOUCHED) return;
     const int letter = self->cells[position] - 'A';
     self->cells[position] = TOUCHED;
+    self->listed++;
     g_array_append_val(self->craned[letter] ? self->opened : self->waiting[letter], position);
 }
 
 /* A layer at a time, so that the lists stay as small as the outside's edge. */
 static void spread_outside(warehouse *self) {
-    while (self->opened->len) {
+    while (self->opened->len && self->listed <= self->max_listed) {
         g_autoptr(GArray) layer = self->opened;
         self->opened = position_list_new();
         for (size_t i = 0; i < layer->len; i++) {
@@ -43,6 +45,7 @@ static void spread_outside(warehouse *self) {
             touch(self, position + 1);
             touch(self, position + self->width);
         }
+        self->listed -= layer->len;
     }
 }
 
@@ -76,23 +79,29 @@ static bool load_grid(warehouse *self, const gm_instance *instance, gm_error *er
     return true;
 }
 
+static bool fail_as_too_large(const gm_instance *instance, gm_error *error) {
+    return fail(error, GM_NO_MEMORY, "out of memory: a warehouse of %zux%zu is too large to check",
+                instance->rows, instance->cols);
+}
+
 static bool serve_all(warehouse *self, const gm_instance *instance, gm_error *error) {
     if (!load_grid(self, instance, error)) return false;
     for (size_t i = 0; i < instance->request_count; i++) {
         if (!check_not_interrupted(error)) return false;
         serve(self, instance->requests[i]);
+        if (self->listed > self->max_listed) return fail_as_too_large(instance, error);
     }
     return true;
 }
 
 bool verify_forklift(const gm_instance *instance, GArray *words, gm_error *error) {
     const size_t width = instance->cols + 2, size = (instance->rows + 2) * width;
-    if (size > memory_available())
-        return fail(error, GM_NO_MEMORY,
-                    "out of memory: a warehouse of %zux%zu is too large to check", instance->rows,
-                    instance->cols);
+    if (size > memory_available()) return fail_as_too_large(instance, error);
     g_autofree char *cells = g_malloc0(size);
-    warehouse self = {.cells = cells, .width = width, .opened = position_list_new()};
+    warehouse self = {.cells = cells,
+                      .width = width,
+                      .opened = position_list_new(),
+                      .max_listed = (memory_available() - size) / sizeof(size_t)};
     for (size_t letter = 0; letter < GM_LETTERS; letter++)
         self.waiting[letter] = position_list_new();
     const bool finished = serve_all(&self, instance, error);

@@ -1,11 +1,12 @@
 #include "cli/answers.h"
 #include "input/instance.h"
+#include "search/fault.h"
 #include <inttypes.h>
 #include <jansson.h>
 #include <string.h>
 #include <unistd.h>
 
-enum { CHUNK_BYTES = 64 << 10, MAX_QUOTED_BYTES = 120 };
+enum { CHUNK_BYTES = 64 << 10 };
 
 cli_answers cli_answers_open(const cli_args *args) {
     cli_answers answers = {.output = CLI_ANSWERS,
@@ -98,13 +99,12 @@ static void put_failure(cli_answers *answers, const gm_result *result) {
 }
 
 static void complain_of_mismatch(cli_answers *answers, const gm_result *result) {
-    g_autofree char *expected =
-        answer_start_as_text(result->problem, result->expected, MAX_QUOTED_BYTES);
-    g_autofree char *actual =
-        answer_start_as_text(result->problem, result->answer, MAX_QUOTED_BYTES);
+    g_auto(outcome) wrong = {.verdict = VERDICT_WRONG_ANSWER};
+    outcome_set_answers(&wrong, result->problem, result->expected, result->answer);
+    const evidence seen = evidence_of(&wrong);
     flush(answers);
     g_autofree char *place = describe_place(result->place);
-    notify("%sexpected %s, but the answer is %s", place, expected, actual);
+    notify("%sexpected %s, but the answer is %s", place, seen.expected, seen.actual);
     note_status(answers, EXIT_CHECK_FAILED);
 }
 

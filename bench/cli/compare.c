@@ -1,17 +1,18 @@
 #include "measure/compare.h"
 #include "cli/timing.h"
 #include "measure/saved.h"
+#include "os/pattern.h"
 #include "report/show.h"
 #include <string.h>
 
-/* By its name, by its first character, or because it is a pipe. A notebook is JSON too. */
+/* By its name, by how it starts, or because it is a pipe. A notebook is JSON too. */
 static bool is_result_file(const char *word) {
     const bool is_named_so = path_has_extension(word, ".json");
     if (!g_file_test(word, G_FILE_TEST_EXISTS)) return is_named_so && !strpbrk(word, ": ");
     if (g_file_test(word, G_FILE_TEST_IS_DIR) || path_has_extension(word, ".ipynb")) return false;
     if (is_named_so || !g_file_test(word, G_FILE_TEST_IS_REGULAR)) return true;
     g_autofree char *start = file_read_or_empty(word, 1, NULL);
-    return *g_strchug(start) == '{';
+    return pattern_matches("\\A\\s*\\{\\s*\"", start);
 }
 
 static bool load_side(const cli_args *args, comparison *self, size_t position, gm_error *error) {
@@ -41,7 +42,10 @@ static bool open_sides(const cli_args *args, comparison *self, cli_solvers *solv
     }
     if (solvers->broken) return true;
     const char *kernel = cli_text(args, "kernel", NULL);
-    if (kernel) cli_choose_kernels(solvers, &kernel, 1);
+    const bool is_for_build = kernel && cli_choose_kernels(solvers, &kernel, 1);
+    if (kernel && !is_for_build && solvers->list->len == SIDES)
+        results_warn(self->all,
+                     "--kernel is ignored, since neither side is a build or a result file");
     for (size_t i = 0, live = 0; i < SIDES; i++) {
         if (self->sides[i].saved) continue;
         self->sides[i].solver = g_ptr_array_index(solvers->list, live++);

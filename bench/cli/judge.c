@@ -52,8 +52,7 @@ static void print_standings(const cli_args *args, const GArray *standings) {
         standings_write_csv(standings, text);
     } else {
         standings_show(shown, standings);
-        document_print(shown,
-                       cli_chose(args, "output", "markdown") ? FORMAT_MARKDOWN : FORMAT_TEXT);
+        document_print(shown, cli_document_format(args));
     }
     output_write(text->str, text->len);
 }
@@ -115,7 +114,7 @@ static int run(const cli_args *args) {
 }
 
 static const cli_option options[] = {
-    {"output", "table|markdown|csv|json", "what to print (default table)"},
+    CLI_OUTPUT_OPTION,
     {"out", "FILE", "also save the standings as JSON, which `report` shows"},
     {"export", "DIR", "write the cases and their answers, as test data for another judge"},
     {"shrink-seconds", "S", "the longest to spend shrinking a failure (default 3)"},

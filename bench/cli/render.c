@@ -1,7 +1,6 @@
 #include "output/picture/render.h"
-#include "cli/cli.h"
+#include "cli/feed.h"
 #include "input/instance.h"
-#include "input/reader.h"
 #include "output/picture/frame.h"
 #include <inttypes.h>
 
@@ -54,31 +53,16 @@ static int draw_feed(gm_feed *feed, drawing wanted) {
 }
 
 static int run(const cli_args *args) {
-    const char *generate = cli_text(args, "generate", NULL);
-    const char *file = args->operand_count ? args->operands[0] : "-";
-    const gm_problem *problem = cli_problem(args, cli_text(args, "problem", NULL));
     const drawing wanted = {.index = cli_integer(args, "index", 0, INT64_MAX, 0),
                             .pixels = cli_integer(args, "pixels", 64, FRAME_MAX_PIXELS, 1024),
                             .path = cli_text(args, "out", NULL)};
-    gm_workload workload = {0};
-    if (generate)
-        workload = cli_workload(args, generate);
-    else
-        cli_no_workload(args);
-    if (generate && args->operand_count) cli_refuse(args, "give a file or --generate, not both");
-    if (generate && (wanted.index || workload.count > 1))
-        cli_refuse(args, "a picture shows one instance; --first chooses a generated one");
-    cli_exclude(args, "generate", "problem");
     if (!wanted.path) cli_refuse(args, "name the picture with --out FILE.png");
-
-    if (generate) {
-        gm_workload_feed generator = gm_feed_workload(&workload);
-        return draw_feed(&generator.feed, wanted);
-    }
+    g_auto(cli_feed) given = {0};
     gm_error error;
-    if (!file_declare_input(file, &error)) return complain_of(&error);
-    g_autoptr(gm_reader) reader = gm_reader_open(&file, 1, (gm_reader_options){.problem = problem});
-    return draw_feed(gm_reader_feed(reader), wanted);
+    if (!cli_feed_open(&given, args, &error)) return complain_of(&error);
+    if (cli_given(args, "generate") && (wanted.index || given.workload.count > 1))
+        cli_refuse(args, "a picture shows one instance; --first chooses a generated one");
+    return draw_feed(given.feed, wanted);
 }
 
 static const cli_option options[] = {

@@ -1,4 +1,5 @@
 #include "cli/replay.h"
+#include "cli/solvers.h"
 #include "os/width.h"
 #include "solver/engine/engine.h"
 #include <inttypes.h>
@@ -79,7 +80,8 @@ void show_replay(document *out, const cli_args *args, const stress_plan *plan,
     add_option(command, "solver", solver_about(tried)->word);
     if (gridmill && engine_is_build(gridmill))
         add_option(command, "kernel", engine_kernel(gridmill));
-    repeat_options(command, args, "format time-limit memory-limit output-limit stack-limit");
+    for (const cli_option *limit = cli_limit_options; limit->name; limit++)
+        repeat_options(command, args, limit->name);
     if (cli_given(args, "beyond-limits")) add_words(command, "--beyond-limits");
     add_input(command, args, plan, result, is_saved);
     document_paragraph(out, "To replay it:");
@@ -88,7 +90,7 @@ void show_replay(document *out, const cli_args *args, const stress_plan *plan,
 
 void show_gen_command(document *out, const char *workload) {
     g_autoptr(GString) command = g_string_new(quoted(cli_invoked_as));
-    g_auto(GStrv) parts = g_strsplit(keep("gen %s --count 1", workload), " --", -1);
+    g_auto(GStrv) parts = g_strsplit(keep("gen %s", workload), " --", -1);
     add_words(command, parts[0]);
     for (char **option = parts + 1; *option; option++) add_words(command, keep("--%s", *option));
     document_paragraph(out, "To make the input of the slowest family:");

@@ -1,9 +1,7 @@
 #include "cli/answers.h"
+#include "cli/feed.h"
 #include "forklift/forklift.h"
-#include "input/reader.h"
-#include "os/files.h"
 #include "solver/engine/engine.h"
-#include <unistd.h>
 
 /* If the instance has requests, counts the containers left after each. */
 static gm_status trace(gm_instance *instance, gm_arena *arena, cli_answers *answers) {
@@ -35,66 +33,31 @@ static gm_status run_traced(gm_runner *runner, gm_feed *feed, const gm_run *run)
     return status;
 }
 
-typedef struct solving {
-    const gm_problem *problem;
-    const char *kernel;
-    unsigned threads;
-    bool traced;
-    cli_answers answers;
-} solving;
-
-static int solve_feed(solving *self, gm_feed *feed) {
-    const gm_run run = {.kernel = self->kernel,
+static int solve(const cli_args *args) {
+    cli_answers answers = cli_answers_open(args);
+    const gm_run run = {.kernel = cli_kernel(args),
                         .sink = cli_answers_print,
                         .advance = cli_answers_advance,
                         .format = cli_answers_format,
                         .write = cli_answers_write,
-                        .context = &self->answers};
-    gm_runner *runner = runner_with_threads(NULL, self->threads);
-    gm_status status;
-    if (self->traced)
-        status = run_traced(runner, feed, &run);
-    else
-        status = gm_runner_run(runner, feed, &run, &(gm_totals){0});
-    gm_runner_destroy(runner);
-    if (!status && !self->answers.instances) notify("the input holds no instance");
-    return cli_answers_close(&self->answers, status);
-}
-
-static int solve_workload(const cli_args *args, solving *self, const char *name) {
-    const gm_workload workload = cli_workload(args, name);
-    if (args->operand_count) cli_refuse(args, "give files or --generate, not both");
-    if (self->problem && self->problem != workload.problem)
-        cli_refuse(args, "%s is not a %s workload", name, self->problem->name);
-    gm_workload_feed generator = gm_feed_workload(&workload);
-    return solve_feed(self, &generator.feed);
-}
-
-static int solve_files(solving *self, const char *const *paths, size_t count) {
-    gm_error error;
-    for (size_t i = 0; i < count; i++)
-        if (!file_declare_input(paths[i], &error)) return complain_of(&error);
-    const gm_reader_options reading = {.problem = self->problem,
-                                       .keep_going = self->answers.keep_going};
-    g_autoptr(gm_reader) reader = gm_reader_open(paths, count, reading);
-    return solve_feed(self, gm_reader_feed(reader));
-}
-
-static int solve(const cli_args *args) {
-    solving self = {.problem = cli_problem(args, cli_text(args, "problem", NULL)),
-                    .kernel = cli_kernel(args),
-                    .threads = cli_threads(args),
-                    .traced = cli_given(args, "trace"),
-                    .answers = cli_answers_open(args)};
-    if (self.traced && self.answers.output == CLI_DIGEST)
+                        .context = &answers};
+    const unsigned threads = cli_threads(args);
+    const bool traced = cli_given(args, "trace");
+    if (traced && answers.output == CLI_DIGEST)
         cli_refuse(args, "--trace needs --output answers or json");
-    const char *workload = cli_text(args, "generate", NULL);
-    if (workload) return solve_workload(args, &self, workload);
+    g_auto(cli_feed) given = {0};
+    gm_error error;
+    if (!cli_feed_open(&given, args, &error)) return complain_of(&error);
 
-    cli_no_workload(args);
-    if (args->operand_count) return solve_files(&self, args->operands, args->operand_count);
-    if (isatty(STDIN_FILENO)) notify("paste the input, then press Ctrl-D");
-    return solve_files(&self, (const char *[]){"-"}, 1);
+    gm_runner *runner = runner_with_threads(NULL, threads);
+    gm_status status;
+    if (traced)
+        status = run_traced(runner, given.feed, &run);
+    else
+        status = gm_runner_run(runner, given.feed, &run, &(gm_totals){0});
+    gm_runner_destroy(runner);
+    if (!status && !answers.instances) notify("the input holds no instance");
+    return cli_answers_close(&answers, status);
 }
 
 static const cli_option options[] = {

@@ -4,6 +4,8 @@
 #include "search/fault.h"
 #include "solver/engine/engine.h"
 
+const cli_option cli_limit_options[] = {CLI_LIMIT_OPTIONS, {0}};
+
 solver_options cli_solver_options(const cli_args *args) {
     enum { MAX_SECONDS = 1000000, MAX_MIB = 1 << 24 };
     run_limits limits = DEFAULT_LIMITS;

@@ -18,6 +18,9 @@
     {"stack-limit", "MIB", "the stack of native code (default 256)"}
 /* clang-format on */
 
+/* CLI_LIMIT_OPTIONS, as a table. */
+extern const cli_option cli_limit_options[];
+
 typedef struct cli_solvers {
     solver_options options;
     GPtrArray *list;    /* those that loaded */

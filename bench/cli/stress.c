@@ -13,17 +13,20 @@ static bool has_given_input(const cli_args *args) {
     return cli_given(args, "input") || cli_given(args, "instance");
 }
 
+static void check_has_solver(const cli_args *args, const char *option) {
+    if (cli_given(args, option) && !cli_given(args, "solver"))
+        cli_refuse(args, "--%s needs --solver", option);
+}
+
 static void check_options(const cli_args *args) {
     static const char *const exclusive[][2] = {{"seconds", "cases"}, {"input", "instance"},
                                                {"input", "first"},   {"instance", "first"},
                                                {"slowest", "first"}, {"slowest", "beyond-limits"}};
-    static const char *const for_users[] = {"time-limit",  "memory-limit",  "output-limit",
-                                            "stack-limit", "beyond-limits", "format"};
     for (size_t i = 0; i < GM_COUNT(exclusive); i++)
         cli_exclude(args, exclusive[i][0], exclusive[i][1]);
-    for (size_t i = 0; i < GM_COUNT(for_users); i++)
-        if (cli_given(args, for_users[i]) && !cli_given(args, "solver"))
-            cli_refuse(args, "--%s needs --solver", for_users[i]);
+    for (const cli_option *limit = cli_limit_options; limit->name; limit++)
+        check_has_solver(args, limit->name);
+    check_has_solver(args, "beyond-limits");
     if (cli_given(args, "slowest")) return;
     cli_exclude(args, "input", "seed");
     cli_exclude(args, "instance", "seed");

@@ -157,6 +157,10 @@ bool cli_prints_document(const cli_args *args) {
     return !cli_chose(args, "output", "json") && !cli_chose(args, "output", "csv");
 }
 
+document_format cli_document_format(const cli_args *args) {
+    return cli_chose(args, "output", "markdown") ? FORMAT_MARKDOWN : FORMAT_TEXT;
+}
+
 void cli_show_faults(document *out, const cli_timing *self) {
     const GPtrArray *faults = self->plan.faults;
     for (size_t i = 0; i < faults->len && !interrupted(); i++) {
@@ -236,7 +240,7 @@ int cli_finish_results(cli_timing *self, results_view *view, const gm_error *err
     if (path && all->rows->len && !save(path, all, is_sound, &unsaved))
         exit_status = complain_of(&unsaved);
 
-    if (cli_chose(args, "output", "markdown"))
+    if (cli_document_format(args) == FORMAT_MARKDOWN)
         print_markdown(all, shown, error);
     else if (cli_prints_document(args))
         document_print(shown, FORMAT_TEXT);

@@ -9,10 +9,11 @@
 /* clang-format off */
 #define CLI_FRESH_OPTION \
     {"fresh", NULL, "time each call of a solution from fresh state, as the judge would"}
+#define CLI_OUTPUT_OPTION {"output", "table|markdown|csv|json", "what to print (default table)"}
 #define CLI_TIMING_OPTIONS \
     {"input", "FILE", "time the instances in a file; - is standard input"}, \
     {"suite", "quick|full|sizes", "time a set of workloads"}, \
-    {"output", "table|markdown|csv|json", "what to print (default table)"}, \
+    CLI_OUTPUT_OPTION, \
     {"out", "FILE", "also save the results, as JSON"}, \
     {"verbose", NULL, "print every column, and who checked each row"}, \
     CLI_FRESH_OPTION
@@ -51,8 +52,9 @@ bool cli_add_inputs(cli_timing *self, const GPtrArray *solvers, thread_counts th
 
 /* Refuses, before the long work, an --out that could not take a file of this kind. */
 bool cli_check_out(const cli_args *args, const file_kind *kind, gm_error *error);
-/* Whether --output is for people. */
+/* Whether --output is for people, and then in which format. */
 bool cli_prints_document(const cli_args *args);
+document_format cli_document_format(const cli_args *args);
 /* Shrinks and shows what the solvers failed on. */
 void cli_show_faults(document *out, const cli_timing *self);
 /* On standard error. */

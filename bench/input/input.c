@@ -1,4 +1,5 @@
 #include "input/input.h"
+#include "os/machine.h"
 #include <inttypes.h>
 #include <string.h>
 #include <xxhash.h>
@@ -56,6 +57,13 @@ static const char *describe_workload(const gm_workload *workload) {
     return g_intern_string(words.data);
 }
 
+const char *describe_generated(gm_workload workload, uint64_t position) {
+    workload.first += position;
+    workload.count = 1;
+    workload.count_given = false;
+    return describe_workload(&workload);
+}
+
 static size_t mean_side(size_t least, size_t largest) {
     return least ? (least + largest) / 2 : largest;
 }
@@ -77,7 +85,9 @@ input *input_of_workload(gm_workload workload, unsigned threads) {
     in->seed = workload.seed;
     if (!workload.count_given) workload.count = enough_instances(&workload, threads);
     in->source.workload = describe_workload(&workload);
-    const uint64_t alike = gm_workload_is_mixed(&workload) ? 1 : workload.count;
+    /* inputs_add() will refuse so many, whatever their sizes. */
+    const bool is_too_many = workload.count > memory_available() / sizeof(gm_instance);
+    const uint64_t alike = gm_workload_is_mixed(&workload) && !is_too_many ? 1 : workload.count;
     while (in->count < workload.count)
         count_instances(in, gm_workload_size(&workload, workload.first + in->count), alike);
     return in;
@@ -171,12 +181,8 @@ bool input_instance_at(const input *in, uint64_t position, owned_instance *copy,
 const char *input_name_instance(const input *in, uint64_t position) {
     gm_workload workload;
     gm_error not_generated;
-    if (gm_workload_parse(&workload, in->source.workload, &not_generated) == GM_OK) {
-        workload.first += position;
-        workload.count = 1;
-        workload.count_given = false;
-        return keep("gridmill gen %s", describe_workload(&workload));
-    }
+    if (gm_workload_parse(&workload, in->source.workload, &not_generated) == GM_OK)
+        return keep("gridmill gen %s", describe_generated(workload, position));
     if (in->positions) position = g_array_index(in->positions, uint64_t, position);
     return keep("%s instance %" PRIu64 " of the file, from 0", in->problem->name, position);
 }

@@ -68,7 +68,9 @@ void input_add_answer(input *in, uint64_t index, gm_answer answer);
 input *input_sample(const input *in, uint64_t count, uint64_t draw, gm_error *error);
 /* Copies the instance at a position. Its `expected` answer is borrowed from the key. */
 bool input_instance_at(const input *in, uint64_t position, owned_instance *copy, gm_error *error);
-/* The command that makes that instance, or its number in the file. */
+/* The workload and flags that make just the instance at a position of this one. */
+const char *describe_generated(gm_workload workload, uint64_t position);
+/* The command that makes an input's instance, or its number in the file. */
 const char *input_name_instance(const input *in, uint64_t position);
 /* Visits every instance in memory, with `expected` set from the key. */
 bool input_visit(const input *in, instance_visitor *visit, void *context, gm_error *error);

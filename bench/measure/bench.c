@@ -82,8 +82,8 @@ static bool add_reading(const input *in, results *all, gm_error *error) {
         row.cpu[i] /= (double)in->cells;
     }
     row.role = ROLE_READ;
-    row.solver = "read";
-    row.label = "read";
+    row.solver = READ_LABEL;
+    row.label = READ_LABEL;
     row.build = all->build;
     row.threads = 1;
     row.passes = 1;

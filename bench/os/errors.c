@@ -32,7 +32,7 @@ bool fail_in(gm_error *error, const char *file, gm_status status, const char *fo
     return false;
 }
 
-/* Like keep(), it avoids GLib, since a worker thread may call it once memory has run out. */
+/* As in keep(), GLib must not be the first to find that memory has run out on a worker thread. */
 char *describe_place(gm_place place) {
     gm_buffer text = {0};
     if (place.file && place.line)

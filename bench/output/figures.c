@@ -36,3 +36,7 @@ const char *figure_of_time(double ns) {
 const char *figure_of_bytes(double bytes) {
     return figure_in_units(bytes / 1024, 1024, (const char *[]){"KiB", "MiB", "GiB", "TiB"});
 }
+
+const char *span_of(const char *from, const char *to) {
+    return g_str_equal(from, to) ? from : keep("%s to %s", from, to);
+}

@@ -10,4 +10,7 @@ const char *figure_of_count(uint64_t n);     /* 1,234,567 */
 const char *figure_of_time(double ns);       /* 12.3 ms */
 const char *figure_of_bytes(double bytes);   /* 12.3 MiB */
 
+/* "a to b", or "a" if the two are the same. */
+const char *span_of(const char *from, const char *to);
+
 #endif

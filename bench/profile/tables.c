@@ -88,10 +88,8 @@ static double wall_ns(const profile *self) {
     return self->timed.outcome.ns * (double)self->timed.passes;
 }
 
-static double busy_ns(const gm_phase_clock *clock) {
-    uint64_t ns = 0;
-    for (gm_phase phase = GM_PHASE_READ; phase < GM_PHASES; phase++) ns += clock->ns[phase];
-    return (double)ns;
+static double busy_ns(const GArray *clocks, size_t thread) {
+    return (double)gm_phase_busy_ns(&g_array_index(clocks, gm_phase_clock, thread));
 }
 
 static void add_phase(table *grid, const profile *self, const char *name, double ns) {
@@ -132,7 +130,7 @@ static void show_threads(document *out, const profile *self) {
     if (clocks->len < 2) return;
     g_autoptr(GPtrArray) shares = g_ptr_array_new();
     for (size_t i = 0; i < clocks->len; i++) {
-        const double busy = busy_ns(&g_array_index(clocks, gm_phase_clock, i)) / wall_ns(self);
+        const double busy = busy_ns(clocks, i) / wall_ns(self);
         g_ptr_array_add(shares, (void *)keep("%.1f%%", 100 * busy));
     }
     document_item(out, "Threads busy: %s.", list_names(shares));
@@ -143,8 +141,7 @@ static void show_serial_share(document *out, const profile *self) {
     const GArray *clocks = self->timed.phases.clocks;
     if (!self->timed.phases.in_turn_ns) return;
     double all_ns = 0;
-    for (size_t i = 0; i < clocks->len; i++)
-        all_ns += busy_ns(&g_array_index(clocks, gm_phase_clock, i));
+    for (size_t i = 0; i < clocks->len; i++) all_ns += busy_ns(clocks, i);
     const double share = (double)self->timed.phases.in_turn_ns / all_ns;
     document_item(out,
                   "Serial share: %s%% of the work runs on one thread at a time. So no number of "

@@ -115,11 +115,6 @@ void show_comparison_conclusion(document *out, const results *all) {
 
 /* ---- The table ---- */
 
-/* "a", or "a to b". */
-static const char *describe_change(const char *before, const char *after) {
-    return g_str_equal(before, after) ? after : keep("%s to %s", before, after);
-}
-
 static void add_times(table *grid, const result_row *row, bool verbose) {
     const result_row *sides[SIDES] = {[BASE] = row->change.base, [NEW] = row};
     const char *const headings[SIDES] = {[BASE] = "base", [NEW] = "new"};
@@ -167,13 +162,11 @@ void show_comparison_table(document *out, const results *all, bool verbose) {
         const result_row *base = row->change.base;
         table_add_row(grid);
         table_text(grid, "workload", "%s", name_of_input(row));
-        if (names_solvers)
-            table_text(grid, "solver", "%s", describe_change(base->label, row->label));
-        if (verbose) table_text(grid, "what ran", "%s", describe_change(base->chosen, row->chosen));
+        if (names_solvers) table_text(grid, "solver", "%s", span_of(base->label, row->label));
+        if (verbose) table_text(grid, "what ran", "%s", span_of(base->chosen, row->chosen));
         if (names_threads)
-            table_number(
-                grid, "threads", "%s",
-                describe_change(figure_of_count(base->threads), figure_of_count(row->threads)));
+            table_number(grid, "threads", "%s",
+                         span_of(figure_of_count(base->threads), figure_of_count(row->threads)));
         add_times(grid, row, verbose);
         add_ratio(grid, row);
         table_verdict(grid, "verdict", row, describe_verdict(row));

@@ -65,8 +65,7 @@ static const char *describe_times(const results *all, const char *label) {
         least = fmin(least, 1e9 / row->instances_per_second);
         greatest = fmax(greatest, 1e9 / row->instances_per_second);
     }
-    if (least == greatest) return figure_of_time(least);
-    return keep("from %s to %s", figure_of_time(least), figure_of_time(greatest));
+    return span_of(figure_of_time(least), figure_of_time(greatest));
 }
 
 /* Said only where the table also has the solver on more threads. */

@@ -93,16 +93,16 @@ static const char *rounded_factor(double factor) {
     return figure_of_factor(factor);
 }
 
-static const char *span_of(double least, double greatest) {
-    const char *from = rounded_factor(least), *to = rounded_factor(greatest);
-    return g_str_equal(from, to) ? from : keep("%s to %s", from, to);
+static const char *span_of_factors(double least, double greatest) {
+    return span_of(rounded_factor(least), rounded_factor(greatest));
 }
 
 const char *describe_gains(gain_range range, const char *base) {
     const char *than = keep("than %s%s", base, range.mixes_methods ? " (not timed alike)" : "");
-    if (range.least >= 1) return keep("%s faster %s", span_of(range.least, range.greatest), than);
+    if (range.least >= 1)
+        return keep("%s faster %s", span_of_factors(range.least, range.greatest), than);
     if (range.greatest <= 1)
-        return keep("%s slower %s", span_of(1 / range.greatest, 1 / range.least), than);
+        return keep("%s slower %s", span_of_factors(1 / range.greatest, 1 / range.least), than);
     return keep("from %s slower to %s faster %s", rounded_factor(1 / range.least),
                 rounded_factor(range.greatest), than);
 }

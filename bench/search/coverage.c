@@ -7,11 +7,9 @@
 #include <inttypes.h>
 
 static void add_range(table *grid, const char *heading, const coverage *covered, axis along) {
-    const char *least = figure_of_count(covered->least[along]);
-    if (covered->most[along] > covered->least[along])
-        table_number(grid, heading, "%s to %s", least, figure_of_count(covered->most[along]));
-    else
-        table_number(grid, heading, "%s", least);
+    table_number(
+        grid, heading, "%s",
+        span_of(figure_of_count(covered->least[along]), figure_of_count(covered->most[along])));
 }
 
 static void add_row(table *grid, const gm_problem *problem, const coverage *covered) {

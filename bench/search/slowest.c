@@ -11,7 +11,6 @@
 #include "measure/stats.h"
 #include "output/figures.h"
 #include "search/mutate.h"
-#include <inttypes.h>
 #include <math.h>
 #include <stdlib.h>
 
@@ -108,7 +107,7 @@ static void start_from_family(climb *self, const char *family, const char *flags
     instance_generate(&self->next.input, &workload, 0);
     if (!enter(self)) return;
     instance_copy(&self->family.input, &self->pool[0].input.instance);
-    self->found->family = keep("%s --seed %" PRIu64, words, self->plan->seed);
+    self->found->family = describe_generated(workload, 0);
 }
 
 /* Every family with the first flags matters more than the other flags, and may take longer. */

@@ -121,6 +121,15 @@ void outcome_check_answer(outcome *result, const gm_instance *instance, const ch
     result->actual = g_steal_pointer(&actual);
 }
 
+void outcome_set_answers(outcome *result, const gm_problem *problem, gm_answer expected,
+                         gm_answer got) {
+    result->expected = answer_as_text(problem, expected);
+    if (got.count < 2)
+        result->actual = g_strdup("a malformed answer");
+    else
+        result->actual = answer_start_as_text(problem, got, 2 * strlen(result->expected) + 100);
+}
+
 /* ---- Verdicts ---- */
 
 bool outcome_is_fault(const outcome *result) {

@@ -54,6 +54,11 @@ bool check_not_killed(int signal, gm_error *error);
 /* Judges an answer by `instance->expected`. A list's commas and kind of bracket are free. */
 void outcome_check_answer(outcome *result, const gm_instance *instance, const char *answer);
 
+/* Sets `expected` and `actual`. A wrong answer may claim any number of cycles, so only as much of
+ * it is written as shows the difference. */
+void outcome_set_answers(outcome *result, const gm_problem *problem, gm_answer expected,
+                         gm_answer got);
+
 /* Whether the verdict is the solver's fault: neither right nor declined. */
 bool outcome_is_fault(const outcome *result);
 /* Whether it gave an answer, and that is not the expected one. */

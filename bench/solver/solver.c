@@ -1,4 +1,5 @@
 /* From a word to a solver of some kind. */
+#include "solver/engine/engine.h"
 #include "solver/kind.h"
 #include <string.h>
 
@@ -121,6 +122,10 @@ solver *solver_open(const char *word, solver_options options, outcome *loading, 
         return NULL;
     }
     if (*settings) self->info.label = self->info.word;
+    /* A file or a branch must not pass for one of the rows that `bench` adds. */
+    const char *label = self->info.label;
+    const bool is_taken = kernel_is_standard(label) || g_str_equal(label, READ_LABEL);
+    if (is_taken && self->kind != &kernel_kind) self->info.label = keep("solver %s", label);
     return g_steal_pointer(&self);
 }
 

@@ -52,6 +52,8 @@ typedef enum solver_role {
     ROLE_READ      /* no solver: in results, the row for merely reading the input */
 } solver_role;
 
+#define READ_LABEL "read"
+
 typedef enum timing_method {
     METHOD_WARM,    /* call after call in one process */
     METHOD_FRESH,   /* each call from fresh state, as on the judge */

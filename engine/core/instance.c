@@ -48,6 +48,7 @@ gm_status gm_instance_window(const gm_instance *instance, gm_span rows, gm_span 
 gm_status gm_instance_copy(const gm_instance *instance, size_t count, char *cells, size_t stride,
                            gm_error *error) {
     const size_t step = gm_ceil_div(LOAD_BYTES, instance->cols);
+    const size_t width = gm_min(instance->cols, stride);
     gm_buffer space = {0};
     gm_status status = GM_OK;
     for (size_t first = 0; first < count && !status; first += step) {
@@ -55,7 +56,7 @@ gm_status gm_instance_copy(const gm_instance *instance, size_t count, char *cell
         gm_rows rows;
         status = gm_instance_rows(instance, first, some, &space, &rows, error);
         for (size_t y = 0; y < some && !status; y++)
-            memcpy(cells + (first + y) * stride, rows.cells + y * rows.stride, instance->cols);
+            memcpy(cells + (first + y) * stride, rows.cells + y * rows.stride, width);
     }
     gm_buffer_free(&space);
     return status;

@@ -65,7 +65,7 @@ gm_status gm_instance_rows(const gm_instance *instance, size_t first, size_t cou
 /* Some columns of some rows, neither none, of any instance whose source is not sequential. */
 gm_status gm_instance_window(const gm_instance *instance, gm_span rows, gm_span cols,
                              gm_buffer *space, gm_rows *window, gm_error *error);
-/* Copies an instance's first `count` rows to `cells`, `stride` bytes apart. */
+/* Copies an instance's first `count` rows to `cells`, `stride` bytes apart and no longer. */
 gm_status gm_instance_copy(const gm_instance *instance, size_t count, char *cells, size_t stride,
                            gm_error *error);
 /* Brings a streamed instance's rows into `arena`. Does nothing to one that is in memory. */

@@ -106,12 +106,7 @@ static inline void gm_lock(pthread_mutex_t *mutex) {
 
 /* The time that a profiled thread has spent other than waiting, or 0. */
 static inline uint64_t gm_busy_ns(const gm_worker *worker) {
-    const gm_phase_clock *clock = worker->clock;
-    if (!clock) return 0;
-    uint64_t busy = 0;
-    for (size_t phase = GM_PHASE_IDLE + 1; phase < GM_PHASES; phase++) busy += clock->ns[phase];
-    if (clock->current != GM_PHASE_IDLE) busy += gm_now_ns() - clock->since;
-    return busy;
+    return worker->clock ? gm_phase_busy_ns(worker->clock) : 0;
 }
 
 /* Counts the work since gm_busy_ns() gave `start` as done in turn. */

@@ -31,6 +31,14 @@ class BenchTest(CommandTest):
 
 
 class Rows(BenchTest):
+    def test_a_file_does_not_pass_for_a_row_that_bench_adds(self):
+        for name in "reference", "auto", "read":
+            shutil.copy(TESTS / "solutions/light.py", self.folder / name)
+            done = self.gridmill("bench", "light", *TINY, *BRIEF, "--threads", 1, "--solver", name,
+                                 "--output", "json")
+            self.assertEqual([row["kernel"] for row in json.loads(done.stdout)["rows"]],
+                             ["reference", f"solver {name}", "auto", "read"])
+
     def test_verbose_has_the_baselines_the_engine_and_the_share_left(self):
         text = self.gridmill("bench", "forklift", *SHARED, "--threads", "1,2", "--verbose").stdout
         self.assertRegex(text, r"64 instances of 100.100, \d+% of the\scontainers\sleft")
@@ -190,6 +198,23 @@ class Checks(BenchTest):
 
 
 class Inputs(BenchTest):
+    def test_too_many_instances_of_mixed_sizes_are_refused_at_once(self):
+        self.gridmill("bench", "light-mixed", "--count", 10**15, status=3)
+
+    def test_a_maze_that_the_verifier_has_no_room_for_is_refused(self):
+        """The machine seems to have 2 MiB, which holds the cells but not the outside's edge."""
+        self.write("small.c", "#include <unistd.h>\nlong __sysconf(int);\n"
+                   "long sysconf(int name) { return name == _SC_PHYS_PAGES ?\n"
+                   "(2 << 20) / __sysconf(_SC_PAGESIZE) : __sysconf(name); }\n")
+        subprocess.run("cc -shared -fPIC small.c -o small.so".split(), cwd=self.folder, check=True)
+        small = {**os.environ, "LD_PRELOAD": str(self.folder / "small.so"),
+                 "ASAN_OPTIONS": "verify_asan_link_order=0"}
+        words = "--size", "1000x1000", "--count", 1, *ALONE
+        self.gridmill("bench", "forklift-peel", *words, env=small)
+        done = self.gridmill("bench", "forklift", "--family", "corridors", *words, env=small,
+                             status=3)
+        self.assertIn("too large to check", done.stderr)
+
     def test_errors_name_the_input_as_solve_does(self):
         both = 'light 1 1\nS\n{"storage": ["A"], "requests": [], "expected": 7}\n'
         for text, place in ("light 1 2\nSX\n", "<stdin>:2:2: "), (both, "<stdin>:3:1: "):

@@ -66,6 +66,17 @@ class Live(CompareTest):
                                 "--kernel", "sweep", "--time-limit", 0.1, status=1)
         self.assertIn("planted failed its check: time limit", "".join(found["warnings"]))
 
+    def test_a_post_that_starts_with_a_brace_is_no_result_file(self):
+        code = (TESTS / "solutions/light.py").read_text()
+        post = self.write("post.md", f"{{% highlight python %}}\n{code}{{% endhighlight %}}\n")
+        found, _ = self.compare(post, "kernel:auto", "light", *TINY)
+        self.assertEqual(found["rows"][0]["base_label"], post)
+
+    def test_a_kernel_that_applies_to_neither_side_is_not_passed_over_in_silence(self):
+        _, messages = self.compare("kernel:auto", "kernel:auto", "light", *TINY, "--kernel",
+                                   "sweep", "--threshold", 1000)
+        self.assertIn("--kernel is ignored", messages)
+
     def test_a_side_that_ignores_threads_meets_each_count_of_the_other(self):
         words = "forklift", "--count", 400, "--seconds", 0.001, "--threads", "1,2"
         found, _ = self.compare(SOLUTIONS / "right.c", "kernel:auto", *words)

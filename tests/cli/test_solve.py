@@ -123,6 +123,11 @@ class Outputs(CommandTest):
 
 
 class Failures(CommandTest):
+    def test_long_answers_are_shown_where_they_differ(self):
+        text = json.dumps({"grid": ["S" * 40], "expected": [1] * 80 + [40, 41]})
+        self.assertRegex(self.gridmill("solve", stdin=text, status=1).stderr,
+                         r"expected \[\.\.\.,(1,)+40,41], but the answer is \[\.\.\.,(1,)+40,40]")
+
     def test_a_wrong_expected_answer_exits_1_after_all_answers(self):
         text = '["R","R"] [4,4]\n["R","R"] [8]\n{"storage":["A"],"requests":[],"expected":0}\n'
         done = self.gridmill("solve", stdin=text, status=1)

@@ -2,11 +2,9 @@
  * Light: every beam, in the colour of its cycle. Beams keep to the right, like traffic, so the two
  * that cross a side of a cell lie apart and a turn is a quarter circle around a corner.
  */
-#include "input/instance.h"
 #include "output/picture/frame.h"
 #include "output/picture/render.h"
 #include <math.h>
-#include <string.h>
 
 enum { MIN_CELL = 8, LABELLED_CELL = 40 }; /* pixels */
 enum { FOLLOWED_SIDE = 4096 };             /* a few seconds of following beams */
@@ -25,16 +23,6 @@ typedef struct scene {
     uint32_t *cycle; /* of each beam that enters a shown cell, from 1 */
     size_t cell;     /* pixels a side */
 } scene;
-
-static bool load_cells(scene *at, const gm_instance *instance, gm_error *error) {
-    g_auto(band_reader) band = {0};
-    for (size_t y = 0; y < at->followed.rows; y++) {
-        const char *row = band_reader_row(&band, instance, y, error);
-        if (!row) return false;
-        memcpy(at->cells + y * at->followed.cols, row, at->followed.cols);
-    }
-    return true;
-}
 
 static size_t step(size_t position, size_t size, bool forward, bool back) {
     if (forward) return position + 1 < size ? position + 1 : 0;
@@ -148,7 +136,8 @@ picture *render_light(const gm_instance *instance, size_t pixels, const char **n
     g_autofree uint32_t *cycle = g_new0(uint32_t, beams);
     at.cells = cells;
     at.cycle = cycle;
-    if (!load_cells(&at, instance, error)) return NULL;
+    if (gm_instance_copy(instance, at.followed.rows, cells, at.followed.cols, error) != GM_OK)
+        return NULL;
 
     uint32_t cycles = 0;
     for (size_t beam = 0; beam < beams; beam++)

@@ -104,6 +104,10 @@ bool kernel_check_name(const char *name, gm_error *error) {
                 name);
 }
 
+bool kernel_is_standard(const char *name) {
+    return g_str_equal(name, "auto") || role_of_kernel(name) == ROLE_BASELINE;
+}
+
 static bool claims_kernel(const char *target) {
     return g_str_has_prefix(target, KERNEL_PREFIX);
 }

@@ -14,6 +14,8 @@ bool engine_is_own(const engine *self);
 solver *engine_with_kernel(const engine *self, const char *kernel);
 /* It is GM_BAD_KERNEL unless this is "auto", or some problem's kernel that this CPU can run. */
 bool kernel_check_name(const char *name, gm_error *error);
+/* Whether `bench` may add a kernel of this name unasked. */
+bool kernel_is_standard(const char *name);
 /* `kernel:NAME`, for a name that is known to be good. */
 solver *engine_open_own(const char *kernel);
 

@@ -118,16 +118,6 @@ static void mark_wrong(const trial *self, const char *remark) {
     self->result->needs_threads = mode.threads > 1;
 }
 
-/* A wrong answer may claim any number of cycles, so only so much of it is written. */
-static void write_answers(outcome *result, const gm_instance *member, gm_answer got) {
-    result->expected = answer_as_text(member->problem, member->expected);
-    if (got.count < 2)
-        result->actual = g_strdup("a malformed answer");
-    else
-        result->actual =
-            answer_start_as_text(member->problem, got, 2 * strlen(result->expected) + 100);
-}
-
 static void judge_result(trial *self, const gm_result *got) {
     const gm_instance *member = &self->members[self->judged % MEMBERS];
     const bool is_variant = member != self->members;
@@ -142,7 +132,7 @@ static void judge_result(trial *self, const gm_result *got) {
         mark_wrong(self, "the results are out of order");
     } else if (!gm_answers_equal(got->answer, member->expected)) {
         mark_wrong(self, is_variant ? "the answers below are that variant's" : NULL);
-        write_answers(self->result, member, got->answer);
+        outcome_set_answers(self->result, member->problem, member->expected, got->answer);
     }
 }
 
