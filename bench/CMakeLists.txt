@@ -1,7 +1,7 @@
 find_package(benchmark REQUIRED)
 find_package(PNG REQUIRED)
-find_package(PkgConfig REQUIRED)
-pkg_check_modules(PROGRAM REQUIRED IMPORTED_TARGET glib-2.0>=2.68 jansson libseccomp libdw)
+include(input/build.cmake)
+pkg_check_modules(PROGRAM REQUIRED IMPORTED_TARGET libseccomp libdw)
 
 # Everything but main() is a library, so that tests can link it.
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c *.cc)
@@ -10,7 +10,7 @@ add_library(gridmill_harness STATIC ${sources})
 target_include_directories(gridmill_harness PUBLIC .)
 target_compile_definitions(gridmill_harness PUBLIC GRIDMILL_VERSION="${PROJECT_VERSION}")
 target_link_libraries(gridmill_harness PUBLIC gridmill_engine benchmark::benchmark PNG::PNG
-                      PkgConfig::PROGRAM m)
+                      PkgConfig::PROGRAM ${input_libraries} m)
 
 # Sets `variable` to a file's bytes, as the inside of a C string. A change to the file renews it.
 function(read_as_c_string variable file)
@@ -23,9 +23,6 @@ endfunction()
 include(solver/engine/build.cmake)
 include(languages/embed.cmake)
 include(search/embed.cmake)
-
-include(input/build.cmake)
-target_link_libraries(gridmill_harness PUBLIC ${input_libraries})
 
 add_executable(gridmill cli/main.c)
 target_link_libraries(gridmill PRIVATE gridmill_harness)

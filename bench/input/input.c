@@ -1,4 +1,5 @@
 #include "input/input.h"
+#include "family.h"
 #include "os/machine.h"
 #include <inttypes.h>
 #include <string.h>
@@ -64,14 +65,12 @@ const char *describe_generated(gm_workload workload, uint64_t position) {
     return describe_workload(&workload);
 }
 
-static size_t mean_side(size_t least, size_t largest) {
-    return least ? (least + largest) / 2 : largest;
-}
-
 /* The same number for each thread, and at least two, so that the threads finish together. */
 static uint64_t enough_instances(const gm_workload *workload, unsigned threads) {
-    const size_t cells = mean_side(workload->least_rows, workload->rows) *
-                         mean_side(workload->least_cols, workload->cols);
+    const gm_size least = gm_smallest_size(workload);
+    const size_t mean_rows = (least.rows + workload->rows) / 2;
+    const size_t mean_cols = (least.cols + workload->cols) / 2;
+    const size_t cells = mean_rows * mean_cols;
     const size_t cost = gm_max(cells + workload->requests, SMALLEST_INSTANCE);
     const size_t each = gm_max(gm_ceil_div(CELLS_A_THREAD, cost), 2);
     size_t fitting = gm_max(MAX_CELLS / cells, 1);

@@ -1,9 +1,7 @@
 /* The feed: opening each file in turn, and numbering its instances. */
 #include "input/notation/notation.h"
 #include "os/files.h"
-#include <errno.h>
 #include <string.h>
-#include <sys/stat.h>
 
 /* ---- Files ---- */
 
@@ -39,25 +37,18 @@ static void begin_file(gm_reader *reader) {
         gm_stream_fail(stream, GM_BAD_INPUT, "this is a binary file, not text");
 }
 
-static void refuse_file(gm_stream *stream, gm_status status, const char *cause) {
-    stream->at.place = (gm_place){.file = stream->at.place.file};
-    gm_stream_fail(stream, status, cause);
-}
-
 static void open_file(gm_reader *reader, const char *path) {
     gm_stream *stream = stream_of(reader);
-    const int descriptor = file_open_input(path);
-    struct stat about = {0};
-    const bool is_open = descriptor >= 0 && fstat(descriptor, &about) == 0;
-    const int cause = errno;
+    gm_error error;
+    const int descriptor = file_open_input(path, &error);
     const char *name = reader->options.name ? reader->options.name : file_name_input(path);
     gm_stream_open_file(stream, name, descriptor);
-    if (!is_open)
-        refuse_file(stream, cause == ENOMEM ? GM_NO_MEMORY : GM_BAD_INPUT, strerror(cause));
-    else if (S_ISDIR(about.st_mode))
-        refuse_file(stream, GM_BAD_INPUT, "this is a folder; name the files in it");
-    else if (S_ISFIFO(about.st_mode))
+    if (descriptor >= 0) {
         pipe_enlarge(descriptor);
+    } else {
+        stream->at.place = (gm_place){.file = name};
+        gm_stream_fail(stream, error.status, error.cause);
+    }
     begin_file(reader);
 }
 

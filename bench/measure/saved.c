@@ -124,19 +124,6 @@ static const char *differing_instances(const result_row *base, const result_row 
     return "the runs may not have timed the same instances of the file";
 }
 
-static const char *differing_machines(machine_info base, machine_info next) {
-    if (!g_str_equal(base.cpu, next.cpu))
-        return keep("the CPUs differ: %s, then %s", base.cpu, next.cpu);
-    const bool both_known = *base.generation && *next.generation;
-    if (both_known && !g_str_equal(base.generation, next.generation))
-        return keep("the CPUs differ: %s, then %s", base.generation, next.generation);
-    if (base.cores != next.cores)
-        return keep("the cores differ: %" PRIu64 ", then %" PRIu64, base.cores, next.cores);
-    if (!g_str_equal(base.system, next.system))
-        return keep("the systems differ: %s, then %s", base.system, next.system);
-    return NULL;
-}
-
 static const char *differing_timing(const result_row *base, const result_row *next, bool met_load) {
     if (base->method != next->method)
         return keep("the ways of timing differ: %s, then %s", method_names[base->method],

@@ -4,6 +4,7 @@
  * up a binary tree whose root, the team's first rank, ends with the answer.
  */
 #include "mpi/share.h"
+#include "family.h"
 #include "mpi/ranks.h"
 
 /* Part `part` of `parts` nearly equal parts of 0 to total - 1. */
@@ -17,12 +18,11 @@ static gm_span part_of(uint64_t total, uint64_t part, uint64_t parts) {
 /* The ranks that work on one grid: 1 unless even the smallest is worth splitting, and the kernel
  * can. */
 static int team_size(const gm_workload *workload, const char *kernel_name) {
-    const size_t rows = workload->least_rows ? workload->least_rows : workload->rows;
-    const size_t cols = workload->least_cols ? workload->least_cols : workload->cols;
-    if (!gm_worth_streaming(workload->problem, rows, cols)) return 1;
+    const gm_size least = gm_smallest_size(workload);
+    if (!gm_worth_streaming(workload->problem, least.rows, least.cols)) return 1;
     const gm_kernel *named = gm_kernel_find(workload->problem, kernel_name);
     if (named && !named->reduce) return 1;
-    return (int)gm_max(1, gm_min(rank_count() / workload->count, rows));
+    return (int)gm_max(1, gm_min(rank_count() / workload->count, least.rows));
 }
 
 /* Leaves the whole grid's band with member 0. */

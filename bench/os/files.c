@@ -9,8 +9,8 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-static bool fail_to(const char *verb, const char *path, gm_status status, gm_error *error) {
-    return fail_in(error, path, status, "cannot %s: %s", verb, strerror(errno));
+static bool fail_to(const char *verb, const char *path, gm_error *error) {
+    return fail_in(error, path, GM_IO_ERROR, "cannot %s: %s", verb, strerror(errno));
 }
 
 /* ---- Which files are read, and which are written ---- */
@@ -66,19 +66,6 @@ bool path_has_extension(const char *path, const char *extension) {
     return dot && g_ascii_strcasecmp(dot, extension) == 0;
 }
 
-const char *file_name_input(const char *path) {
-    return g_str_equal(path, "-") ? "<stdin>" : path;
-}
-
-int file_open_input(const char *path) {
-    if (!g_str_equal(path, "-")) {
-        const int file = open(path, O_RDONLY | O_CLOEXEC);
-        /* A socket, or another user's pipe, cannot be opened again by name. */
-        if (file >= 0 || !g_str_equal(path, "/dev/stdin")) return file;
-    }
-    return fcntl(STDIN_FILENO, F_DUPFD_CLOEXEC, 0);
-}
-
 /* Unlike g_file_get_contents(), this can stop early, and stops at Ctrl-C. */
 static GString *read_open(int file, size_t enough, const char *name, gm_error *error) {
     g_autoptr(GString) content = g_string_new(NULL);
@@ -91,19 +78,16 @@ static GString *read_open(int file, size_t enough, const char *name, gm_error *e
         } else if (errno == EAGAIN && !interrupted()) { /* whoever opened it asked never to block */
             poll(&(struct pollfd){.fd = file, .events = POLLIN}, 1, -1);
         } else if (errno != EINTR || interrupted()) {
-            fail_to("read", name, errno == EISDIR ? GM_BAD_INPUT : GM_IO_ERROR, error);
+            fail_to("read", name, error);
             return NULL;
         }
     }
     return g_steal_pointer(&content);
 }
 
-/* Takes over what open() gave, which may be -1. */
+/* `file` may be -1, with the error filled. */
 static GString *read_and_close(int file, size_t enough, const char *name, gm_error *error) {
-    if (file < 0) {
-        fail_to("open", name, GM_BAD_INPUT, error);
-        return NULL;
-    }
+    if (file < 0) return NULL;
     GString *content = read_open(file, enough, name, error);
     close(file);
     return content;
@@ -111,11 +95,11 @@ static GString *read_and_close(int file, size_t enough, const char *name, gm_err
 
 GString *file_load(const char *path, gm_error *error) {
     if (!file_declare_input(path, error)) return NULL;
-    return read_and_close(file_open_input(path), SIZE_MAX, file_name_input(path), error);
+    return read_and_close(file_open_input(path, error), SIZE_MAX, file_name_input(path), error);
 }
 
 GString *file_read(const char *path, size_t enough, gm_error *error) {
-    return read_and_close(open(path, O_RDONLY | O_CLOEXEC), enough, path, error);
+    return read_and_close(file_open(path, error), enough, path, error);
 }
 
 char *file_read_or_empty(const char *path, size_t enough, size_t *size) {
@@ -151,7 +135,7 @@ static bool may_replace(const char *path, const file_kind *kind, gm_error *error
 static bool plan_new_file(const char *path, destination *plan, gm_error *error) {
     const bool is_broken_link = g_file_test(path, G_FILE_TEST_IS_SYMLINK);
     errno = ENOENT;
-    if (!*path || is_broken_link) return fail_to("write", path, GM_IO_ERROR, error);
+    if (!*path || is_broken_link) return fail_to("write", path, error);
     const mode_t mask = umask(0);
     umask(mask);
     *plan = (destination){.target = path, .mode = 0666 & ~mask};
@@ -163,7 +147,7 @@ static bool plan_output(const char *path, const file_kind *kind, destination *pl
     struct stat existing;
     if (stat(path, &existing) != 0) {
         if (errno == ENOENT) return plan_new_file(path, plan, error);
-        return fail_to("write", path, GM_IO_ERROR, error);
+        return fail_to("write", path, error);
     }
     if (is_in(inputs, &existing)) return refuse_to("overwrite it", path, error);
     if (S_ISREG(existing.st_mode)) add_to(&outputs, &existing);
@@ -171,11 +155,11 @@ static bool plan_output(const char *path, const file_kind *kind, destination *pl
     if (plan->stream) return true;
     if (S_ISDIR(existing.st_mode))
         return fail_in(error, path, GM_IO_ERROR, "cannot write: %s", strerror(EISDIR));
-    if (access(path, W_OK) != 0) return fail_to("write", path, GM_IO_ERROR, error);
+    if (access(path, W_OK) != 0) return fail_to("write", path, error);
     if (!S_ISREG(existing.st_mode)) return true;
 
     g_autofree char *real = realpath(path, NULL); /* so that a link stays a link */
-    if (!real) return fail_to("write", path, GM_IO_ERROR, error);
+    if (!real) return fail_to("write", path, error);
     plan->target = g_intern_string(real);
     return may_replace(path, kind, error);
 }
@@ -191,7 +175,7 @@ bool file_check_output(const char *path, const file_kind *kind, gm_error *error)
     if (!plan.target) return true;
     g_autofree char *draft = draft_name_for(plan.target);
     const int file = mkostemp(draft, O_CLOEXEC);
-    if (file < 0) return fail_to("write", path, GM_IO_ERROR, error);
+    if (file < 0) return fail_to("write", path, error);
     close(file);
     unlink(draft);
     return true;
@@ -243,7 +227,7 @@ bool file_save(const char *path, const file_kind *kind, const void *bytes, size_
         errno = write_whole(plan, bytes, size);
     else
         errno = write_in_place(path, plan.stream, bytes, size);
-    if (errno) return fail_to("write", path, GM_IO_ERROR, error);
+    if (errno) return fail_to("write", path, error);
     return true;
 }
 

@@ -15,8 +15,8 @@ bool file_declare_input(const char *path, gm_error *error);
 bool file_is_standard_output(const struct stat *file);
 /* What messages call an input. */
 const char *file_name_input(const char *path);
-/* A descriptor for reading it, to be closed; or -1, with the cause in errno. */
-int file_open_input(const char *path);
+/* A descriptor for reading it, to be closed; or -1. A folder is refused too. */
+int file_open_input(const char *path, gm_error *error);
 /* Declares an input and reads it whole. NULL, with GM_BAD_INPUT, if it cannot be opened. */
 GString *file_load(const char *path, gm_error *error);
 
@@ -24,6 +24,8 @@ GString *file_load(const char *path, gm_error *error);
 
 /* Whether it ends in such as ".md", in either case. */
 bool path_has_extension(const char *path, const char *extension);
+/* As file_open_input(), but "-" is a name like any other. */
+int file_open(const char *path, gm_error *error);
 /* Reads it up to its end, or until there are at least `enough` bytes. Fails as file_load() does. */
 GString *file_read(const char *path, size_t enough, gm_error *error);
 /* The same as a string to free, which is "" if it cannot be read. `size` may be NULL. */

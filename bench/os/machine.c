@@ -1,6 +1,7 @@
 #include "os/machine.h"
 #include "os/files.h"
 #include "os/pattern.h"
+#include <inttypes.h>
 #include <math.h>
 #include <sched.h>
 #include <stdlib.h>
@@ -19,6 +20,19 @@ machine_info this_machine(void) {
                           .generation = *family ? keep("family %s, model %s", family, model) : "",
                           .system = keep("%s %s %s", host.sysname, host.release, host.machine),
                           .cores = gm_default_threads()};
+}
+
+const char *differing_machines(machine_info base, machine_info next) {
+    if (!g_str_equal(base.cpu, next.cpu))
+        return keep("the CPUs differ: %s, then %s", base.cpu, next.cpu);
+    const bool both_known = *base.generation && *next.generation;
+    if (both_known && !g_str_equal(base.generation, next.generation))
+        return keep("the CPUs differ: %s, then %s", base.generation, next.generation);
+    if (base.cores != next.cores)
+        return keep("the cores differ: %" PRIu64 ", then %" PRIu64, base.cores, next.cores);
+    if (!g_str_equal(base.system, next.system))
+        return keep("the systems differ: %s, then %s", base.system, next.system);
+    return NULL;
 }
 
 /* ---- Memory ---- */

@@ -13,6 +13,8 @@ typedef struct machine_info {
 } machine_info;
 
 machine_info this_machine(void);
+/* The first thing that differs, in words; or NULL. */
+const char *differing_machines(machine_info base, machine_info next);
 /* The bytes that this process may count on: the machine's, or its cgroup's if that has fewer. */
 uint64_t memory_available(void);
 /* What `ulimit` allows a child, in bytes: of addresses, and at the most of stack. UINT64_MAX if it

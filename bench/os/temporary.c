@@ -128,10 +128,8 @@ held_file *held_file_open(const char *path, gm_error *error) {
         return content ? held_file_new(content->str, content->len, error) : NULL;
     }
     if (!file_declare_input(path, error)) return NULL;
-    const int descriptor = file_open_input(path);
-    if (descriptor >= 0) return hold(descriptor);
-    fail_in(error, path, GM_BAD_INPUT, "cannot open: %s", strerror(errno));
-    return NULL;
+    const int descriptor = file_open(path, error);
+    return descriptor < 0 ? NULL : hold(descriptor);
 }
 
 bool held_file_has_changed(const held_file *file) {

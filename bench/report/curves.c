@@ -1,4 +1,5 @@
 #include "report/curves.h"
+#include "measure/saved.h"
 #include "os/pattern.h"
 #include "output/figures.h"
 #include "report/words.h"
@@ -42,21 +43,30 @@ static curve *curve_for(sweep *along, const char *name) {
     return line;
 }
 
-/* A range of sizes, such as 2..50x2..50, has no one position. */
-static curve_point point_at(input_sweep place) {
-    const curve_point named = {.label = place.value, .position = NAN};
-    g_auto(GStrv) sides = g_strsplit(place.value, "x", 2);
-    uint64_t numbers[2] = {0};
-    for (size_t i = 0; sides[i]; i++)
-        if (!g_ascii_string_to_unsigned(sides[i], 10, 0, UINT64_MAX, &numbers[i], NULL))
-            return named;
-    if (!g_str_equal(place.flag, "size"))
-        return (curve_point){.label = place.value, .position = (double)numbers[0]};
-    const uint64_t rows = numbers[0], cols = numbers[1];
-    if (!rows || !cols) return named;
-    const char *label =
-        rows == cols ? keep("%" PRIu64 "²", rows) : keep("%" PRIu64 "×%" PRIu64, rows, cols);
-    return (curve_point){.label = label, .position = (double)rows * (double)cols};
+/* 0 rows unless its instances are all of one size. A saved comparison has only their workload. */
+static gm_size size_of(const result_row *row) {
+    if (row->rows) return (gm_size){.rows = row->rows, .cols = row->cols};
+    gm_workload workload;
+    if (!saved_workload(row, &workload) || gm_workload_is_mixed(&workload)) return (gm_size){0};
+    return gm_workload_size(&workload, 0);
+}
+
+/* A name, or a range of sizes such as 2..50x2..50, has no position. */
+static curve_point point_at(const result_row *row, input_sweep place) {
+    curve_point point = {.label = place.value, .position = NAN};
+    if (g_str_equal(place.flag, "size")) {
+        const gm_size size = size_of(row);
+        if (!size.rows) return point;
+        const uint64_t rows = size.rows, cols = size.cols;
+        point.label =
+            rows == cols ? keep("%" PRIu64 "²", rows) : keep("%" PRIu64 "×%" PRIu64, rows, cols);
+        point.position = (double)rows * (double)cols;
+        return point;
+    }
+    guint64 number;
+    if (g_ascii_string_to_unsigned(place.value, 10, 0, UINT64_MAX, &number, NULL))
+        point.position = (double)number;
+    return point;
 }
 
 static void add_point(curve *line, curve_point point) {
@@ -69,7 +79,7 @@ static void add_point(curve *line, curve_point point) {
 /* The place of a row that was given no list, among the same workload's other sizes. */
 static input_sweep place_by_size(const result_row *row) {
     return (input_sweep){.flag = "size",
-                         .value = keep("%" PRIu64 "x%" PRIu64, row->rows, row->cols),
+                         .value = "",
                          .series = pattern_remove(" --(?:size|count) [^ ]*", row->workload)};
 }
 
@@ -98,7 +108,7 @@ GPtrArray *sweeps_of(const results *all) {
         const bool has_list = *row->sweep.flag, has_size = row->group == by_size && row->rows;
         if (!row_is_timed(row) || (!has_list && !has_size)) continue;
         const input_sweep place = has_list ? row->sweep : place_by_size(row);
-        curve_point point = point_at(place);
+        curve_point point = point_at(row, place);
         point.ns_per_cell = row->ns_per_cell;
         curve *line = curve_for(sweep_for(sweeps, place), name_of_curve(all, row));
         line->only_reads = row->role == ROLE_READ;

@@ -176,7 +176,7 @@ static bool is_plain_bench(const results *run) {
 
 static bool continues_run(const results *run, const results *next) {
     if (!is_plain_bench(run) || !is_plain_bench(next)) return false;
-    if (!g_str_equal(describe_machine(run->machine), describe_machine(next->machine))) return false;
+    if (differing_machines(run->machine, next->machine)) return false;
     if (!g_str_equal(describe_build(run->build), describe_build(next->build))) return false;
     EACH_ROW (row, rows_in(run->rows))
         EACH_ROW (other, rows_in(next->rows))

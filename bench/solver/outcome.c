@@ -62,10 +62,14 @@ bool check_not_killed(int signal, gm_error *error) {
 
 /* ---- Answers ---- */
 
+size_t numbers_span(const char *text) {
+    return strspn(text, "0123456789, \t\r");
+}
+
 static bool is_list_of_numbers(const char *text) {
     const size_t size = strlen(text);
     if (size < 2 || !strchr("[({", text[0]) || !strchr("])}", text[size - 1])) return false;
-    return strspn(text + 1, "0123456789, \t") == size - 2;
+    return numbers_span(text + 1) == size - 2;
 }
 
 /* Drops spaces, but between two words they become `gap`, lest `1 1` pass for `11`. */

@@ -51,6 +51,8 @@ void outcome_too_large(outcome *result, uint64_t memory_mib);
 void outcome_crash(outcome *result, int signal, int exit_code);
 /* Fails if `signal` is one by which the system ends a process, which is then not at fault. */
 bool check_not_killed(int signal, gm_error *error);
+/* How many bytes at its start are whole numbers, and what may stand between them. */
+size_t numbers_span(const char *text);
 /* Judges an answer by `instance->expected`. A list's commas and kind of bracket are free. */
 void outcome_check_answer(outcome *result, const gm_instance *instance, const char *answer);
 

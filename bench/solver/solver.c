@@ -18,19 +18,22 @@ static bool is_setting(const char *text) {
 /* A command is all the rest of the word, and keeps its quotes for its own shell. */
 static const char *find_command(const char *word) {
     for (const char *space = word; (space = strchr(space, ' ')); space++)
-        if (g_str_has_prefix(space, " cmd:") || g_str_has_prefix(space, " batch:"))
-            return space + 1;
+        if (command_kind.claims(space + 1) || batch_kind.claims(space + 1)) return space + 1;
     return NULL;
 }
 
 /* A value runs on to the next setting. */
 static GStrv join_values(char *const *words, int count) {
-    g_autoptr(GString) lines = g_string_new(NULL);
-    for (int i = 0; i < count; i++) {
-        if (i) g_string_append_c(lines, is_setting(words[i]) ? '\n' : ' ');
-        g_string_append(lines, words[i]);
+    GStrv settings = g_new0(char *, count + 1);
+    for (int i = 0, found = 0; i < count; i++) {
+        if (!found || is_setting(words[i])) {
+            settings[found++] = g_strdup(words[i]);
+        } else {
+            g_autofree char *start = settings[found - 1];
+            settings[found - 1] = g_strjoin(" ", start, words[i], NULL);
+        }
     }
-    return g_strsplit(lines->str, "\n", -1);
+    return settings;
 }
 
 /* Returns the target. A word that cannot be split is all target, and so names nothing. */

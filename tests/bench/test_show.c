@@ -141,9 +141,9 @@ static void a_ratio_of_two_methods_is_marked(void **state) {
 static void sizes_give_an_exponent(void **state) {
     (void)state;
     g_autoptr(results) all = results_new(RESULTS_BENCH);
-    add(all, "w --size 10x10", "auto", 1)->sweep = (input_sweep){"size", "10x10", "w"};
-    add(all, "w --size 100x100", "auto", 10)->sweep = (input_sweep){"size", "100x100", "w"};
-    add(all, "w --size 2..9x2..9", "auto", 7)->sweep = (input_sweep){"size", "2..9x2..9", "w"};
+    add(all, "light --size 10x10", "auto", 1)->sweep = (input_sweep){"size", "10x10", "w"};
+    add(all, "light --size 100x100", "auto", 10)->sweep = (input_sweep){"size", "100x100", "w"};
+    add(all, "light --size 2..9x2..9", "auto", 7)->sweep = (input_sweep){"size", "2..9x2..9", "w"};
     assert_says(shown(show_bench, all, false), "exponent\nw auto 1.50\n");
 }
 

@@ -55,8 +55,11 @@ def full_suite():
 
 def sweep(flag, values, solvers=("a.c", "b.py")):
     """Solver s takes s + 1 times as long as the first, which takes 1, 2, 3... ns a cell."""
+    def size(value):
+        return dict(zip(("rows", "cols"), map(int, value.split("x")))) if flag == "size" else {}
+
     return bench([row(f"w --{flag} {value}", solver, (s + 1) * (v + 1), sweep_flag=flag,
-                      sweep_value=str(value), sweep_series="w")
+                      sweep_value=str(value), sweep_series="w", **size(value))
                   for v, value in enumerate(values) for s, solver in enumerate(solvers)])
 
 

@@ -14,6 +14,9 @@ SOLVE = f"{shlex.quote(GRIDMILL)} solve"
 
 
 class Batch(SolutionTest):
+    def test_a_bare_list_may_end_as_windows_ends_a_line(self):
+        self.assertIn("No fault", self.once("batch:printf '1 1 1 1\\r\\n'", instance='["S"]'))
+
     def bench(self, command, status):
         done = self.gridmill("bench", "light", "--size", "501x3", "--count", 50, "--solver",
                              f"batch:{command}", "--seconds", 0.01, "--budget", 0, "--threads", 1,

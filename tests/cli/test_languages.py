@@ -23,6 +23,9 @@ class Verdicts(SolutionTest):
                    "--output-limit", 1, "--memory-limit", 64)
         self.check(1, {"verdicts/spins.c": "time limit"}, "--time-limit", 0.05)
 
+    def test_a_setting_may_hold_a_newline(self):
+        self.assertIn("No fault", self.once("CFLAGS='-O1\n-g' light.c"))
+
     def test_the_memory_limit_comes_before_a_wrong_answer(self):
         code = "def solution(grid):\n    b'x' * (70 << 20)\n    return []\n"
         brief = self.write("brief.py", code)

@@ -8,7 +8,7 @@ set(input ${PROJECT_SOURCE_DIR}/bench/input)
 include(${input}/build.cmake)
 file(GLOB notations CONFIGURE_DEPENDS ${input}/notation/*.c)
 add_library(fuzz_invariants STATIC invariants.c ${notations} ${input}/reader.c ${input}/decode.c
-            ${input}/../os/output.c)
+            ${input}/../os/open.c ${input}/../os/output.c)
 target_include_directories(fuzz_invariants PUBLIC ${PROJECT_SOURCE_DIR}/bench)
 target_link_libraries(fuzz_invariants PUBLIC gridmill_engine ${input_libraries})
 foreach(reader text json tolerant)

@@ -250,8 +250,7 @@ static bool run_every_kernel(trial *self, gm_error *error) {
     const gm_kernel *kernel = instance->problem->kernels;
     if (reference_seconds(instance) > MAX_REFERENCE_SECONDS) kernel++;
     for (; kernel->name; kernel++) {
-        const bool accepts = !kernel->accepts || kernel->accepts(instance);
-        if (!accepts || !gm_kernel_runs_here(kernel)) continue;
+        if (!gm_kernel_for(instance, kernel->name, &(gm_error){0})) continue;
         if (!run_kernel(self, kernel->name, error)) return false;
         if (outcome_is_fault(self->result)) return true;
     }

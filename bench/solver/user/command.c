@@ -102,7 +102,7 @@ bool command_run(const solver *self, command_job job, GString **out, outcome *re
 
 void command_check_line(outcome *result, const gm_instance *instance, const char *line) {
     const bool is_list = !instance->problem->has_requests;
-    const bool is_bare = *line && !line[strspn(line, "0123456789, \t\r")];
+    const bool is_bare = *line && !line[numbers_span(line)];
     g_autofree char *answer =
         is_list && is_bare ? g_strconcat("[", line, "]", NULL) : g_strdup(line);
     outcome_check_answer(result, instance, answer);
