@@ -7,8 +7,12 @@
 static gm_status trace(gm_instance *instance, gm_arena *arena, cli_answers *answers) {
     answers->trace = NULL;
     if (instance->error || !instance->problem->has_requests) return GM_OK;
-    gm_status status = gm_instance_load(instance, arena, &(gm_error){0});
-    if (status) return status;
+    gm_error error;
+    if (gm_instance_load(instance, arena, &error) != GM_OK) {
+        if (!error.place.file) error.place = instance->place;
+        instance->error = gm_error_keep(arena, &error); /* for the sink to report */
+        return GM_OK;
+    }
     uint64_t *left = gm_arena_take(arena, (instance->request_count + 1) * sizeof *left);
     if (!left) return GM_NO_MEMORY;
     answers->trace = left;

@@ -8,6 +8,8 @@
 static void hide_times(result_row *row) {
     row->repetitions = 0;
     row->ns_per_cell = (estimate){0};
+    row->cpu_ns_per_cell = 0;
+    row->instances_per_second = 0;
 }
 
 /* Returns NEW's row if both were timed. A pair in which a side merely has no times is left out. */

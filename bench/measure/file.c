@@ -125,11 +125,6 @@ static const column pair_columns[] = {
 
 /* ---- Writing ---- */
 
-static const char *what_ran(const results *all, const result_row *row) {
-    if (row->role == ROLE_SOLUTION && !all->paired) return row->label;
-    return *row->chosen ? row->chosen : "a command";
-}
-
 static row_pair pair_at(const results *all, size_t first) {
     row_pair pair = {.base = *results_row(all, first), .next = *results_row(all, first + 1)};
     pair.base.solver = all->sides[BASE].name;

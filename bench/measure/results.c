@@ -160,6 +160,13 @@ void row_summarise(result_row *row) {
         1e9 * (double)row->instances / ((double)row->cells * row->ns_per_cell.value);
 }
 
+const char *what_ran(const results *all, const result_row *row) {
+    const bool is_solution = row->role == ROLE_SOLUTION;
+    if (is_solution && !all->paired) return row->label;
+    if (*row->chosen) return row->chosen;
+    return is_solution && !row->failed ? "a command" : row->label;
+}
+
 bool row_is_timed(const result_row *row) {
     return row->ns_per_cell.value > 0;
 }

@@ -148,6 +148,8 @@ result_row row_blank(void);
 /* The same, but it describes the input. */
 result_row row_for(const input *in);
 void row_summarise(result_row *row);
+/* For a row of a comparison: its kernels or language, or else the nearest that is known. */
+const char *what_ran(const results *all, const result_row *row);
 bool row_is_timed(const result_row *row);
 /* Whether other programs' turns on its CPU added more than this share to its time. */
 bool row_lost_turns(const result_row *row, double share);

@@ -163,7 +163,8 @@ void show_comparison_table(document *out, const results *all, bool verbose) {
         table_add_row(grid);
         table_text(grid, "workload", "%s", name_of_input(row));
         if (names_solvers) table_text(grid, "solver", "%s", span_of(base->label, row->label));
-        if (verbose) table_text(grid, "what ran", "%s", span_of(base->chosen, row->chosen));
+        if (verbose)
+            table_text(grid, "what ran", "%s", span_of(what_ran(all, base), what_ran(all, row)));
         if (names_threads)
             table_number(grid, "threads", "%s",
                          span_of(figure_of_count(base->threads), figure_of_count(row->threads)));

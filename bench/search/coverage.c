@@ -53,18 +53,24 @@ bool solver_tries_every_kernel(const solver *tried) {
     return gridmill && engine_is_own(gridmill) && g_str_equal(engine_kernel(gridmill), "all");
 }
 
+static void show_modes(document *out, const stress_plan *plan, const stress_result *result) {
+    const engine *gridmill = solver_engine(plan->tried.solver);
+    if (!gridmill || !engine_is_own(gridmill)) return;
+    for (size_t i = 0; i < plan->problem_count; i++) {
+        if (!result->covered[i].cases) continue;
+        const gm_kernel *kernel = gm_kernel_find(plan->problems[i], engine_kernel(gridmill));
+        document_item(out, "Cases of %s ran %s.", plan->problems[i]->name,
+                      run_modes_describe(kernel));
+    }
+}
+
 void show_coverage(document *out, const stress_plan *plan, const stress_result *result) {
     table *grid = table_new();
     for (size_t i = 0; i < plan->problem_count; i++)
         add_row(grid, plan->problems[i], &result->covered[i]);
     document_table(out, grid);
 
-    const engine *gridmill = solver_engine(plan->tried.solver);
-    const bool is_own = gridmill && engine_is_own(gridmill);
-    if (is_own)
-        document_item(out,
-                      "Kernels ran alone, in batches, streamed and in bands, on 1 to %d threads.",
-                      RUN_MODES_MAX_THREADS);
+    show_modes(out, plan, result);
     const bool is_every_kernel = solver_tries_every_kernel(plan->tried.solver);
     for (size_t i = 0; i < plan->problem_count; i++) {
         if (is_every_kernel && result->covered[i].cases) show_kernels(out, plan->problems[i]);

@@ -77,6 +77,11 @@ class Live(CompareTest):
                                    "sweep", "--threshold", 1000)
         self.assertIn("--kernel is ignored", messages)
 
+    def test_a_failed_pair_shows_no_time(self):
+        wrong = self.write("w.py", "def solution(grid):\n    return []\n")
+        text = self.gridmill("compare", wrong, "kernel:sweep", *TINY, "--verbose", status=1).stdout
+        self.assertRegex(text, r"what ran +threads +verdict\n.* w\.py to sweep +1  wrong answer")
+
     def test_a_side_that_ignores_threads_meets_each_count_of_the_other(self):
         words = "forklift", "--count", 400, "--seconds", 0.001, "--threads", "1,2"
         found, _ = self.compare(SOLUTIONS / "right.c", "kernel:auto", *words)

@@ -1,14 +1,35 @@
 """solve on inputs and answers that are larger than its memory."""
 import os
 import resource
+import subprocess
+import time
 import unittest
 
-from harness import CommandTest
+from harness import GRIDMILL, CommandTest
 from test_solve import LIGHT
 
 
 def cap(mebibytes):
     return lambda: resource.setrlimit(resource.RLIMIT_AS, (mebibytes << 20, mebibytes << 20))
+
+
+class Tracing(CommandTest):
+    def test_a_trace_of_a_file_that_changes_is_whole_or_an_error(self):
+        """So large a grid stays in its file, and the trace reads it a second time."""
+        path = self.folder / "big.txt"
+        with open(path, "wb") as file:
+            self.gridmill("gen", "forklift", "--size", "16384x16384", "--requests", 1,
+                          "--cranes", 0, stdout=file)
+        for delay in 0.02, 0.05, 0.1, 0.15, 0.2:
+            child = subprocess.Popen([GRIDMILL, "solve", path, "--trace"], text=True,
+                                     stdout=subprocess.PIPE, stderr=subprocess.PIPE)
+            time.sleep(delay)
+            os.utime(path)
+            output, messages = child.communicate()
+            if child.returncode:
+                self.assertIn("the file changed", messages)
+            else:
+                self.assertRegex(output, r"^\[\d+]$")
 
 
 @unittest.skipIf(os.environ.get("GRIDMILL_SANITIZE"), "sanitizers reserve much address space")

@@ -15,6 +15,13 @@ AT_ONCE = ("--shrink-seconds", 0)
 
 
 class KernelsTest(SearchTest):
+    def test_a_run_names_only_the_modes_that_its_kernel_had(self):
+        for kernel, modes in (("reference", "alone, on one thread."),
+                              ("line", "alone and in batches, on one thread and on several."),
+                              ("sweep", "alone, in batches, streamed and in bands")):
+            report = self.gridmill("stress", "--kernel", kernel, "--instance", '["SLR"]').stdout
+            self.assertIn(f"Cases of light ran {modes}", unwrapped(report))
+
     def test_they_pass_and_the_run_says_what_it_covered(self):
         report = self.gridmill("stress", "--cases", 100, "--first", 1, "--seed", 5).stdout
         self.assertRegex(report, "^No fault found in the kernels in .* with --seed 5")

@@ -11,7 +11,8 @@
 enum {
     LARGE_CELLS = 90000,
     MAX_TEXT_CELLS = 300000000, /* enough for a file that is too large to load */
-    MANY_THREADS = 4 /* or more, up to RUN_MODES_MAX_THREADS, as the grid's size has it */
+    MAX_THREADS = 16,
+    MANY_THREADS = 4 /* or more, up to MAX_THREADS, as the grid's size has it */
 };
 
 #define MAX_REFERENCE_SECONDS 0.01 /* "all" leaves the reference out where it would take longer */
@@ -151,7 +152,7 @@ static gm_status judge_results(void *context, const gm_result *results, size_t c
 static gm_runner *runner_for(trial *self, unsigned threads) {
     gm_runner **runner = &self->memory->runners[threads];
     if (threads == MANY_THREADS) {
-        const size_t choices = RUN_MODES_MAX_THREADS - MANY_THREADS + 1;
+        const size_t choices = MAX_THREADS - MANY_THREADS + 1;
         threads += (unsigned)((self->members->rows + self->members->cols) / 16 % choices);
     }
     *runner = runner_with_threads(*runner, threads);
@@ -226,6 +227,12 @@ static bool is_worth_running(const trial *self, const gm_kernel *kernel, run_mod
     if (kernel->baseline || size_of(self->members) == SIZE_GIANT) return false;
     const bool needs_streaming = mode.source != IN_MEMORY || mode.band_rows;
     return can_stream(kernel) || !needs_streaming;
+}
+
+const char *run_modes_describe(const gm_kernel *kernel) {
+    if (kernel && kernel->baseline) return "alone, on one thread";
+    if (kernel && !can_stream(kernel)) return "alone and in batches, on one thread and on several";
+    return keep("alone, in batches, streamed and in bands, on 1 to %d threads", MAX_THREADS);
 }
 
 static bool run_kernel(trial *self, const char *name, gm_error *error) {

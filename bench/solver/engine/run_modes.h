@@ -5,8 +5,6 @@
 
 #include "solver/outcome.h"
 
-enum { RUN_MODES_MAX_THREADS = 16 };
-
 /* Memory that is kept from instance to instance. */
 typedef struct run_modes run_modes;
 
@@ -16,5 +14,8 @@ bool run_modes_solve(run_modes *memory, const char *kernel, const gm_instance *i
                      bool skip_threads, outcome *result, gm_error *error);
 /* Takes NULL. */
 void run_modes_free(run_modes *memory);
+
+/* The modes that a kernel gets, in words. NULL stands for `auto` and "all". */
+const char *run_modes_describe(const gm_kernel *kernel);
 
 #endif
