@@ -2,6 +2,7 @@
 import csv
 import json
 import os
+import shlex
 import shutil
 import subprocess
 
@@ -83,10 +84,12 @@ class Live(CompareTest):
         self.assertRegex(text, r"what ran +threads +verdict\n.* w\.py to sweep +1  wrong answer")
 
     def test_a_side_that_ignores_threads_meets_each_count_of_the_other(self):
-        words = "forklift", "--count", 400, "--seconds", 0.001, "--threads", "1,2"
-        found, _ = self.compare(SOLUTIONS / "right.c", "kernel:auto", *words)
+        """Two of these grids are enough for two threads, however slow the build."""
+        words = "light", "--count", 4, "--seconds", 0.001, "--threads", "1,2", "--threshold", 1000
+        alone = f"cmd:{shlex.quote(GRIDMILL)} solve --threads 1"
+        found, _ = self.compare(alone, "kernel:auto", *words)
         self.assertEqual([row["threads"] for row in found["rows"]], [1, 2])
-        found, _ = self.compare(*[SOLUTIONS / "right.c"] * 2, *words, "--threshold", 1000)
+        found, _ = self.compare(alone, alone, *words)
         self.assertEqual([row["threads"] for row in found["rows"]], [1])
 
     def test_a_failure_counts_even_if_no_more_threads_ran(self):
