@@ -14,8 +14,8 @@ import resource
 import subprocess
 import tempfile
 
-from pages import build, row, start_page, table
-from runs import RELEASE, ROOT, Run, Timing, check, results, run, time_block, timings
+from pages import row, start_page, table
+from runs import RELEASE, ROOT, Run, Timing, build, check, results, run, time_block, timings
 
 CORES = len(os.sched_getaffinity(0))
 MIB = 1 << 20

@@ -1,17 +1,8 @@
 """Markdown for the scripts that write the pages of results/."""
 import pathlib
-import subprocess
 import sys
 
-from runs import ROOT, results
-
-
-def build(preset: str, *targets: str) -> None:
-    """Installs what is missing, and builds."""
-    needs = "tests" if preset == "tests" else "bench"
-    subprocess.run([ROOT / "bench/setup/install", needs], check=True)
-    for target in targets:
-        subprocess.run([ROOT / "bench/setup/build", preset, target], check=True)
+from runs import results
 
 
 def start_page(title: str, gridmill: pathlib.Path) -> None:

@@ -1,4 +1,4 @@
-"""Running gridmill from a script, and reading what it gives."""
+"""Building and running gridmill from a script, and reading what it gives."""
 import dataclasses
 import json
 import os
@@ -17,6 +17,14 @@ RELEASE = ROOT / "build/release/gridmill"
 def check(holds: bool, what: str) -> None:
     if not holds:
         sys.exit(f"{pathlib.Path(sys.argv[0]).name}: failed: {what}")
+
+
+def build(preset: str, *targets: str) -> None:
+    """Installs what is missing, and builds."""
+    needs = "tests" if preset == "tests" else "bench"
+    subprocess.run([ROOT / "bench/setup/install", needs], check=True)
+    for target in targets:
+        subprocess.run([ROOT / "bench/setup/build", preset, target], check=True)
 
 
 def results(*command: Union[str, pathlib.Path], passing: tuple[int, ...] = (0,),

@@ -9,8 +9,8 @@ import subprocess
 import tempfile
 from typing import Any
 
-from pages import build, row, start_page, table
-from runs import RELEASE, check, run, time_block
+from pages import row, start_page, table
+from runs import RELEASE, build, check, run, time_block
 
 RUNS = 5
 COUNTS = {"light-small": 500000, "light-contest": 500, "forklift-contest": 50000,

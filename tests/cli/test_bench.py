@@ -121,10 +121,11 @@ class Rows(BenchTest):
         self.assertTrue(all(float(row["ns_per_cell"]) > 0 for row in rows))
 
     def test_a_sweep_of_sizes_gives_each_solver_an_exponent(self):
-        text = self.gridmill("bench", "light", "--size", "16X16,32x32", "--count", 2, *BRIEF,
-                             "--threads", 1).stdout
-        for solver in "reference", "auto":
-            self.assertRegex(text, rf"(?s)exponent.*\b{solver}\b[^\n]* -?\d\.\d\d")
+        for sizes in "16x16,32x32,64x64", "16X16,32x32":
+            text = self.gridmill("bench", "light", "--size", sizes, "--count", 2, *BRIEF,
+                                 "--threads", 1).stdout
+            for solver in "reference", "auto":
+                self.assertRegex(text, rf"(?s)exponent.*\b{solver}\b[^\n]* -?\d\.\d\d")
 
     def test_the_result_file_names_its_origin(self):
         context = self.bench("light", *TINY, *ALONE,
